@@ -1,0 +1,6 @@
+//! The three parts of the benchmark. Each generates its inputs, checks the receipts
+//! in an untimed run, then times its jobs and prints its tables.
+
+pub mod lists;
+pub mod peers;
+pub mod tools;
