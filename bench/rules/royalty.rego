@@ -1,6 +1,6 @@
 package tool
 
-# Values are locals and cases are lookups, since the VM pays more for a rule or a function call.
+# The values are locals, which cost the VM less than rules do.
 result := {"payload": payload, "flags": [range.flag, claim.flag]} if {
 	bps := input.royalty_fraction_bps
 	bps_text := format_int(bps, 10)

@@ -1,6 +1,6 @@
 package tool
 
-# Values are locals and cases are lookups, since the VM pays more for a rule or a function call.
+# The values are locals, which cost the VM less than rules do.
 result := {"payload": payload, "flags": flags} if {
 	newer_from := to_number(input.newer_transfer_fee.epoch)
 	is_newer := to_number(input.execution_epoch) >= newer_from

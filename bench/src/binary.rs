@@ -54,6 +54,7 @@ impl Binary {
 pub struct Batch(Command);
 
 impl Batch {
+    /// A batch whose command line was put together in another process.
     pub fn of(program: &OsStr, arguments: &[impl AsRef<OsStr>]) -> Self {
         let mut command = Command::new(program);
         command.args(arguments);

@@ -56,6 +56,9 @@ enum Part {
 }
 
 fn main() -> Result<()> {
+    // Otherwise RUST_BACKTRACE would charge a peer for a backtrace on every error value.
+    // SAFETY: no other thread exists yet.
+    unsafe { std::env::set_var("RUST_LIB_BACKTRACE", "0") };
     let arguments = Arguments::parse();
     if let Some((program, rest)) = arguments.launch.split_first() {
         return peak_memory::launch_and_print(program, rest);
