@@ -1,0 +1,1 @@
+"""Uses the cases: compares rulemint with them, or pins them in fixture files."""
