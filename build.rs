@@ -1,0 +1,5 @@
+//! Renders spec/ into Rust.
+
+fn main() {
+    rulemint_build::compile("spec");
+}

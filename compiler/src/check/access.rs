@@ -1,0 +1,169 @@
+//! Reaching into values: a record's field, a list's item, a map's entry. Absence passes through each of them.
+
+use std::rc::Rc;
+
+use super::Checker;
+use super::value::Value;
+use crate::diagnostic::{Checked, Diagnostic};
+use crate::facts::{Condition, Linear, Symbol};
+use crate::model::ir::Kind;
+use crate::model::{RecordKind, Type};
+use crate::source::{Name, Span};
+use crate::syntax::ast;
+
+impl Checker<'_> {
+    pub(super) fn field(&mut self, record: &ast::Expr, name: &Name) -> Checked<Value> {
+        let value = self.fallible(record)?;
+        self.through_optional(&value, |checker, value| checker.field_of(value, name, record.span))
+    }
+
+    fn field_of(&mut self, value: &Value, name: &Name, span: Span) -> Checked<Value> {
+        let Type::Record(record) = value.ty() else { return Err(value.mismatch(span, "a record")) };
+        let ty = record.field(&name.text).ok_or_else(|| {
+            Diagnostic::new("unknown-name", name.span, format!("this record has no field `{name}`"))
+                .suggest(&name.text, record.fields.iter().map(|(field, _)| field.as_str()))
+        })?;
+        let field = Value::new(value.expr.project(&name.text, ty), self.field_symbol(&value.symbol, &name.text, ty));
+        Ok(self.sharpen(field))
+    }
+
+    /// Applies `step` where the value is present. The result is absent where the value is.
+    pub(super) fn through_optional(
+        &mut self,
+        value: &Value,
+        step: impl FnOnce(&mut Self, &Value) -> Checked<Value>,
+    ) -> Checked<Value> {
+        if !matches!(value.ty(), Type::Optional(_)) {
+            return step(self, value);
+        }
+        let mut setup = Vec::new();
+        let optional = self.share("found", value, &mut setup);
+        let test = optional.is_present();
+        let stepped = self.supposing(test.condition(), |checker| {
+            let inner = checker.sharpen(optional);
+            step(checker, &inner)
+        })?;
+        let result = match &stepped {
+            Some(stepped) => Self::only_if(&test, stepped),
+            None => self.absent(),
+        };
+        Ok(Value { doubt: value.doubt.clone().or(stepped.and_then(|stepped| stepped.doubt)), ..result.after(setup) })
+    }
+
+    pub(super) fn index(&mut self, collection: &ast::Expr, key: &ast::Expr, span: Span) -> Checked<Value> {
+        let value = self.fallible(collection)?;
+        self.through_optional(&value, |checker, value| {
+            let key_value = checker.expression(key)?;
+            if let (Type::Record(_), Kind::Text(name)) = (value.ty(), &*key_value.expr.kind) {
+                return checker.field_of(value, &Name::new(name, key.span), collection.span);
+            }
+            let value = checker.as_collection(value, collection.span)?;
+            match value.ty() {
+                Type::List(list) if list.keyed => checker.lookup(&value, &key_value, key.span),
+                _ if key_value.is_whole() => checker.item(&value, &key_value.count(), span),
+                _ => Err(key_value.mismatch(key.span, "a whole number")),
+            }
+        })
+    }
+
+    fn item(&mut self, list: &Value, index: &Value, span: Span) -> Checked<Value> {
+        let Type::List(ty) = list.ty() else { return Err(list.mismatch(span, "a list")) };
+        let length = self.length(list, span)?;
+        let within = Condition::at_least(index.linear(), &Linear::constant(0))
+            .and(Condition::at_least(&length.linear().offset(-1), index.linear()));
+        let mut item = self.derived(
+            Kind::Runtime("list::item", vec![list.expr.clone(), index.expr.clone()]).of(ty.item.clone().optional()),
+            "item",
+            &[list, index],
+        );
+        if let Type::Optional(_) = ty.item {
+            item = self.opaque(item.expr.retyped(Type::Internal).method("flatten", Vec::new(), ty.item.clone()));
+            if self.knowledge.proves(&within) {
+                return Ok(item);
+            }
+        } else if let Symbol::Optional(present, _) = &mut item.symbol {
+            *present = within;
+        }
+        let doubt = Diagnostic::new(
+            "index-out-of-bounds",
+            span,
+            format!(
+                "this index may be out of bounds: it runs {}, and the list may have as few as {} items",
+                index.number_type().span_in_words(),
+                ty.length.min
+            ),
+        );
+        Ok(self.doubted(item, doubt.help("guard it with `len`, or add `otherwise` and a fallback or `refuse CODE`")))
+    }
+
+    pub(super) fn lookup(&mut self, map: &Value, key: &Value, span: Span) -> Checked<Value> {
+        let Type::List(list) = map.ty() else { return Err(map.mismatch(span, "a map")) };
+        let Type::Record(entry) = &list.item else {
+            return Ok(self.absent().after([map.effects(), key.effects()].concat()));
+        };
+        let (Some(keys), Some(values)) = (entry.field("key"), entry.field("value")) else {
+            return Err(map.mismatch(span, "a map"));
+        };
+        // A table's keys are YAML keys, which are text.
+        let key = match (keys, key.ty()) {
+            (Type::Text { .. }, Type::Enum(_) | Type::Number(_) | Type::Boolean | Type::Bytes(_)) => {
+                self.shown(key, span)?
+            }
+            _ => key.clone(),
+        };
+        let joined = keys
+            .join(key.ty())
+            .filter(|joined| joined.present() == joined)
+            .ok_or_else(|| key.mismatch(span, &keys.to_string()))?;
+        let entries =
+            self.convert(&map.expr, &Type::list(Type::entry(joined.clone(), values.clone()), list.length, true));
+        let mut found = Kind::Runtime("list::lookup", vec![entries, self.convert(&key.expr, &joined)])
+            .of(values.clone().optional());
+        if let Type::Optional(_) = values {
+            found = found.retyped(Type::Internal).method("flatten", Vec::new(), values.clone());
+        }
+        let mut found = self.derived(found, "lookup", &[map, &key]);
+        let written_keys = list.items.iter().flatten().filter_map(|entry| match entry {
+            Type::Record(entry) => entry.field("key")?.known_words().filter(|words| words.len() == 1)?.first().cloned(),
+            _ => None,
+        });
+        if let (Symbol::Optional(_, inner), true) =
+            (&found.symbol, values.present() == values && Type::words(written_keys).contains(key.ty()))
+        {
+            found.symbol = Symbol::Optional(Condition::Known(true), Rc::clone(inner));
+        }
+        Ok(self.sharpen(found))
+    }
+
+    pub(super) fn collection(&mut self, syntax: &ast::Expr) -> Checked<Value> {
+        let value = self.expression(syntax)?;
+        self.as_collection(&value, syntax.span)
+    }
+
+    /// A list or a map. A record whose fields have one type, such as a constant table, is a map too.
+    pub(super) fn as_collection(&mut self, value: &Value, span: Span) -> Checked<Value> {
+        let record = match value.ty() {
+            Type::List(_) => return Ok(value.clone()),
+            Type::Record(record) if record.kind != RecordKind::Quotient => record,
+            _ => return Err(value.mismatch(span, "a list or a map")),
+        };
+        let mut setup = Vec::new();
+        let whole = if value.expr.is_literal() { value.clone() } else { self.share("table", value, &mut setup) };
+        let mut fields: Vec<_> = record.fields.iter().collect();
+        fields.sort_by_key(|(name, _)| name);
+        let entries = fields.into_iter().map(|(name, ty)| {
+            let parts = [("key", self.word(name)), ("value", self.opaque(whole.expr.project(name, ty)))];
+            (Value::record(RecordKind::Entry, &parts.map(|(name, part)| (name.to_owned(), part))), span)
+        });
+        let entries = entries.collect();
+        let list = self.list_of(entries).map_err(|mixed| {
+            mixed.help("the rows of a table have the same keys and types; write `null` for a cell that is empty")
+        })?;
+        let mut map = list.expr.retyped(list.ty().clone().keyed());
+        if let Kind::Constant(name, _) = &*value.expr.kind {
+            map = Kind::Constant(name.clone(), map.clone()).of(map.ty);
+            return Ok(self.derived(map, &format!("table {name}"), &[]));
+        }
+        Ok(self.derived(map, "entries", &[value]).after(setup))
+    }
+}

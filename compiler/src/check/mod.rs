@@ -1,0 +1,94 @@
+//! From syntax to the checked model. One pass resolves names, infers types and ranges, proves that nothing can go
+//! wrong, and picks machine types. A function is checked anew at each call, with what is known of its arguments.
+
+mod access;
+mod aggregate;
+mod arithmetic;
+mod branch;
+mod builtin;
+mod cast;
+mod comparison;
+mod convert;
+mod declared;
+mod definitions;
+mod dependencies;
+mod expression;
+mod integer;
+mod iteration;
+mod payload;
+mod repeat;
+mod rounding;
+mod sequence;
+mod text;
+mod tool;
+mod value;
+
+use std::collections::HashSet;
+
+pub use tool::check_tool;
+
+use self::definitions::Definitions;
+use self::value::Value;
+use crate::diagnostic::Checked;
+use crate::facts::{Condition, Knowledge, Linear, Terms};
+use crate::model::ir::Variable;
+
+struct Checker<'s> {
+    definitions: Definitions<'s>,
+    terms: Terms,
+    knowledge: Knowledge,
+    /// Innermost last. `None` is a name whose definition has a mistake.
+    locals: Vec<(String, Option<Value>)>,
+    place: Place,
+    variables: usize,
+    /// How many expressions have been checked, to stop a spec whose calls and loops multiply without end.
+    work: usize,
+    valid_patterns: HashSet<String>,
+}
+
+/// What surrounds the expression being checked.
+#[derive(Clone, Default)]
+struct Place {
+    /// The definition that it is part of, which names the types that it makes.
+    owner: String,
+    /// In a message or a payload, where it is too late to refuse.
+    reporting: bool,
+    /// In a function or a loop, where a case may be dead for these arguments and live for others.
+    reused: bool,
+    calls: Vec<String>,
+    /// The numbers in the state of the loops around it. A choice between numbers keeps its distance from these.
+    anchors: Vec<Linear>,
+}
+
+impl Checker<'_> {
+    fn variable(&mut self, name: &str) -> Variable {
+        self.variables += 1;
+        Variable { id: self.variables, name: name.trim_start_matches('$').into() }
+    }
+
+    /// Forgets the names and facts that `inside` adds.
+    fn scoped<T>(&mut self, inside: impl FnOnce(&mut Self) -> T) -> T {
+        let (mark, locals) = (self.knowledge.mark(), self.locals.len());
+        let result = inside(self);
+        self.knowledge.restore(mark);
+        self.locals.truncate(locals);
+        result
+    }
+
+    /// Runs `inside` with a condition taken as true, unless it cannot be.
+    fn supposing<T>(
+        &mut self,
+        condition: &Condition,
+        inside: impl FnOnce(&mut Self) -> Checked<T>,
+    ) -> Checked<Option<T>> {
+        self.scoped(|checker| if checker.knowledge.assume(condition) { inside(checker).map(Some) } else { Ok(None) })
+    }
+
+    fn within<T>(&mut self, change: impl FnOnce(&mut Place), inside: impl FnOnce(&mut Self) -> T) -> T {
+        let outside = self.place.clone();
+        change(&mut self.place);
+        let result = inside(self);
+        self.place = outside;
+        result
+    }
+}

@@ -1,0 +1,83 @@
+//! A spec's own words in generated code: doc comments, and the description that `describe` and the schemas read.
+
+use serde::Serialize;
+
+use super::expression::string_literal;
+use crate::model::{Declared, DeclaredField, Named, Presence, Tool};
+
+/// A literal for `#[doc]`, with nothing in it that rustdoc would run, link or render.
+pub fn doc_or(doc: &str, fallback: &str) -> String {
+    let words = if doc.is_empty() { fallback } else { doc }.split_whitespace().collect::<Vec<_>>().join(" ");
+    let escaped = words.chars().map(|character| match character {
+        '\\' | '[' | ']' | '<' | '>' | '`' | '~' | '#' => format!("\\{character}"),
+        '"' | '\'' => character.to_string(),
+        _ => character.escape_debug().to_string(),
+    });
+    format!("{:?}", format!(" {}", escaped.collect::<String>()))
+}
+
+/// Each field is a Rust expression.
+#[derive(Serialize)]
+pub struct Description {
+    id: String,
+    name: String,
+    mcp_name: String,
+    version: String,
+    mandate_type: String,
+    summary: String,
+    digest: String,
+    inputs: String,
+    values: Vec<[String; 3]>,
+    checks: Vec<[String; 3]>,
+    errors: Vec<[String; 3]>,
+    not_proven: Vec<String>,
+    example: String,
+}
+
+impl Description {
+    pub fn of(tool: &Tool) -> Self {
+        let identity = &tool.identity;
+        let named = |named: &Named| [&*named.binding.variable.name, &named.doc, &named.source].map(string_literal);
+        Self {
+            id: string_literal(&identity.id.text),
+            name: string_literal(&identity.name.text),
+            mcp_name: string_literal(&identity.mcp_name),
+            version: string_literal(&identity.version),
+            mandate_type: optional(identity.mandate_type.as_deref()),
+            summary: string_literal(&identity.summary),
+            digest: string_literal(&tool.digest),
+            inputs: inputs(&tool.input.fields),
+            values: tool.values.iter().map(named).collect(),
+            checks: tool.checks.iter().map(named).collect(),
+            errors: tool
+                .errors
+                .iter()
+                .map(|error| [error.code.as_str(), &error.doc, &error.source].map(string_literal))
+                .collect(),
+            not_proven: tool.not_proven.iter().map(|sentence| string_literal(sentence)).collect(),
+            example: optional(tool.example.as_deref()),
+        }
+    }
+}
+
+fn optional(text: Option<&str>) -> String {
+    text.map_or_else(|| "None".to_owned(), |text| format!("Some({})", string_literal(text)))
+}
+
+fn inputs(fields: &[DeclaredField]) -> String {
+    let described = fields.iter().map(|field| {
+        let kind = match field.declared {
+            Declared::Record(_) => "Record",
+            Declared::List { keyed: false, .. } => "List",
+            Declared::List { keyed: true, .. } => "Map",
+            Declared::Json => "Json",
+            _ => "Scalar",
+        };
+        let [name, doc, type_name] = [&field.name, &field.doc, &field.declared.to_string()].map(|text| string_literal(text));
+        let required = field.presence == Presence::Required;
+        let default = optional(if let Presence::Default(text) = &field.presence { Some(text) } else { None });
+        let fields = inputs(field.declared.record().map_or(&[], |record| &record.fields));
+        format!("InputSpec {{ name: {name}, doc: {doc}, type_name: {type_name}, kind: InputKind::{kind}, required: {required}, default: {default}, fields: {fields} }}")
+    });
+    format!("&[{}]", described.collect::<Vec<_>>().join(", "))
+}

@@ -1,0 +1,66 @@
+//! Sums of terms with integer coefficients.
+
+use num_bigint::BigInt;
+use num_traits::Zero;
+
+use super::Term;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Linear {
+    /// Oldest term first, and no coefficient is zero.
+    pub terms: Vec<(Term, BigInt)>,
+    pub constant: BigInt,
+}
+
+impl Linear {
+    pub fn constant(value: impl Into<BigInt>) -> Self {
+        Self { terms: Vec::new(), constant: value.into() }
+    }
+
+    pub fn term(term: Term) -> Self {
+        Self { terms: vec![(term, 1.into())], constant: BigInt::zero() }
+    }
+
+    pub fn as_constant(&self) -> Option<&BigInt> {
+        self.terms.is_empty().then_some(&self.constant)
+    }
+
+    pub fn as_term(&self) -> Option<Term> {
+        self.terms.first().map(|(term, _)| *term).filter(|term| *self == Self::term(*term))
+    }
+
+    pub fn coefficient(&self, wanted: Term) -> Option<&BigInt> {
+        self.terms.iter().find(|(term, _)| *term == wanted).map(|(_, coefficient)| coefficient)
+    }
+
+    pub fn plus(&self, other: &Self) -> Self {
+        let mut terms = self.terms.clone();
+        for (term, coefficient) in &other.terms {
+            match terms.iter_mut().find(|(known, _)| known == term) {
+                Some((_, sum)) => *sum += coefficient,
+                None => terms.push((*term, coefficient.clone())),
+            }
+        }
+        terms.retain(|(_, coefficient)| !coefficient.is_zero());
+        terms.sort_by_key(|(term, _)| *term);
+        Self { terms, constant: &self.constant + &other.constant }
+    }
+
+    pub fn minus(&self, other: &Self) -> Self {
+        self.plus(&other.negated())
+    }
+
+    pub fn negated(&self) -> Self {
+        self.times(&BigInt::from(-1))
+    }
+
+    pub fn offset(&self, by: impl Into<BigInt>) -> Self {
+        Self { terms: self.terms.clone(), constant: &self.constant + by.into() }
+    }
+
+    pub fn times(&self, factor: &BigInt) -> Self {
+        let terms =
+            self.terms.iter().filter(|_| !factor.is_zero()).map(|(term, coefficient)| (*term, coefficient * factor));
+        Self { terms: terms.collect(), constant: &self.constant * factor }
+    }
+}

@@ -1,0 +1,69 @@
+//! A whole tool, checked.
+
+use std::rc::Rc;
+
+use super::ir::{Statement, Variable};
+use super::{DeclaredRecord, EnumType, Type};
+use crate::syntax::ast::Identity;
+
+/// A variable that outlives the statements that set it.
+#[derive(Clone, Debug)]
+pub struct Binding {
+    pub variable: Variable,
+    pub ty: Type,
+}
+
+/// A value or a check.
+#[derive(Debug)]
+pub struct Named {
+    pub binding: Binding,
+    pub doc: String,
+    pub source: String,
+}
+
+#[derive(Debug)]
+pub struct ErrorCode {
+    pub code: String,
+    pub doc: String,
+    pub source: String,
+    /// The message for a problem with an input, split where the reader's sentence goes.
+    pub wording: Vec<String>,
+}
+
+/// An error that depends on inputs alone, and so can be found while others are unusable.
+#[derive(Debug)]
+pub struct Screen {
+    pub statements: Vec<Statement>,
+}
+
+#[derive(Debug)]
+pub struct Tool {
+    pub identity: Identity,
+    pub digest: String,
+    pub example: Option<String>,
+    pub not_proven: Vec<String>,
+
+    pub input: Rc<DeclaredRecord>,
+    /// One for each field of `input`.
+    pub inputs: Vec<Variable>,
+    pub errors: Vec<ErrorCode>,
+    pub first_error_only: bool,
+    pub screens: Vec<Screen>,
+
+    pub compute: Vec<Statement>,
+    pub values: Vec<Named>,
+    pub checks: Vec<Named>,
+    pub verdict: Binding,
+    pub verdicts: Rc<EnumType>,
+    /// The outcome of each verdict.
+    pub outcomes: Vec<&'static str>,
+
+    /// `findings` in a result and `errors` in a refusal.
+    pub findings_variable: Variable,
+    pub errors_variable: Variable,
+    pub payload: Vec<Statement>,
+    pub flags: Vec<Statement>,
+    pub figures: Vec<Statement>,
+    pub refusal_payload: Vec<Statement>,
+    pub refusal_flags: Vec<Statement>,
+}

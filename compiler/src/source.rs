@@ -1,0 +1,71 @@
+//! The text of specs, and places in it.
+
+use std::ops::Range;
+
+/// One spec or library file.
+#[derive(Clone, Debug)]
+pub struct Source {
+    /// The path to show in diagnostics.
+    pub path: String,
+    /// The content, with LF line ends and no byte order mark.
+    pub text: String,
+}
+
+impl Source {
+    /// A file, however its editor saved it.
+    pub fn new(path: impl Into<String>, text: &str) -> Self {
+        Self { path: path.into(), text: text.trim_start_matches('\u{feff}').replace("\r\n", "\n") }
+    }
+}
+
+/// The files of one project. A [`Span`] counts its file among the specs first, then the libraries.
+#[derive(Clone, Debug, Default)]
+pub struct Sources {
+    /// One a tool.
+    pub specs: Vec<Source>,
+    /// What specs can `use`, each with its name, sorted by path.
+    pub libraries: Vec<(String, Source)>,
+}
+
+impl Sources {
+    pub(crate) fn file(&self, index: usize) -> Option<&Source> {
+        self.specs.iter().chain(self.libraries.iter().map(|(_, source)| source)).nth(index)
+    }
+}
+
+/// A stretch of bytes in one file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Span {
+    pub(crate) file: usize,
+    pub(crate) start: usize,
+    pub(crate) end: usize,
+}
+
+impl Span {
+    pub(crate) fn to(self, last: Self) -> Self {
+        Self { end: last.end.max(self.end), ..self }
+    }
+
+    pub(crate) fn range(self) -> Range<usize> {
+        self.start..self.end
+    }
+}
+
+/// A word from a spec, and where it stands.
+#[derive(Clone, Debug)]
+pub(crate) struct Name {
+    pub text: String,
+    pub span: Span,
+}
+
+impl Name {
+    pub fn new(text: impl Into<String>, span: Span) -> Self {
+        Self { text: text.into(), span }
+    }
+}
+
+impl std::fmt::Display for Name {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(&self.text)
+    }
+}

@@ -1,0 +1,14 @@
+//! From text to a syntax tree, with a position on every part. This stage knows the grammar and nothing of types.
+
+pub mod ast;
+mod declaration;
+mod expression;
+mod formula;
+mod lexer;
+mod mapping;
+mod shape;
+mod spec;
+pub mod yaml;
+
+pub use lexer::{parse_date, parse_number};
+pub use spec::{parse_library, parse_spec};

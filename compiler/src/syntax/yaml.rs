@@ -1,0 +1,205 @@
+//! YAML to a plain tree. Scalars stay text, so that no number passes through a float, and each remembers where its
+//! characters stand in the file.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use granit_parser::{Event, Parser, ScalarStyle};
+
+use crate::diagnostic::{Checked, Diagnostic};
+use crate::source::{Name, Span};
+
+const MAX_DEPTH: usize = 48;
+const MAX_BYTES: usize = 4 << 20;
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub kind: NodeKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum NodeKind {
+    Scalar(Scalar),
+    Sequence(Vec<Node>),
+    Mapping(Vec<(Name, Node)>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Scalar {
+    pub text: String,
+    /// Written with no quotes, so that YAML may read it as null, a boolean or a number.
+    pub plain: bool,
+    span: Span,
+    /// The file offset of each byte, where quoting or folding has moved them.
+    offsets: Option<Vec<usize>>,
+}
+
+impl Scalar {
+    fn new(text: String, plain: bool, span: Span, written: &str) -> Self {
+        let offsets = (text != written).then(|| align(&text, written, span.start));
+        Self { text, plain, span, offsets }
+    }
+
+    pub fn of_name(name: &Name) -> Self {
+        Self { text: name.text.clone(), plain: true, span: name.span, offsets: None }
+    }
+
+    pub fn unquoted(&self) -> Self {
+        Self { plain: true, ..self.clone() }
+    }
+
+    pub fn is_null(&self) -> bool {
+        self.plain && matches!(self.text.as_str(), "" | "~" | "null" | "Null" | "NULL")
+    }
+
+    pub fn boolean(&self) -> Option<bool> {
+        match self.text.as_str() {
+            "true" | "True" | "TRUE" if self.plain => Some(true),
+            "false" | "False" | "FALSE" if self.plain => Some(false),
+            _ => None,
+        }
+    }
+
+    /// Where a part of the text stands in the file.
+    pub fn span_of(&self, part: Range<usize>) -> Span {
+        let offset = |index: usize| match &self.offsets {
+            Some(offsets) => {
+                offsets.get(index).copied().or_else(|| Some(offsets.last()? + 1)).unwrap_or(self.span.start)
+            }
+            None => self.span.start + index,
+        };
+        let end = if part.is_empty() { offset(part.start) } else { offset(part.end - 1) + 1 };
+        Span { file: self.span.file, start: offset(part.start), end }
+    }
+}
+
+/// Finds each character of `text` in what was written for it. One that an escape made stands where the search is.
+fn align(text: &str, written: &str, base: usize) -> Vec<usize> {
+    let mut at = usize::from(written.starts_with(['"', '\'']) && written.len() > text.len());
+    let mut offsets = Vec::with_capacity(text.len());
+    for character in text.chars() {
+        let rest = written.get(at..).unwrap_or_default();
+        let skipped = if character.is_whitespace() { Some(0) } else { rest.find(character) };
+        at += skipped.unwrap_or(0);
+        offsets.extend((0..character.len_utf8()).map(|byte| base + at + byte));
+        if written.get(at..).is_some_and(|rest| rest.starts_with(character)) {
+            at += character.len_utf8();
+        }
+    }
+    offsets
+}
+
+pub fn parse(file: usize, text: &str) -> Checked<Node> {
+    let start_of_file = Span { file, start: 0, end: 0 };
+    if text.len() > MAX_BYTES {
+        return Err(Diagnostic::new("too-large", start_of_file, "the file is larger than the limit of 4 MiB"));
+    }
+    let mut open: Vec<(bool, Span, Vec<Node>)> = Vec::new();
+    let mut root = None;
+    for event in Parser::new_from_str(text) {
+        let (event, place) = event.map_err(|error| {
+            let start = text.char_indices().nth(error.marker().index()).map_or(text.len(), |(offset, _)| offset);
+            syntax_error(&error.info(), text, Span { file, start, end: start })
+        })?;
+        let Range { start, end } = place.byte_range().unwrap_or_default();
+        let span = Span { file, start, end };
+        let node = match event {
+            Event::Alias { .. }
+            | Event::Scalar { anchor_id: 1.., .. }
+            | Event::SequenceStart { anchor_id: 1.., .. }
+            | Event::MappingStart { anchor_id: 1.., .. } => {
+                return Err(Diagnostic::new("yaml", span, "a spec has no anchors or aliases")
+                    .help("to say something once, name it under `constants`, `types` or `functions`"));
+            }
+            Event::Scalar { tag: Some(_), .. }
+            | Event::SequenceStart { tag: Some(_), .. }
+            | Event::MappingStart { tag: Some(_), .. } => {
+                return Err(Diagnostic::new(
+                    "yaml",
+                    span,
+                    "YAML reads what starts with `!` as a tag, and a spec has none",
+                )
+                .help("write `not` for `!`, or put the text in quotes"));
+            }
+            Event::Scalar { value, style, .. } => {
+                let written = text.get(start..end).unwrap_or_default();
+                let value = if written.is_empty() { String::new() } else { value.into_owned() };
+                Node {
+                    kind: NodeKind::Scalar(Scalar::new(
+                        value,
+                        matches!(style, ScalarStyle::Plain { .. }),
+                        span,
+                        written,
+                    )),
+                    span,
+                }
+            }
+            Event::SequenceStart { .. } | Event::MappingStart { .. } => {
+                if open.len() == MAX_DEPTH {
+                    return Err(Diagnostic::new(
+                        "too-large",
+                        span,
+                        format!("this nests deeper than the limit of {MAX_DEPTH}"),
+                    ));
+                }
+                open.push((matches!(event, Event::MappingStart { .. }), span, Vec::new()));
+                continue;
+            }
+            Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
+                let Some((is_mapping, first, children)) = open.pop() else { continue };
+                let last = children.last().filter(|_| start == end).map_or(span, |child| child.span);
+                let kind =
+                    if is_mapping { NodeKind::Mapping(pair_up(children)?) } else { NodeKind::Sequence(children) };
+                Node { kind, span: first.to(last) }
+            }
+            Event::DocumentStart { .. } if root.is_some() => {
+                return Err(Diagnostic::new("yaml", span, "a file holds one spec, and a second document starts here"));
+            }
+            _ => continue,
+        };
+        match open.last_mut() {
+            Some((.., children)) => children.push(node),
+            None => root = Some(node),
+        }
+    }
+    root.ok_or_else(|| Diagnostic::new("yaml", start_of_file, "the file is empty"))
+}
+
+fn pair_up(children: Vec<Node>) -> Checked<Vec<(Name, Node)>> {
+    let (mut entries, mut seen) = (Vec::new(), HashSet::new());
+    let mut children = children.into_iter();
+    while let (Some(key), Some(value)) = (children.next(), children.next()) {
+        let NodeKind::Scalar(scalar) = key.kind else {
+            return Err(Diagnostic::new("yaml", key.span, "a key must be a plain word").help(QUOTE_BRACES));
+        };
+        if !seen.insert(scalar.text.clone()) {
+            return Err(Diagnostic::new("repeated-key", key.span, format!("the key `{}` is repeated", scalar.text))
+                .help("remove or rename one of the two"));
+        }
+        entries.push((Name::new(scalar.text, key.span), value));
+    }
+    Ok(entries)
+}
+
+pub const QUOTE_BRACES: &str = "YAML reads what starts with `{` or `[` as a collection: put the whole text in quotes";
+
+/// Names the usual slips, which the parser reports in YAML's own terms.
+fn syntax_error(info: &str, text: &str, span: Span) -> Box<Diagnostic> {
+    let (before, after) = text.split_at_checked(span.start).unwrap_or((text, ""));
+    let line =
+        format!("{}{}", before.rsplit('\n').next().unwrap_or_default(), after.lines().next().unwrap_or_default());
+    let value = line.split_once(": ").map_or("", |(_, value)| value.trim_start());
+    let help = if line.trim_start_matches(' ').starts_with('\t') {
+        "indent with spaces, not tabs"
+    } else if value.starts_with(['{', '[']) {
+        QUOTE_BRACES
+    } else if value.starts_with(['"', '\'']) {
+        "a value that starts with a quote must end with it: write `>-` and put the value on the next line"
+    } else if value.contains(": ") || value.ends_with(':') {
+        "a colon before a space starts a new key: put the whole text in quotes"
+    } else {
+        "check the indentation of this line and the one before it"
+    };
+    Diagnostic::new("yaml", Span { end: span.start + 1, ..span }, format!("this is not valid YAML: {info}")).help(help)
+}

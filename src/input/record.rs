@@ -1,0 +1,180 @@
+//! Reading a record's fields. They are read in key order, so that recording them needs no sorting, with undeclared
+//! keys carried in between.
+
+use super::near_miss::typo_distance;
+use super::problem::{Shortened, Step};
+use super::{ErrorCode, InputType, Problems, Reader, is_absent};
+use crate::json::{self, Kind, LongNumbers, Node};
+
+/// A declared input, or a field of one.
+pub struct Field<T> {
+    /// Its key, which never needs escapes.
+    pub name: &'static str,
+    /// Its place in the spec.
+    pub position: usize,
+    /// The code for any problem inside it that has none yet.
+    pub code: Option<&'static ErrorCode>,
+    /// Its type.
+    pub ty: T,
+}
+
+impl<'a, T: InputType<'a>> Field<T> {
+    /// Notes what is wrong with a value that came through the typed API. Returns whether it is usable.
+    #[inline(always)]
+    pub fn check(&self, value: Option<&T::Value>, problems: &mut Problems) -> bool {
+        let first = problems.count();
+        if let Some(value) = value {
+            self.ty.check(value, problems);
+        }
+        if problems.count() > first {
+            problems.place(first, self.step());
+        }
+        problems.count() == first
+    }
+
+    #[inline(always)]
+    fn step(&self) -> Step<'static> {
+        Step::Field { name: self.name, position: self.position, code: self.code }
+    }
+}
+
+/// The members of one object. Ask for each declared field once, in key order, then [`close`](Self::close) it. A method
+/// that returns `None` has noted a problem.
+pub struct Fields<'a, const N: usize> {
+    declared: [Option<Node<'a>>; N],
+    next: usize,
+    /// In key order.
+    undeclared: Vec<(&'a str, Node<'a>)>,
+    carried: usize,
+}
+
+impl<'a, const N: usize> Fields<'a, N> {
+    /// Sorts an object's members by `index_of`, which gives a declared key's place in key order.
+    #[inline(always)]
+    pub fn open(node: Node<'a>, reader: &mut Reader<'a, '_>, index_of: impl Fn(&str) -> usize) -> Option<Self> {
+        if node.kind() != Kind::Object {
+            return reader.reject(node, "is not an object with named fields");
+        }
+        let mut fields = Self { declared: [None; N], next: 0, undeclared: Vec::new(), carried: 0 };
+        for (key, member) in node.children() {
+            match fields.declared.get_mut(index_of(key)) {
+                Some(slot) => *slot = (!is_absent(member)).then_some(member),
+                None => fields.undeclared.push((key, member)),
+            }
+        }
+        if fields.undeclared.len() > 1 {
+            sort_members(&mut fields.undeclared);
+        }
+        reader.recorded.push('{');
+        Some(fields)
+    }
+
+    /// Reads a field that must be there.
+    #[inline(always)]
+    pub fn required<T: InputType<'a>>(&mut self, field: &Field<T>, reader: &mut Reader<'a, '_>) -> Option<T::Value> {
+        let node = self.take(field.name, field.step(), true, reader)??;
+        read_field(field, node, reader)
+    }
+
+    /// Reads a field that may be absent.
+    #[inline(always)]
+    pub fn optional<T: InputType<'a>>(
+        &mut self,
+        field: &Field<T>,
+        reader: &mut Reader<'a, '_>,
+    ) -> Option<Option<T::Value>> {
+        match self.take(field.name, field.step(), false, reader)? {
+            Some(node) => read_field(field, node, reader).map(Some),
+            None => Some(None),
+        }
+    }
+
+    /// Reads a field, or `default` if it is absent.
+    #[inline(always)]
+    pub fn or<T: InputType<'a>>(
+        &mut self,
+        default: Node<'a>,
+        field: &Field<T>,
+        reader: &mut Reader<'a, '_>,
+    ) -> Option<T::Value> {
+        let node = self.take(field.name, field.step(), false, reader)?;
+        read_field(field, node.unwrap_or(default), reader)
+    }
+
+    /// Ends the record.
+    #[inline(always)]
+    pub fn close(self, reader: &mut Reader<'a, '_>) {
+        if !self.undeclared.is_empty() {
+            carry(self.undeclared.get(self.carried..).unwrap_or_default(), None, reader.recorded);
+        }
+        json::close(reader.recorded, '}');
+    }
+
+    #[inline(always)]
+    fn take(
+        &mut self,
+        name: &str,
+        step: Step<'_>,
+        required: bool,
+        reader: &mut Reader<'a, '_>,
+    ) -> Option<Option<Node<'a>>> {
+        let node = self.declared.get(self.next).copied().flatten();
+        self.next += 1;
+        if !self.undeclared.is_empty() {
+            self.carried += carry(self.undeclared.get(self.carried..)?, Some(name), reader.recorded);
+        }
+        if node.is_none() && (required || !self.undeclared.is_empty()) {
+            allow_absence(name, step, required, &self.undeclared, reader.problems)?;
+        }
+        Some(node)
+    }
+}
+
+#[inline(always)]
+fn read_field<'a, T: InputType<'a>>(field: &Field<T>, node: Node<'a>, reader: &mut Reader<'a, '_>) -> Option<T::Value> {
+    reader.recorded.push('"');
+    reader.recorded.push_str(field.name);
+    reader.recorded.push_str("\":");
+    let first = reader.problems.count();
+    let value = field.ty.read(node, reader);
+    reader.recorded.push(',');
+    if value.is_none() {
+        reader.problems.place(first, field.step());
+    }
+    value
+}
+
+fn sort_members(members: &mut [(&str, Node<'_>)]) {
+    members.sort_unstable_by(|(left, _), (right, _)| json::key_order(left, right));
+}
+
+/// Records the members that sort before `next_declared`, and returns how many those are.
+fn carry(members: &[(&str, Node<'_>)], next_declared: Option<&str>, recorded: &mut String) -> usize {
+    // A declared name is ASCII, against which byte order and key order agree.
+    let before = members.iter().take_while(|(key, _)| next_declared.is_none_or(|name| *key < name));
+    before.fold(0, |count, (key, member)| {
+        json::write_string(recorded, key);
+        recorded.push(':');
+        json::write_canonical(recorded, *member, LongNumbers::KeepDigits);
+        recorded.push(',');
+        count + 1
+    })
+}
+
+fn allow_absence(
+    name: &str,
+    step: Step<'_>,
+    required: bool,
+    undeclared: &[(&str, Node<'_>)],
+    problems: &mut Problems,
+) -> Option<()> {
+    let first = problems.count();
+    let typo = undeclared.iter().filter_map(|(key, _)| Some((typo_distance(key, name)?, *key))).min();
+    match typo.map(|(_, key)| Shortened(key)) {
+        Some(key) => problems.note(format_args!("is absent, and {key} is not an input: did you mean {name}?")),
+        None if required => problems.note("is required"),
+        None => return Some(()),
+    }
+    problems.place(first, step);
+    None
+}

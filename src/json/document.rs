@@ -1,0 +1,219 @@
+//! A parsed JSON value, stored flat in document order, and borrowed views of its parts.
+
+use std::ops::Range;
+
+/// What a [`Node`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// `null`.
+    Null,
+    /// `true` or `false`.
+    Boolean,
+    /// A number, kept as its source text.
+    Number,
+    /// A string.
+    String,
+    /// Text from a source with no types, such as a command-line argument.
+    Cell,
+    /// A list.
+    Array,
+    /// An object.
+    Object,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    #[inline]
+    pub fn of(self, text: &str) -> &str {
+        text.get(self.start as usize..self.end as usize).unwrap_or_default()
+    }
+}
+
+impl From<Range<usize>> for Span {
+    #[inline]
+    fn from(range: Range<usize>) -> Self {
+        Self { start: range.start as u32, end: range.end as u32 }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Slot {
+    pub kind: Kind,
+    pub key: Span,
+    pub text: Span,
+    /// How many of the slots after this one lie inside it.
+    pub descendants: u32,
+}
+
+/// A JSON value and the storage for it.
+#[derive(Debug, Default)]
+pub struct Document {
+    /// The source, followed by each string that had escapes, without them.
+    pub(super) text: String,
+    pub(super) slots: Vec<Slot>,
+}
+
+impl Document {
+    /// The whole value; null while the document is empty.
+    #[inline]
+    #[must_use]
+    pub fn root(&self) -> Node<'_> {
+        Children { text: &self.text, slots: &self.slots }.next().map_or(Node::NULL, |(_, node)| node)
+    }
+
+    /// Adds a scalar. `key` counts only inside an object.
+    pub fn push(&mut self, key: &str, kind: Kind, text: &str) {
+        let (key, text) = (self.store(key), self.store(text));
+        self.slots.push(Slot { kind, key, text, descendants: 0 });
+    }
+
+    /// Adds a list or an object, which holds whatever `fill` adds.
+    pub fn push_container(&mut self, key: &str, kind: Kind, fill: impl FnOnce(&mut Self)) {
+        let index = self.slots.len();
+        self.push(key, kind, "");
+        fill(self);
+        self.seal(index);
+    }
+
+    /// Adds a copy of a value from another document.
+    pub fn push_copy(&mut self, key: &str, node: Node<'_>) {
+        match node.kind {
+            Kind::Array | Kind::Object => self.push_container(key, node.kind, |copy| {
+                node.children().for_each(|(key, child)| copy.push_copy(key, child));
+            }),
+            kind => self.push(key, kind, node.text()),
+        }
+    }
+
+    /// Drops the member at a dotted path, if there is one.
+    pub fn remove(&mut self, path: &str) {
+        self.remove_inside(0, path);
+    }
+
+    /// Returns how many slots went.
+    fn remove_inside(&mut self, object: usize, path: &str) -> Option<u32> {
+        let inside = self.slots.get(object).filter(|slot| slot.kind == Kind::Object)?.descendants as usize;
+        let mut member = object + 1;
+        while member <= object + inside {
+            let Slot { key, descendants, .. } = *self.slots.get(member)?;
+            let end = member + 1 + descendants as usize;
+            let removed = match path.strip_prefix(key.of(&self.text)) {
+                Some("") => Some(self.slots.drain(member..end).len() as u32),
+                Some(rest) => rest.strip_prefix('.').and_then(|rest| self.remove_inside(member, rest)),
+                None => None,
+            };
+            if let Some(removed) = removed {
+                self.slots.get_mut(object)?.descendants -= removed;
+                return Some(removed);
+            }
+            member = end;
+        }
+        None
+    }
+
+    #[inline]
+    pub(super) fn seal(&mut self, index: usize) {
+        let descendants = (self.slots.len() - index - 1) as u32;
+        if let Some(slot) = self.slots.get_mut(index) {
+            slot.descendants = descendants;
+        }
+    }
+
+    fn store(&mut self, text: &str) -> Span {
+        let start = self.text.len();
+        self.text.push_str(text);
+        (start..self.text.len()).into()
+    }
+}
+
+/// A value inside a [`Document`].
+#[derive(Clone, Copy, Debug)]
+pub struct Node<'a> {
+    kind: Kind,
+    /// A scalar's own text; for a container, the document's, which its slots point into.
+    text: &'a str,
+    slots: &'a [Slot],
+}
+
+impl<'a> Node<'a> {
+    /// `null`.
+    pub const NULL: Self = Self { kind: Kind::Null, text: "null", slots: &[] };
+    /// `[]`.
+    pub const EMPTY_ARRAY: Self = Self { kind: Kind::Array, text: "", slots: &[] };
+    /// `{}`.
+    pub const EMPTY_OBJECT: Self = Self { kind: Kind::Object, text: "", slots: &[] };
+
+    /// Text with no type of its own.
+    #[must_use]
+    pub const fn cell(text: &'a str) -> Self {
+        Self { kind: Kind::Cell, text, slots: &[] }
+    }
+
+    /// What it is.
+    #[inline]
+    #[must_use]
+    pub fn kind(self) -> Kind {
+        self.kind
+    }
+
+    /// Whether it is a list or an object.
+    #[inline]
+    #[must_use]
+    pub fn is_container(self) -> bool {
+        matches!(self.kind, Kind::Array | Kind::Object)
+    }
+
+    /// A string's content or another scalar's source text. A container has none.
+    #[inline]
+    #[must_use]
+    pub fn text(self) -> &'a str {
+        if self.is_container() { "" } else { self.text }
+    }
+
+    /// The content, if it is a string.
+    #[must_use]
+    pub fn as_str(self) -> Option<&'a str> {
+        (self.kind == Kind::String).then_some(self.text)
+    }
+
+    /// An object's members, or a list's items with empty keys.
+    #[inline]
+    #[must_use]
+    pub fn children(self) -> Children<'a> {
+        Children { text: self.text, slots: self.slots }
+    }
+
+    /// The member with this key, if it is an object that has one.
+    #[must_use]
+    pub fn get(self, key: &str) -> Option<Self> {
+        self.children().find(|(name, _)| self.kind == Kind::Object && *name == key).map(|(_, member)| member)
+    }
+}
+
+/// The keys and values directly inside a [`Node`].
+#[derive(Clone, Debug)]
+pub struct Children<'a> {
+    pub(super) text: &'a str,
+    pub(super) slots: &'a [Slot],
+}
+
+impl<'a> Iterator for Children<'a> {
+    type Item = (&'a str, Node<'a>);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        let (slot, rest) = self.slots.split_first()?;
+        let (inside, after) = rest.split_at_checked(slot.descendants as usize)?;
+        self.slots = after;
+        let mut node = Node { kind: slot.kind, text: self.text, slots: inside };
+        if !node.is_container() {
+            node.text = slot.text.of(self.text);
+        }
+        Some((slot.key.of(self.text), node))
+    }
+}

@@ -1,0 +1,301 @@
+//! The JSON parser: strict RFC 8259, with no repeated keys, no lone surrogates and bounded nesting.
+
+use std::fmt;
+
+use super::canonical::plain_prefix;
+use super::document::{Children, Document, Kind, Slot, Span};
+
+/// Offsets are 32 bits, and unescaped strings can double the text.
+const MAX_BYTES: usize = (u32::MAX / 2) as usize;
+
+/// Why a text is not usable JSON.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum JsonFault {
+    /// It stops in the middle of a value.
+    CutOff,
+    /// Something else should stand here.
+    Expected(&'static str),
+    /// More follows the value.
+    TrailingText,
+    /// An object has this key twice.
+    RepeatedKey(String),
+    /// It is not UTF-8, or escapes half of a surrogate pair.
+    InvalidUnicode,
+    /// It nests deeper than this.
+    TooDeep(usize),
+    /// It is longer than this many bytes.
+    TooLong(usize),
+}
+
+/// A [`JsonFault`] and its place.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct JsonError {
+    /// What is wrong.
+    pub fault: JsonFault,
+    /// The line, from 1.
+    pub line: usize,
+    /// The character in that line, from 1.
+    pub column: usize,
+}
+
+impl JsonError {
+    #[cold]
+    fn new(fault: JsonFault, source: &[u8], offset: usize) -> Self {
+        let before = source.get(..offset).unwrap_or(source);
+        let line = before.rsplit(|byte| *byte == b'\n').next().unwrap_or_default();
+        let column = 1 + line.iter().filter(|byte| *byte & 0xc0 != 0x80).count();
+        Self { fault, line: 1 + memchr::memchr_iter(b'\n', before).count(), column }
+    }
+}
+
+impl fmt::Display for JsonError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let column = self.column;
+        match &self.fault {
+            JsonFault::CutOff => write!(formatter, "the JSON is cut off at column {column}"),
+            JsonFault::Expected(what) => write!(formatter, "broken JSON at column {column}: expected {what}"),
+            JsonFault::TrailingText => write!(formatter, "broken JSON at column {column}: more follows the value"),
+            JsonFault::RepeatedKey(key) => write!(formatter, "the key {key:?} is repeated"),
+            JsonFault::InvalidUnicode => write!(formatter, "invalid Unicode at column {column}: JSON must be UTF-8"),
+            JsonFault::TooDeep(limit) => write!(formatter, "the JSON nests deeper than the limit of {limit}"),
+            JsonFault::TooLong(limit) => write!(formatter, "it is longer than the limit of {} MiB", limit >> 20),
+        }
+    }
+}
+
+impl std::error::Error for JsonError {}
+
+impl Document {
+    /// Parses one JSON value.
+    ///
+    /// # Errors
+    /// If `source` is not exactly one, or nests deeper than `max_depth`.
+    pub fn parse(source: &[u8], max_depth: usize) -> Result<Self, JsonError> {
+        let mut document = Self::default();
+        document.reparse(source, max_depth).map(|()| document)
+    }
+
+    /// [`Document::parse`], reusing this document's storage.
+    ///
+    /// # Errors
+    /// As [`Document::parse`]. The document is then empty.
+    pub fn reparse(&mut self, source: &[u8], max_depth: usize) -> Result<(), JsonError> {
+        self.slots.clear();
+        self.text.clear();
+        if source.len() > MAX_BYTES {
+            return Err(JsonError::new(JsonFault::TooLong(MAX_BYTES + 1), source, 0));
+        }
+        let text = str::from_utf8(source)
+            .map_err(|error| JsonError::new(JsonFault::InvalidUnicode, source, error.valid_up_to()))?;
+        self.text.push_str(text);
+        let mut parser = Parser { source: text, document: self, max_depth, failure: None };
+        if let Some(end) = parser.value(0, Span::default(), 0) {
+            let (end, next) = parser.token(end);
+            if next.is_some() {
+                parser.fail::<()>(end, JsonFault::TrailingText);
+            }
+        }
+        parser.failure.map_or(Ok(()), |(offset, fault)| {
+            self.slots.clear();
+            Err(JsonError::new(fault, source, offset))
+        })
+    }
+}
+
+/// Each method takes the offset to start at and returns the offset after what it read, or records a failure.
+struct Parser<'a> {
+    source: &'a str,
+    document: &'a mut Document,
+    max_depth: usize,
+    failure: Option<(usize, JsonFault)>,
+}
+
+impl Parser<'_> {
+    #[inline(always)]
+    fn value(&mut self, at: usize, key: Span, depth: usize) -> Option<usize> {
+        let (at, first) = self.token(at);
+        let (kind, text, end) = match first {
+            Some(b'"') => {
+                let (text, end) = self.string(at + 1)?;
+                (Kind::String, text, end)
+            }
+            Some(b'{') => return self.container(at, key, Kind::Object, depth + 1),
+            Some(b'[') => return self.container(at, key, Kind::Array, depth + 1),
+            _ => {
+                let (kind, end) = self.bare_scalar(at)?;
+                (kind, (at..end).into(), end)
+            }
+        };
+        self.document.slots.push(Slot { kind, key, text, descendants: 0 });
+        Some(end)
+    }
+
+    fn container(&mut self, start: usize, key: Span, kind: Kind, depth: usize) -> Option<usize> {
+        if depth > self.max_depth {
+            return self.fail(start, JsonFault::TooDeep(self.max_depth));
+        }
+        let index = self.document.slots.len();
+        self.document.slots.push(Slot { kind, key, text: Span::default(), descendants: 0 });
+        let (closer, separators) = if kind == Kind::Object { (b'}', "`,` or `}`") } else { (b']', "`,` or `]`") };
+        let (mut at, mut next) = self.token(start + 1);
+        // One bit a key. Only when two keys share a bit do they need comparing.
+        let (mut key_bits, mut may_repeat) = (0_u128, false);
+        while next != Some(closer) {
+            let mut key = Span::default();
+            if kind == Kind::Object {
+                at = self.expect(at, b'"', "a key in double quotes")?;
+                (key, at) = self.string(at)?;
+                let bit = key_bit(key.of(&self.document.text));
+                may_repeat |= key_bits & bit != 0;
+                key_bits |= bit;
+                at = self.expect(at, b':', "`:`")?;
+            }
+            let end = self.value(at, key, depth)?;
+            (at, next) = self.token(end);
+            if next != Some(closer) {
+                at = self.expect(at, b',', separators)?;
+            }
+        }
+        self.document.seal(index);
+        if may_repeat && let Some(key) = self.repeated_key(index) {
+            return self.fail(start, JsonFault::RepeatedKey(key));
+        }
+        Some(at + 1)
+    }
+
+    fn repeated_key(&self, object: usize) -> Option<String> {
+        const FEW: usize = 32;
+        let members = Children { text: &self.document.text, slots: self.document.slots.get(object + 1..)? };
+        let mut keys = members.clone().map(|(key, _)| key);
+        let mut seen = [""; FEW];
+        for (count, key) in keys.by_ref().take(FEW).enumerate() {
+            if seen.get(..count)?.contains(&key) {
+                return Some(key.chars().take(80).collect());
+            }
+            *seen.get_mut(count)? = key;
+        }
+        keys.next()?;
+        let mut seen = std::collections::HashSet::new();
+        members.map(|(key, _)| key).find(|key| !seen.insert(*key)).map(|key| key.chars().take(80).collect())
+    }
+
+    #[inline(always)]
+    fn string(&mut self, start: usize) -> Option<(Span, usize)> {
+        let end = start + plain_prefix(self.source.as_bytes().get(start..)?);
+        if self.byte(end) == Some(b'"') { Some(((start..end).into(), end + 1)) } else { self.escaped_string(start) }
+    }
+
+    #[inline(never)]
+    fn escaped_string(&mut self, mut at: usize) -> Option<(Span, usize)> {
+        let start = self.document.text.len();
+        loop {
+            let end = at + plain_prefix(self.source.as_bytes().get(at..)?);
+            self.document.text.push_str(self.source.get(at..end)?);
+            match self.byte(end) {
+                Some(b'"') => return Some(((start..self.document.text.len()).into(), end + 1)),
+                Some(b'\\') => {
+                    let character;
+                    (character, at) = self.escape(end + 1)?;
+                    self.document.text.push(character);
+                }
+                _ => return self.expected(end, "a closing quote, or an escape for this control character"),
+            }
+        }
+    }
+
+    fn escape(&mut self, at: usize) -> Option<(char, usize)> {
+        let character = match self.byte(at) {
+            Some(itself @ (b'"' | b'\\' | b'/')) => char::from(itself),
+            Some(b'b') => '\u{8}',
+            Some(b'f') => '\u{c}',
+            Some(b'n') => '\n',
+            Some(b'r') => '\r',
+            Some(b't') => '\t',
+            Some(b'u') => {
+                let Some(first) = self.code_unit(at - 1) else {
+                    return self.expected(at + 1, "four hex digits");
+                };
+                return match char::decode_utf16([first, self.code_unit(at + 5).unwrap_or(0)]).next() {
+                    Some(Ok(character)) => Some((character, at - 1 + 6 * character.len_utf16())),
+                    _ => self.fail(at - 1, JsonFault::InvalidUnicode),
+                };
+            }
+            _ => return self.expected(at, r"an escape such as \n or \\"),
+        };
+        Some((character, at + 1))
+    }
+
+    fn code_unit(&self, at: usize) -> Option<u16> {
+        let digits = self.source.get(at..at + 6)?.strip_prefix("\\u")?;
+        u16::from_str_radix(digits, 16).ok().filter(|_| !digits.starts_with('+'))
+    }
+
+    fn bare_scalar(&mut self, start: usize) -> Option<(Kind, usize)> {
+        match self.source.as_bytes().get(start..)? {
+            [b'-' | b'0'..=b'9', ..] => Some((Kind::Number, self.number(start)?)),
+            [b'n', b'u', b'l', b'l', ..] => Some((Kind::Null, start + 4)),
+            [b't', b'r', b'u', b'e', ..] => Some((Kind::Boolean, start + 4)),
+            [b'f', b'a', b'l', b's', b'e', ..] => Some((Kind::Boolean, start + 5)),
+            _ => self.expected(start, "a value"),
+        }
+    }
+
+    fn number(&mut self, start: usize) -> Option<usize> {
+        let mut at = start + usize::from(self.byte(start) == Some(b'-'));
+        at = if self.byte(at) == Some(b'0') { at + 1 } else { self.digits(at)? };
+        if self.byte(at) == Some(b'.') {
+            at = self.digits(at + 1)?;
+        }
+        if matches!(self.byte(at), Some(b'e' | b'E')) {
+            at = self.digits(at + 1 + usize::from(matches!(self.byte(at + 1), Some(b'+' | b'-'))))?;
+        }
+        Some(at)
+    }
+
+    fn digits(&mut self, at: usize) -> Option<usize> {
+        match self.source.as_bytes().get(at..)?.iter().take_while(|byte| byte.is_ascii_digit()).count() {
+            0 => self.expected(at, "a digit"),
+            count => Some(at + count),
+        }
+    }
+
+    #[inline(always)]
+    fn byte(&self, at: usize) -> Option<u8> {
+        self.source.as_bytes().get(at).copied()
+    }
+
+    /// The first byte from `at` on that is not white space, and its offset.
+    #[inline(always)]
+    fn token(&self, mut at: usize) -> (usize, Option<u8>) {
+        while let Some(b' ' | b'\t' | b'\n' | b'\r') = self.byte(at) {
+            at += 1;
+        }
+        (at, self.byte(at))
+    }
+
+    #[inline(always)]
+    fn expect(&mut self, at: usize, wanted: u8, what: &'static str) -> Option<usize> {
+        if self.byte(at) == Some(wanted) {
+            return Some(at + 1);
+        }
+        let (at, found) = self.token(at);
+        if found == Some(wanted) { Some(at + 1) } else { self.expected(at, what) }
+    }
+
+    #[cold]
+    fn expected<T>(&mut self, at: usize, what: &'static str) -> Option<T> {
+        self.fail(at, if at < self.source.len() { JsonFault::Expected(what) } else { JsonFault::CutOff })
+    }
+
+    #[cold]
+    fn fail<T>(&mut self, at: usize, fault: JsonFault) -> Option<T> {
+        self.failure = Some((at, fault));
+        None
+    }
+}
+
+#[inline(always)]
+fn key_bit(key: &str) -> u128 {
+    let byte = |byte: Option<&u8>| usize::from(byte.copied().unwrap_or(0));
+    1 << ((key.len() * 29 + byte(key.as_bytes().first()) * 7 + byte(key.as_bytes().last())) % 128)
+}

@@ -1,0 +1,40 @@
+//! Exact checks of money, compiled from YAML specs, with receipts that anyone can verify.
+
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+#![deny(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::indexing_slicing)]
+
+// Generated code says `rulemint::`, here as in a user's crate.
+extern crate self as rulemint;
+
+mod arena;
+mod builtin;
+pub mod input;
+pub mod json;
+pub mod numeric;
+#[doc(hidden)]
+pub mod runtime;
+mod spec;
+mod tool;
+
+/// The tools that this crate ships, each a module with a typed API.
+pub mod tools {
+    crate::include_tools!();
+}
+
+/// Includes what `rulemint_build::compile` generated: a module for each tool, and `ALL`, which lists them.
+#[macro_export]
+macro_rules! include_tools {
+    () => {
+        include!(concat!(env!("OUT_DIR"), "/rulemint/tools.rs"));
+    };
+}
+
+pub use arena::Arena;
+pub use builtin::{Entry, Json, Word};
+pub use input::{InputError, Refusal};
+pub use jiff::Timestamp;
+pub use jiff::civil::Date;
+pub use numeric::{Decimal, U256};
+pub use spec::{Described, InputKind, InputSpec, Spec};
+pub use tool::{Detail, Finding, Outcome, Run, Tool, find_tool};

@@ -1,0 +1,176 @@
+//! One trait over every machine integer that the compiler can pick, and exact conversion between them.
+
+use std::fmt::Debug;
+use std::ops::{Add, Mul, Sub};
+
+use ruint::Uint;
+
+use super::{Rounding, round};
+
+/// A fixed-width integer in two's complement.
+pub trait Integer: Copy + Ord + Debug + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> {
+    /// The bits as 64-bit words, lowest first.
+    type Limbs: Copy + AsRef<[u64]> + AsMut<[u64]>;
+
+    /// Zero.
+    const ZERO: Self;
+    /// One.
+    const ONE: Self;
+    /// Whether the top bit is a sign.
+    const SIGNED: bool;
+
+    /// The bits.
+    fn limbs(self) -> Self::Limbs;
+
+    /// The integer with these bits.
+    fn with_limbs(limbs: Self::Limbs) -> Self;
+
+    /// The quotient rounded down and its remainder, for a positive divisor.
+    fn div_rem_floor(self, divisor: Self) -> (Self, Self);
+
+    /// The same number in this type, which is known to hold it.
+    #[inline]
+    fn cast(value: impl Integer) -> Self {
+        debug_assert!(try_cast::<Self>(value).is_some(), "{value:?} is outside the range that the compiler proved");
+        resize(value)
+    }
+
+    /// `a * b / divisor`, rounded once. This type must hold the product, and the divisor is positive.
+    #[inline(always)]
+    fn mul_div(a: impl Integer, b: impl Integer, divisor: impl Integer, rounding: Rounding) -> Self {
+        round(Self::cast(a) * Self::cast(b), Self::cast(divisor), rounding)
+    }
+
+    /// Whether it is below zero.
+    #[inline]
+    fn below_zero(self) -> bool {
+        Self::SIGNED && self.limbs().as_ref().last().is_some_and(|top| top >> 63 == 1)
+    }
+
+    /// The bits of the absolute value, which fit even for the lowest value of a signed type.
+    #[inline]
+    fn magnitude(self) -> Self::Limbs {
+        let mut limbs = self.limbs();
+        if self.below_zero() {
+            negate(limbs.as_mut());
+        }
+        limbs
+    }
+
+    /// The integer with this sign and magnitude, if the type holds it.
+    #[inline]
+    fn with_magnitude(negative: bool, mut limbs: Self::Limbs) -> Option<Self> {
+        if negative {
+            negate(limbs.as_mut());
+        }
+        let value = Self::with_limbs(limbs);
+        (value.below_zero() == negative || value == Self::ZERO).then_some(value)
+    }
+}
+
+#[inline]
+fn negate(limbs: &mut [u64]) {
+    let mut carry = true;
+    for limb in limbs {
+        (*limb, carry) = (!*limb).overflowing_add(u64::from(carry));
+    }
+}
+
+#[inline]
+fn resize<To: Integer, From: Integer>(value: From) -> To {
+    let source = value.limbs();
+    let sign = if value.below_zero() { u64::MAX } else { 0 };
+    let mut limbs = To::ZERO.limbs();
+    for (index, limb) in limbs.as_mut().iter_mut().enumerate() {
+        *limb = source.as_ref().get(index).copied().unwrap_or(sign);
+    }
+    To::with_limbs(limbs)
+}
+
+/// The same number in another type, if that type holds it.
+#[inline]
+pub fn try_cast<To: Integer>(value: impl Integer) -> Option<To> {
+    let resized: To = resize(value);
+    (resized.below_zero() == value.below_zero() && value == resize(resized)).then_some(resized)
+}
+
+macro_rules! one_limb {
+    ($($type:ty),*) => {$(
+        impl Integer for $type {
+            type Limbs = [u64; 1];
+            const ZERO: Self = 0;
+            const ONE: Self = 1;
+            const SIGNED: bool = <$type>::MIN != 0;
+
+            #[inline]
+            fn limbs(self) -> [u64; 1] {
+                [self as u64]
+            }
+
+            #[inline]
+            fn with_limbs([limb]: [u64; 1]) -> Self {
+                limb as Self
+            }
+
+            #[inline]
+            fn div_rem_floor(self, divisor: Self) -> (Self, Self) {
+                (self.div_euclid(divisor), self.rem_euclid(divisor))
+            }
+        }
+    )*};
+}
+one_limb!(u64, i64);
+
+macro_rules! two_limbs {
+    ($($type:ty),*) => {$(
+        impl Integer for $type {
+            type Limbs = [u64; 2];
+            const ZERO: Self = 0;
+            const ONE: Self = 1;
+            const SIGNED: bool = <$type>::MIN != 0;
+
+            #[inline]
+            fn limbs(self) -> [u64; 2] {
+                [self as u64, (self >> 64) as u64]
+            }
+
+            #[inline]
+            fn with_limbs([low, high]: [u64; 2]) -> Self {
+                (Self::from(high) << 64) | Self::from(low)
+            }
+
+            #[inline]
+            fn div_rem_floor(self, divisor: Self) -> (Self, Self) {
+                // Dividing 128 bits is a library call, and most real amounts do not need it.
+                if let (Ok(dividend), Ok(divisor)) = (u64::try_from(self), u64::try_from(divisor)) {
+                    return ((dividend / divisor).into(), (dividend % divisor).into());
+                }
+                let quotient = self.div_euclid(divisor);
+                (quotient, self.wrapping_sub(quotient.wrapping_mul(divisor)))
+            }
+        }
+    )*};
+}
+two_limbs!(u128, i128);
+
+impl<const BITS: usize, const LIMBS: usize> Integer for Uint<BITS, LIMBS> {
+    type Limbs = [u64; LIMBS];
+    const ZERO: Self = Self::ZERO;
+    const ONE: Self = Self::ONE;
+    const SIGNED: bool = false;
+
+    #[inline]
+    fn limbs(self) -> [u64; LIMBS] {
+        self.into_limbs()
+    }
+
+    #[inline]
+    fn with_limbs(limbs: [u64; LIMBS]) -> Self {
+        Self::from_limbs(limbs)
+    }
+
+    #[inline]
+    fn div_rem_floor(self, divisor: Self) -> (Self, Self) {
+        self.div_rem(divisor)
+    }
+}

@@ -1,0 +1,234 @@
+//! The one trait through which every interface reaches a tool, and what a run of one leaves behind.
+
+use std::fmt;
+
+use crate::arena::List;
+use crate::input::{Problems, Reader};
+use crate::json::Node;
+use crate::{Arena, Refusal, Spec};
+
+/// What a result comes to, whatever words its tool uses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Outcome {
+    /// The claim holds.
+    Pass,
+    /// There is a discrepancy.
+    Fail,
+    /// There was nothing to compare.
+    Undetermined,
+    /// The input is not usable.
+    Refused,
+}
+
+impl Outcome {
+    /// Every outcome, in the order of their discriminants.
+    pub const ALL: [Self; 4] = [Self::Pass, Self::Fail, Self::Undetermined, Self::Refused];
+
+    /// Its name, in small letters.
+    #[must_use]
+    pub const fn word(self) -> &'static str {
+        match self {
+            Self::Pass => "pass",
+            Self::Fail => "fail",
+            Self::Undetermined => "undetermined",
+            Self::Refused => "refused",
+        }
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(self.word())
+    }
+}
+
+/// A compiled spec.
+pub trait Tool: Sync {
+    /// Its description.
+    fn spec(&self) -> &'static Spec;
+
+    /// Reads, evaluates and writes one record. Call it through [`Run::execute`].
+    #[doc(hidden)]
+    fn run<'a>(&self, record: Node<'a>, arena: &'a Arena, written: &mut Written) -> Result<Outcome, Refusal>;
+}
+
+/// The tool with this id or short name.
+#[must_use]
+pub fn find_tool(tools: &[&'static dyn Tool], name: &str) -> Option<&'static dyn Tool> {
+    tools.iter().copied().find(|tool| tool.spec().id == name || tool.spec().name == name)
+}
+
+/// What one check found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Finding<'a> {
+    /// The check's name.
+    pub check: &'a str,
+    /// The verdict, in the tool's word.
+    pub verdict: &'a str,
+    /// Why.
+    pub message: &'a str,
+}
+
+/// Where a tool's checks report. Messages are built only if they are wanted.
+pub trait Findings<'a> {
+    /// Whether to call [`add`](Self::add).
+    fn wanted(&self) -> bool;
+
+    /// Takes a finding.
+    fn add(&mut self, check: &'a str, verdict: &'a str, message: &'a str);
+}
+
+/// Wants no findings, at no cost.
+pub struct NoFindings;
+
+impl<'a> Findings<'a> for NoFindings {
+    #[inline(always)]
+    fn wanted(&self) -> bool {
+        false
+    }
+
+    fn add(&mut self, _: &'a str, _: &'a str, _: &'a str) {}
+}
+
+/// Keeps the findings, if asked to.
+pub struct KeptFindings<'a> {
+    list: List<'a, Finding<'a>>,
+    wanted: bool,
+}
+
+impl<'a> KeptFindings<'a> {
+    /// An empty list.
+    #[inline]
+    pub fn new(arena: &'a Arena, wanted: bool) -> Self {
+        Self { list: arena.list(), wanted }
+    }
+
+    /// The findings, in the order of their checks.
+    #[inline]
+    pub fn finish(self) -> &'a [Finding<'a>] {
+        self.list.into_bump_slice()
+    }
+}
+
+impl<'a> Findings<'a> for KeptFindings<'a> {
+    #[inline(always)]
+    fn wanted(&self) -> bool {
+        self.wanted
+    }
+
+    #[inline]
+    fn add(&mut self, check: &'a str, verdict: &'a str, message: &'a str) {
+        self.list.push(Finding { check, verdict, message });
+    }
+}
+
+/// What a person wants to see beyond the payload.
+#[derive(Clone, Debug, Default)]
+pub struct Detail {
+    /// The tool's main values, as a JSON object in the spec's order.
+    pub figures: String,
+    /// Each finding's check, verdict and message.
+    pub findings: Vec<[String; 3]>,
+}
+
+impl Detail {
+    #[doc(hidden)]
+    pub fn keep(&mut self, findings: &[Finding<'_>]) {
+        self.findings
+            .extend(findings.iter().map(|found| [found.check, found.verdict, found.message].map(str::to_owned)));
+    }
+}
+
+/// What a tool writes to.
+#[doc(hidden)]
+#[derive(Default)]
+pub struct Written {
+    pub parameters: String,
+    /// The start of the preimage, to which the tool adds its payload.
+    pub payload: String,
+    pub flags: String,
+    pub detail: Option<Detail>,
+}
+
+impl Written {
+    #[inline]
+    pub fn reader<'a, 'run>(&'run mut self, arena: &'a Arena, problems: &'run mut Problems) -> Reader<'a, 'run> {
+        Reader { arena, recorded: &mut self.parameters, problems }
+    }
+}
+
+pub(crate) const PAYLOAD_KEY: &str = "{\"output_payload\":";
+pub(crate) const PARAMETERS_KEY: &str = ",\"policy_parameters\":";
+
+/// The latest run of a tool. Keep one for many records, since it reuses its memory.
+#[derive(Default)]
+pub struct Run {
+    arena: Arena,
+    written: Written,
+    payload_end: usize,
+    refusal: Option<Refusal>,
+}
+
+impl Run {
+    /// A run that also keeps the [`Detail`].
+    #[must_use]
+    pub fn with_detail() -> Self {
+        Self { written: Written { detail: Some(Detail::default()), ..Written::default() }, ..Self::default() }
+    }
+
+    /// Runs `tool` on a record, which is an object.
+    pub fn execute(&mut self, tool: &dyn Tool, record: Node<'_>) -> Outcome {
+        self.arena.reset();
+        let Written { parameters, payload, flags, detail } = &mut self.written;
+        [parameters, flags, &mut *payload].into_iter().for_each(String::clear);
+        payload.push_str(PAYLOAD_KEY);
+        if let Some(detail) = detail {
+            *detail = Detail::default();
+        }
+        let result = tool.run(record, &self.arena, &mut self.written);
+        let Written { parameters, payload: preimage, .. } = &mut self.written;
+        self.payload_end = preimage.len();
+        preimage.push_str(PARAMETERS_KEY);
+        preimage.push_str(parameters);
+        preimage.push('}');
+        let outcome = *result.as_ref().unwrap_or(&Outcome::Refused);
+        self.refusal = result.err();
+        outcome
+    }
+
+    /// The canonical JSON that the execution hash covers: the payload and the parameters.
+    #[must_use]
+    pub fn preimage(&self) -> &str {
+        &self.written.payload
+    }
+
+    /// `output_payload`, in canonical form.
+    #[must_use]
+    pub fn payload(&self) -> &str {
+        self.written.payload.get(PAYLOAD_KEY.len()..self.payload_end).unwrap_or_default()
+    }
+
+    /// `policy_parameters`, in canonical form.
+    #[must_use]
+    pub fn parameters(&self) -> &str {
+        &self.written.parameters
+    }
+
+    /// `compliance_flags`, as a JSON list.
+    #[must_use]
+    pub fn flags(&self) -> &str {
+        &self.written.flags
+    }
+
+    /// Why the input was refused, if it was.
+    #[must_use]
+    pub fn refusal(&self) -> Option<&Refusal> {
+        self.refusal.as_ref()
+    }
+
+    /// The figures and findings, for a run made [`with_detail`](Self::with_detail).
+    #[must_use]
+    pub fn detail(&self) -> Option<&Detail> {
+        self.written.detail.as_ref()
+    }
+}
