@@ -8,10 +8,15 @@
 extern crate self as rulemint;
 
 mod arena;
+pub mod batch;
 mod builtin;
+#[cfg(feature = "cli")]
+pub mod cli;
+pub mod fixtures;
 pub mod input;
 pub mod json;
 pub mod numeric;
+pub mod receipt;
 #[doc(hidden)]
 pub mod runtime;
 mod spec;

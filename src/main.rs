@@ -1,1 +1,5 @@
-fn main() {}
+//! The `rulemint` command.
+
+fn main() -> std::process::ExitCode {
+    rulemint::cli::main(rulemint::tools::ALL)
+}

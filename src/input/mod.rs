@@ -49,11 +49,7 @@ impl std::error::Error for Unreadable {}
 /// If it is not one JSON object within the limits.
 pub fn parse_record(document: &mut Document, source: &[u8]) -> Result<(), Unreadable> {
     if source.len() > MAX_RECORD_BYTES {
-        return Err(Unreadable::Json(JsonError {
-            fault: json::JsonFault::TooLong(MAX_RECORD_BYTES),
-            line: 1,
-            column: 1,
-        }));
+        return Err(Unreadable::Json(JsonError::whole(json::JsonFault::TooLong(MAX_RECORD_BYTES))));
     }
     document.reparse(source, json::MAX_RECORD_DEPTH).map_err(Unreadable::Json)?;
     if document.root().kind() == Kind::Object { Ok(()) } else { Err(Unreadable::NotAnObject) }

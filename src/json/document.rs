@@ -21,13 +21,15 @@ pub enum Kind {
     Object,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Span {
     pub start: u32,
     pub end: u32,
 }
 
 impl Span {
+    pub const EMPTY: Self = Self { start: 0, end: 0 };
+
     #[inline]
     pub fn of(self, text: &str) -> &str {
         text.get(self.start as usize..self.end as usize).unwrap_or_default()
@@ -77,7 +79,7 @@ impl Document {
         let index = self.slots.len();
         self.push(key, kind, "");
         fill(self);
-        self.seal(index);
+        self.seal(index, Span::EMPTY);
     }
 
     /// Adds a copy of a value from another document.
@@ -117,10 +119,10 @@ impl Document {
     }
 
     #[inline]
-    pub(super) fn seal(&mut self, index: usize) {
+    pub(super) fn seal(&mut self, index: usize, source: Span) {
         let descendants = (self.slots.len() - index - 1) as u32;
         if let Some(slot) = self.slots.get_mut(index) {
-            slot.descendants = descendants;
+            (slot.descendants, slot.text) = (descendants, source);
         }
     }
 
@@ -135,23 +137,24 @@ impl Document {
 #[derive(Clone, Copy, Debug)]
 pub struct Node<'a> {
     kind: Kind,
-    /// A scalar's own text; for a container, the document's, which its slots point into.
+    /// A scalar's own text; for a container, the document's, which `source` and its slots point into.
     text: &'a str,
+    source: Span,
     slots: &'a [Slot],
 }
 
 impl<'a> Node<'a> {
     /// `null`.
-    pub const NULL: Self = Self { kind: Kind::Null, text: "null", slots: &[] };
+    pub const NULL: Self = Self { kind: Kind::Null, text: "null", source: Span::EMPTY, slots: &[] };
     /// `[]`.
-    pub const EMPTY_ARRAY: Self = Self { kind: Kind::Array, text: "", slots: &[] };
+    pub const EMPTY_ARRAY: Self = Self { kind: Kind::Array, text: "", source: Span::EMPTY, slots: &[] };
     /// `{}`.
-    pub const EMPTY_OBJECT: Self = Self { kind: Kind::Object, text: "", slots: &[] };
+    pub const EMPTY_OBJECT: Self = Self { kind: Kind::Object, text: "", source: Span::EMPTY, slots: &[] };
 
     /// Text with no type of its own.
     #[must_use]
     pub const fn cell(text: &'a str) -> Self {
-        Self { kind: Kind::Cell, text, slots: &[] }
+        Self { kind: Kind::Cell, text, source: Span::EMPTY, slots: &[] }
     }
 
     /// What it is.
@@ -175,6 +178,12 @@ impl<'a> Node<'a> {
         if self.is_container() { "" } else { self.text }
     }
 
+    /// A parsed list or object as it was written. Anything else has none.
+    #[must_use]
+    pub fn source(self) -> &'a str {
+        if self.is_container() { self.source.of(self.text) } else { "" }
+    }
+
     /// The content, if it is a string.
     #[must_use]
     pub fn as_str(self) -> Option<&'a str> {
@@ -186,6 +195,15 @@ impl<'a> Node<'a> {
     #[must_use]
     pub fn children(self) -> Children<'a> {
         Children { text: self.text, slots: self.slots }
+    }
+
+    /// The value at a dotted path, in which a number picks a list's item.
+    #[must_use]
+    pub fn at(self, path: &str) -> Option<Self> {
+        path.split('.').try_fold(self, |node, step| match node.kind {
+            Kind::Array => node.children().nth(step.parse().ok()?).map(|(_, item)| item),
+            _ => node.get(step),
+        })
     }
 
     /// The member with this key, if it is an object that has one.
@@ -210,7 +228,7 @@ impl<'a> Iterator for Children<'a> {
         let (slot, rest) = self.slots.split_first()?;
         let (inside, after) = rest.split_at_checked(slot.descendants as usize)?;
         self.slots = after;
-        let mut node = Node { kind: slot.kind, text: self.text, slots: inside };
+        let mut node = Node { kind: slot.kind, text: self.text, source: slot.text, slots: inside };
         if !node.is_container() {
             node.text = slot.text.of(self.text);
         }

@@ -39,6 +39,12 @@ pub struct JsonError {
 }
 
 impl JsonError {
+    /// A fault of the text as a whole.
+    #[must_use]
+    pub fn whole(fault: JsonFault) -> Self {
+        Self { fault, line: 1, column: 1 }
+    }
+
     #[cold]
     fn new(fault: JsonFault, source: &[u8], offset: usize) -> Self {
         let before = source.get(..offset).unwrap_or(source);
@@ -83,13 +89,13 @@ impl Document {
         self.slots.clear();
         self.text.clear();
         if source.len() > MAX_BYTES {
-            return Err(JsonError::new(JsonFault::TooLong(MAX_BYTES + 1), source, 0));
+            return Err(JsonError::whole(JsonFault::TooLong(MAX_BYTES + 1)));
         }
         let text = str::from_utf8(source)
             .map_err(|error| JsonError::new(JsonFault::InvalidUnicode, source, error.valid_up_to()))?;
         self.text.push_str(text);
         let mut parser = Parser { source: text, document: self, max_depth, failure: None };
-        if let Some(end) = parser.value(0, Span::default(), 0) {
+        if let Some(end) = parser.value(0, Span::EMPTY, 0) {
             let (end, next) = parser.token(end);
             if next.is_some() {
                 parser.fail::<()>(end, JsonFault::TrailingText);
@@ -135,13 +141,13 @@ impl Parser<'_> {
             return self.fail(start, JsonFault::TooDeep(self.max_depth));
         }
         let index = self.document.slots.len();
-        self.document.slots.push(Slot { kind, key, text: Span::default(), descendants: 0 });
+        self.document.slots.push(Slot { kind, key, text: Span::EMPTY, descendants: 0 });
         let (closer, separators) = if kind == Kind::Object { (b'}', "`,` or `}`") } else { (b']', "`,` or `]`") };
         let (mut at, mut next) = self.token(start + 1);
         // One bit a key. Only when two keys share a bit do they need comparing.
         let (mut key_bits, mut may_repeat) = (0_u128, false);
         while next != Some(closer) {
-            let mut key = Span::default();
+            let mut key = Span::EMPTY;
             if kind == Kind::Object {
                 at = self.expect(at, b'"', "a key in double quotes")?;
                 (key, at) = self.string(at)?;
@@ -156,7 +162,7 @@ impl Parser<'_> {
                 at = self.expect(at, b',', separators)?;
             }
         }
-        self.document.seal(index);
+        self.document.seal(index, (start..at + 1).into());
         if may_repeat && let Some(key) = self.repeated_key(index) {
             return self.fail(start, JsonFault::RepeatedKey(key));
         }

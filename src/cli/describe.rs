@@ -1,0 +1,167 @@
+//! `list` and `describe`: what the tools say about themselves.
+
+use std::io::{self, Write};
+
+use clap::Args;
+use serde_json::{Value, json};
+
+use super::options::Format;
+use super::report::write_not_proven;
+use super::status::{Failure, Status};
+use super::terminal::{FAINT, HEADING, program, write_columns};
+use super::{Tools, tool_named};
+use crate::input::MAX_RECORD_BYTES;
+use crate::json::{Document, Kind, MAX_RECORD_DEPTH, Node};
+use crate::{Described, InputKind, InputSpec, Spec};
+
+#[derive(Args)]
+pub struct List {
+    /// How to print it
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+}
+
+#[derive(Args)]
+pub struct Describe {
+    /// The tool's id or short name
+    tool: String,
+    /// How to print it
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+}
+
+impl List {
+    pub fn run(self, tools: Tools<'_>) -> Result<Status, Failure> {
+        let mut specs: Vec<_> = tools.iter().map(|tool| tool.spec()).collect();
+        specs.sort_by_key(|spec| spec.name);
+        let mut out = anstream::stdout().lock();
+        if self.format == Format::Json {
+            writeln!(out, "{:#}", Value::from_iter(specs.into_iter().map(identity)))?;
+        } else {
+            let row = |spec: &&Spec| {
+                let id = if spec.id == spec.name { String::new() } else { format!(" {FAINT}({}){FAINT:#}", spec.id) };
+                (spec.name.to_owned(), format!("{}{id}", spec.summary))
+            };
+            write_columns(&mut out, &specs.iter().map(row).collect::<Vec<_>>())?;
+        }
+        Ok(Status::Fine)
+    }
+}
+
+impl Describe {
+    pub fn run(self, tools: Tools<'_>) -> Result<Status, Failure> {
+        let (spec, mut out) = (tool_named(tools, &self.tool)?.spec(), anstream::stdout().lock());
+        match self.format {
+            Format::Json => writeln!(out, "{:#}", description(spec))?,
+            Format::Text => write_description(&mut out, spec)?,
+        }
+        Ok(Status::Fine)
+    }
+}
+
+fn identity(spec: &Spec) -> Value {
+    json!({"id": spec.id, "name": spec.name, "version": spec.version, "summary": spec.summary})
+}
+
+fn description(spec: &Spec) -> Value {
+    fn inputs(fields: &[InputSpec]) -> Value {
+        let each = fields.iter().map(|input| {
+            json!({
+                "name": input.name, "type": input.type_name, "required": input.required, "default": input.default,
+                "doc": input.doc, "fields": inputs(input.fields),
+            })
+        });
+        each.collect()
+    }
+    let described = |entries: &[Described], key: &str| {
+        Value::from_iter(entries.iter().map(|entry| json!({key: entry.name, "doc": entry.doc, "source": entry.source})))
+    };
+    json!({
+        "id": spec.id, "name": spec.name, "version": spec.version, "summary": spec.summary, "mcp_name": spec.mcp_name,
+        "mandate_type": spec.mandate_type, "kernel_digest": spec.digest,
+        "inputs": inputs(spec.inputs),
+        "values": described(spec.values, "name"),
+        "checks": described(spec.checks, "name"),
+        "verdicts": Value::from_iter(spec.verdicts.iter().map(|(verdict, outcome)| json!({"verdict": verdict, "outcome": outcome.word()}))),
+        "errors": described(spec.errors, "code"),
+        "not_proven": spec.not_proven,
+        "limits": {"record_bytes": MAX_RECORD_BYTES, "nesting": MAX_RECORD_DEPTH},
+        "example": spec.example.and_then(|example| example.parse::<Value>().ok()),
+    })
+}
+
+fn write_description(out: &mut impl Write, spec: &Spec) -> io::Result<()> {
+    writeln!(
+        out,
+        "{HEADING}{}{HEADING:#} {} {FAINT}(id {}){FAINT:#}\n{}",
+        spec.name, spec.version, spec.id, spec.summary
+    )?;
+    let described = |entries: &[Described]| {
+        let source = |entry: &Described| {
+            if entry.source.is_empty() { String::new() } else { format!(" {FAINT}[{}]{FAINT:#}", entry.source) }
+        };
+        entries
+            .iter()
+            .map(|entry| (entry.name.to_owned(), format!("{}{}", entry.doc, source(entry))))
+            .collect::<Vec<_>>()
+    };
+    let sections = [
+        ("Inputs", input_rows(spec.inputs, "")),
+        ("Values", described(spec.values)),
+        ("Checks", described(spec.checks)),
+        ("Errors", described(spec.errors)),
+        (
+            "Limits",
+            vec![("record".to_owned(), format!("{} MiB, nested {MAX_RECORD_DEPTH} deep", MAX_RECORD_BYTES >> 20))],
+        ),
+    ];
+    for (heading, rows) in sections.iter().filter(|(_, rows)| !rows.is_empty()) {
+        writeln!(out, "\n{HEADING}{heading}{HEADING:#}")?;
+        write_columns(out, rows)?;
+    }
+    writeln!(out)?;
+    write_not_proven(out, spec)?;
+    if let Some(Ok(example)) = spec.example.map(|example| Document::parse(example.as_bytes(), MAX_RECORD_DEPTH)) {
+        let arguments = arguments(example.root(), spec.inputs, "");
+        writeln!(out, "\n{HEADING}Example{HEADING:#}\n  {} run {} {}", program(), spec.name, arguments.join(" "))?;
+    }
+    Ok(())
+}
+
+fn input_rows(inputs: &[InputSpec], prefix: &str) -> Vec<(String, String)> {
+    let rows = inputs.iter().flat_map(|input| {
+        let presence = match input.default {
+            Some(default) => format!("; default {default}"),
+            None if input.required => String::new(),
+            None => "; optional".to_owned(),
+        };
+        let name = format!("{prefix}{}", input.name);
+        let fields =
+            input_rows(input.fields, &format!("{name}{}.", if input.kind == InputKind::Record { "" } else { "[]" }));
+        [(name, format!("{} {FAINT}({}{presence}){FAINT:#}", input.doc, input.type_name).trim_start().to_owned())]
+            .into_iter()
+            .chain(fields)
+    });
+    rows.collect()
+}
+
+/// A record as `name=value` arguments, quoted for a shell.
+fn arguments(record: Node<'_>, inputs: &[InputSpec], prefix: &str) -> Vec<String> {
+    let each = inputs
+        .iter()
+        .filter_map(|input| Some((input, record.get(input.name).filter(|value| value.kind() != Kind::Null)?)));
+    let each = each.flat_map(|(input, value)| {
+        let text = match input.kind {
+            InputKind::Record => return arguments(value, input.fields, &format!("{prefix}{}.", input.name)),
+            InputKind::Scalar => value.text().to_owned(),
+            _ => value.to_canonical(),
+        };
+        let is_plain = text.chars().all(|character| character.is_ascii_alphanumeric() || "-_./:+".contains(character));
+        vec![format!(
+            "{prefix}{}={}",
+            input.name,
+            if is_plain { text } else { format!("'{}'", text.replace('\'', r"'\''")) }
+        )]
+    });
+    each.collect()
+}

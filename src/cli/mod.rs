@@ -1,0 +1,76 @@
+//! The command line, over any set of tools.
+
+mod batch;
+mod check;
+mod describe;
+mod files;
+mod options;
+mod project;
+mod report;
+mod run;
+mod status;
+mod terminal;
+mod test;
+mod verify;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use self::status::{Failure, Status};
+use crate::Tool;
+
+type Tools<'a> = &'a [&'static dyn Tool];
+
+const EXIT_STATUSES: &str = "Exit status: 0 pass or undetermined, 1 a discrepancy, 2 could not run, 3 input refused.";
+
+/// Recomputes a fee, a royalty or a payout exactly, and gives a receipt that anyone can verify.
+#[derive(Parser)]
+#[command(version, after_help = EXIT_STATUSES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// List the tools
+    List(describe::List),
+    /// Show a tool's inputs, checks, errors and limits, and an example
+    Describe(describe::Describe),
+    /// Check one input
+    Run(run::Run),
+    /// Check a file of JSON Lines, with one receipt for each line
+    Batch(batch::Batch),
+    /// Recompute the hash of each receipt, and replay those whose tool is here
+    Verify(verify::Verify),
+    /// Hold the tools to the vectors in fixtures/
+    Test(test::Test),
+    /// Find the mistakes in specs, without building
+    Check(check::Check),
+}
+
+/// Runs the command that the process was given. Return the result from `main`.
+#[must_use]
+pub fn main(tools: &[&'static dyn Tool]) -> ExitCode {
+    let result = match Arguments::parse().command {
+        Command::List(command) => command.run(tools),
+        Command::Describe(command) => command.run(tools),
+        Command::Run(command) => command.run(tools),
+        Command::Batch(command) => command.run(tools),
+        Command::Verify(command) => command.run(tools),
+        Command::Test(command) => command.run(tools),
+        Command::Check(command) => command.run(),
+    };
+    ExitCode::from(result.unwrap_or_else(Failure::report) as u8)
+}
+
+fn tool_named(tools: Tools<'_>, name: &str) -> Result<&'static dyn Tool, Failure> {
+    crate::find_tool(tools, name).ok_or_else(|| {
+        let hint = match crate::input::closest(name, tools.iter().flat_map(|tool| [tool.spec().name, tool.spec().id])) {
+            Some(meant) => format!("did you mean {meant}?"),
+            None => format!("`{} list` shows those that there are", terminal::program()),
+        };
+        Failure::new(Status::CouldNotRun, format!("there is no tool {name}: {hint}"))
+    })
+}

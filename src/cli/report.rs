@@ -1,0 +1,113 @@
+//! One result, for a person: the outcome first, then the figures, the findings and what is not proven.
+
+use std::io::{self, Write};
+
+use super::terminal::{FAINT, HEADING, Printable, program, style_of, write_columns};
+use crate::json::{self, Document, Kind, Node};
+use crate::receipt::ExecutionHash;
+use crate::{Detail, Outcome, Refusal, Run, Spec};
+
+const MOST_ITEMS: usize = 25;
+
+pub fn write(out: &mut impl Write, spec: &Spec, run: &Run, outcome: Outcome) -> io::Result<()> {
+    let style = style_of(outcome);
+    let meaning = match outcome {
+        Outcome::Pass => "every check holds",
+        Outcome::Fail => "there is a discrepancy",
+        Outcome::Undetermined => "there is no claim to compare",
+        Outcome::Refused => "the input is not usable",
+    };
+    writeln!(
+        out,
+        "{style}{}{style:#}: {meaning} {FAINT}({} {}){FAINT:#}\n",
+        outcome.word().to_uppercase(),
+        spec.name,
+        spec.version
+    )?;
+    match (run.refusal(), run.detail()) {
+        (Some(refusal), _) => write_refusal(out, spec, refusal),
+        (None, Some(detail)) => {
+            write_figures(out, detail)?;
+            write_findings(out, spec, detail)?;
+            write_not_proven(out, spec)?;
+            writeln!(
+                out,
+                "\n{FAINT}Execution hash {}; --format receipt prints the receipt.{FAINT:#}",
+                ExecutionHash::of(run.preimage()).as_str()
+            )
+        }
+        (None, None) => Ok(()),
+    }
+}
+
+pub fn write_not_proven(out: &mut impl Write, spec: &Spec) -> io::Result<()> {
+    writeln!(out, "{HEADING}Not proven{HEADING:#}")?;
+    spec.not_proven.iter().try_for_each(|sentence| writeln!(out, "  - {sentence}"))
+}
+
+fn write_refusal(out: &mut impl Write, spec: &Spec, refusal: &Refusal) -> io::Result<()> {
+    for error in refusal.errors() {
+        writeln!(out, "  {} {FAINT}[{}]{FAINT:#}", Printable(&error.message), error.code)?;
+    }
+    writeln!(out, "\n{FAINT}`{} describe {}` shows the inputs and an example.{FAINT:#}", program(), spec.name)
+}
+
+fn write_figures(out: &mut impl Write, detail: &Detail) -> io::Result<()> {
+    let figures = Document::parse(detail.figures.as_bytes(), json::MAX_RECEIPT_DEPTH).map_err(io::Error::other)?;
+    let mut rows = Vec::new();
+    for (name, figure) in figures.root().children().filter(|(_, figure)| figure.kind() != Kind::Null) {
+        let count = figure.children().count();
+        if figure.kind() != Kind::Array || count == 0 {
+            rows.push((name.to_owned(), in_one_line(figure)));
+            continue;
+        }
+        rows.extend(
+            figure
+                .children()
+                .take(MOST_ITEMS)
+                .enumerate()
+                .map(|(index, (_, item))| (format!("{name}[{index}]"), in_one_line(item))),
+        );
+        rows.extend((count > MOST_ITEMS).then(|| (String::new(), format!("and {} more", count - MOST_ITEMS))));
+    }
+    write_columns(out, &rows)?;
+    if rows.is_empty() { Ok(()) } else { writeln!(out) }
+}
+
+pub fn in_one_line(value: Node<'_>) -> String {
+    let nested = |part: Node<'_>| {
+        if part.kind() == Kind::Object { format!("({})", in_one_line(part)) } else { in_one_line(part) }
+    };
+    let joined = |parts: Vec<String>| parts.join(", ");
+    match value.kind() {
+        Kind::Object => {
+            joined(value.children().map(|(key, part)| format!("{} {}", Printable(key), nested(part))).collect())
+        }
+        Kind::Array => format!("[{}]", joined(value.children().map(|(_, item)| nested(item)).collect())),
+        Kind::Null => "absent".to_owned(),
+        _ => Printable(value.text()).to_string(),
+    }
+}
+
+/// Of many findings the worst are shown.
+fn write_findings(out: &mut impl Write, spec: &Spec, detail: &Detail) -> io::Result<()> {
+    if detail.findings.is_empty() {
+        return Ok(());
+    }
+    let rank = |verdict: &str| spec.verdicts.iter().position(|(word, _)| *word == verdict);
+    let mut findings: Vec<_> = detail.findings.iter().collect();
+    findings.sort_by_key(|[_, verdict, _]| rank(verdict));
+    let width = findings.iter().map(|[_, verdict, _]| verdict.chars().count()).max().unwrap_or(0);
+    writeln!(out, "{HEADING}Findings{HEADING:#}")?;
+    for [check, verdict, message] in findings.iter().take(MOST_ITEMS) {
+        let style = rank(verdict)
+            .and_then(|rank| spec.verdicts.get(rank))
+            .map(|(_, outcome)| style_of(*outcome))
+            .unwrap_or_default();
+        writeln!(out, "  {style}{verdict:width$}{style:#}  {FAINT}{check}:{FAINT:#} {}", Printable(message))?;
+    }
+    if findings.len() > MOST_ITEMS {
+        writeln!(out, "  and {} more, none of them worse", findings.len() - MOST_ITEMS)?;
+    }
+    writeln!(out)
+}

@@ -1,0 +1,100 @@
+//! `run`: one input, from a file, from arguments, or both.
+
+use std::io::{IsTerminal, Write};
+use std::path::Path;
+
+use clap::{Args, ValueEnum};
+
+use super::files::Input;
+use super::options::Issuing;
+use super::status::{Failure, Status};
+use super::{Tools, report, tool_named};
+use crate::Spec;
+use crate::input::{MAX_RECORD_BYTES, Unreadable, parse_record, with_arguments};
+use crate::json::{self, Document, Node};
+
+#[derive(Args)]
+pub struct Run {
+    /// The tool's id or short name
+    tool: String,
+    /// A JSON file (- is standard input), and inputs as name=value. A nested name takes dots
+    #[arg(value_name = "FILE | NAME=VALUE")]
+    inputs: Vec<String>,
+    /// What to print
+    #[arg(long, value_enum, default_value = "text")]
+    format: Printed,
+    #[command(flatten)]
+    issuing: Issuing,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Printed {
+    /// The outcome, the figures, the findings and what is not proven
+    Text,
+    /// The receipt, as JSON
+    Receipt,
+    /// The receipt's output_payload, as JSON
+    Payload,
+}
+
+impl Run {
+    pub fn run(self, tools: Tools<'_>) -> Result<Status, Failure> {
+        let tool = tool_named(tools, &self.tool)?;
+        let (issuer, mut record) = (self.issuing.issuer(tool.spec())?, self.record(tool.spec())?);
+        self.issuing.dropped(tool.spec()).iter().for_each(|path| record.remove(path));
+        let mut run = crate::Run::with_detail();
+        let outcome = run.execute(tool, record.root());
+        match self.format {
+            Printed::Text => report::write(&mut anstream::stdout().lock(), tool.spec(), &run, outcome)?,
+            Printed::Payload => print_json(run.payload())?,
+            Printed::Receipt => {
+                let mut receipt = String::new();
+                issuer.write(&run, &mut receipt);
+                print_json(&receipt)?;
+            }
+        }
+        Ok(outcome.into())
+    }
+
+    fn record(&self, spec: &Spec) -> Result<Document, Failure> {
+        let (arguments, files): (Vec<_>, Vec<_>) =
+            self.inputs.iter().partition(|input| input.contains('=') && !Path::new(input).is_file());
+        let base = match files.as_slice() {
+            [] => None,
+            [file] => Some(read_record(Path::new(file))?),
+            [first, second, ..] => {
+                let advice = "an input is written name=value, with no spaces; for many records use `batch`";
+                return Err(Failure::could_not_run(format!(
+                    "`run` takes one file, and got {first} and {second}: {advice}"
+                )));
+            }
+        };
+        let arguments: Vec<_> = arguments.iter().filter_map(|argument| argument.split_once('=')).collect();
+        let base = base.as_ref().map_or(Node::EMPTY_OBJECT, Document::root);
+        with_arguments(base, &arguments, spec.inputs).map_err(|error| Failure::new(Status::Refused, error.to_string()))
+    }
+}
+
+fn read_record(path: &Path) -> Result<Document, Failure> {
+    let (mut input, mut record) = (Input::open(path)?, Document::default());
+    parse_record(&mut record, &input.read_up_to(MAX_RECORD_BYTES)?).map_err(|unreadable| {
+        let (line, advice) = match &unreadable {
+            Unreadable::Json(error) if error.fault == json::JsonFault::TrailingText => {
+                (error.line, "; for many records use `batch`")
+            }
+            Unreadable::Json(error) => (error.line, ""),
+            Unreadable::NotAnObject => (1, ""),
+        };
+        Failure::new(Status::Refused, format!("{}:{line}: {unreadable}{advice}", input.name))
+    })?;
+    Ok(record)
+}
+
+/// Indented for a terminal, and otherwise one line, so that it can be appended to JSON Lines.
+fn print_json(line: &str) -> std::io::Result<()> {
+    let mut out = std::io::stdout().lock();
+    match out.is_terminal().then(|| Document::parse(line.as_bytes(), json::MAX_RECEIPT_DEPTH)) {
+        Some(Ok(document)) => writeln!(out, "{}", json::pretty(document.root())),
+        _ => writeln!(out, "{line}"),
+    }
+}

@@ -1,0 +1,107 @@
+//! `test`: the fixtures of the project that it is run in.
+
+use std::io::{self, Write};
+
+use clap::Args;
+
+use super::files::Output;
+use super::status::{Failure, Status};
+use super::terminal::{BAD, GOOD, Printable, counted};
+use super::{Tools, project, tool_named};
+use crate::Tool;
+use crate::fixtures::FixtureFile;
+
+#[derive(Args)]
+pub struct Test {
+    /// The tools to test [default: all]
+    #[arg(value_name = "TOOL")]
+    tools: Vec<String>,
+    /// Fill in payloads and hashes from what the tools give, unless that contradicts a pin
+    #[arg(long)]
+    update: bool,
+}
+
+#[derive(Default)]
+struct Score {
+    passed: u64,
+    failed: u64,
+}
+
+impl Test {
+    pub fn run(self, tools: Tools<'_>) -> Result<Status, Failure> {
+        let chosen = self
+            .tools
+            .iter()
+            .map(|name| Ok(tool_named(tools, name)?.spec().id))
+            .collect::<Result<Vec<_>, Failure>>()?;
+        let (folder, mut out, mut score) = (project::folder("fixtures")?, anstream::stdout().lock(), Score::default());
+        let mut untested = chosen.clone();
+        for path in FixtureFile::paths_in(&folder)? {
+            let file = FixtureFile::read(&path);
+            if file.as_ref().is_ok_and(|file| {
+                !chosen.is_empty() && !file.tool(tools).is_ok_and(|tool| chosen.contains(&tool.spec().id))
+            }) {
+                continue;
+            }
+            match file.and_then(|file| Ok((file.tool(tools)?, file))) {
+                Ok((tool, file)) => {
+                    untested.retain(|id| *id != tool.spec().id);
+                    if self.update {
+                        update(&file, tool, &mut score, &mut out)?
+                    } else {
+                        test(&file, tool, &mut score, &mut out)?
+                    }
+                }
+                Err(cause) => score.fail(&mut out, &cause, &[])?,
+            }
+        }
+        if let Some(missing) = untested.first().copied().or((score.passed + score.failed == 0).then_some("any tool")) {
+            return Err(Failure::could_not_run(format!("{} has no vectors for {missing}", folder.display())));
+        }
+        writeln!(out, "{} passed, {} failed", score.passed, score.failed)?;
+        Ok(Status::discrepancy_if(score.failed > 0))
+    }
+}
+
+impl Score {
+    fn fail(&mut self, out: &mut impl Write, what: &str, causes: &[String]) -> io::Result<()> {
+        self.failed += 1;
+        writeln!(out, "{BAD}FAIL{BAD:#} {}", Printable(what))?;
+        causes.iter().try_for_each(|cause| writeln!(out, "       {}", Printable(cause)))
+    }
+}
+
+fn test(file: &FixtureFile, tool: &dyn Tool, score: &mut Score, out: &mut impl Write) -> io::Result<()> {
+    let (path, failed_before) = (file.path.display(), score.failed);
+    for vector in file.vectors() {
+        match vector.mismatches(tool).as_slice() {
+            [] => score.passed += 1,
+            mismatches => score.fail(out, &format!("{path}: {}", vector.name()), mismatches)?,
+        }
+    }
+    if score.failed > failed_before {
+        return Ok(());
+    }
+    writeln!(out, "{GOOD}ok{GOOD:#}   {path}: {}", counted(file.vectors().count() as u64, "vector"))
+}
+
+fn update(file: &FixtureFile, tool: &dyn Tool, score: &mut Score, out: &mut impl Write) -> io::Result<()> {
+    let path = file.path.display();
+    match file.updated(tool) {
+        Ok(None) => test(file, tool, score, out),
+        Ok(Some((text, changed))) => {
+            let mut output = Output::create(&file.path)?;
+            output.write_all(text.as_bytes())?;
+            output.finish()?;
+            score.passed += file.vectors().count() as u64;
+            writeln!(out, "{GOOD}ok{GOOD:#}   {path}: {} updated", counted(changed as u64, "vector"))
+        }
+        Err(contradicted) => {
+            contradicted.iter().try_for_each(|(name, causes)| score.fail(out, &format!("{path}: {name}"), causes))?;
+            writeln!(
+                out,
+                "     {path} is left as it was: a pin comes from the rule, so mend the spec, or the pin by hand"
+            )
+        }
+    }
+}

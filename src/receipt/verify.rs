@@ -1,0 +1,180 @@
+//! Checking a receipt. The hash shows only that it agrees with itself; the replay shows that its payload follows from
+//! its input. Each is reported on its own.
+
+use super::{ExecutionHash, envelope};
+use crate::json::{self, Document, Kind, LongNumbers, Node};
+use crate::tool::{PARAMETERS_KEY, PAYLOAD_KEY};
+use crate::{Outcome, Run, Spec, Tool, find_tool};
+
+/// What was established about one receipt.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Verification {
+    /// Whether the execution hash holds, or why not.
+    pub hash: Result<(), String>,
+    /// Whether the tool gives this payload for this input.
+    pub replay: Replay,
+    /// What is odd about it, or was not checked, without making it a bad receipt.
+    pub remarks: Vec<String>,
+}
+
+/// The result of running a receipt's input again.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Replay {
+    /// The payload and the flags are equal, and this is what they come to.
+    Matched(Outcome),
+    /// They differ, or cannot be compared although they should be, for this reason.
+    Failed(String),
+    /// The tool with this id is not here.
+    UnknownTool(String),
+    /// It was not asked for, or there is nothing to run.
+    Skipped,
+}
+
+impl Verification {
+    /// Why it is a bad receipt, if it is.
+    #[must_use]
+    pub fn failure(&self) -> Option<&str> {
+        match (&self.hash, &self.replay) {
+            (Err(cause), _) | (_, Replay::Failed(cause)) => Some(cause),
+            _ => None,
+        }
+    }
+}
+
+/// Checks receipts, reusing its memory from one to the next.
+pub struct Verifier<'t> {
+    tools: Option<&'t [&'static dyn Tool]>,
+    run: Run,
+    preimage: String,
+}
+
+impl<'t> Verifier<'t> {
+    /// One that replays the receipts of these tools.
+    #[must_use]
+    pub fn new(tools: &'t [&'static dyn Tool]) -> Self {
+        Self { tools: Some(tools), ..Self::hash_only() }
+    }
+
+    /// One that replays nothing.
+    #[must_use]
+    pub fn hash_only() -> Self {
+        Self { tools: None, run: Run::default(), preimage: String::new() }
+    }
+
+    /// Checks one receipt.
+    pub fn verify(&mut self, receipt: Node<'_>) -> Verification {
+        let claimed = receipt.get("execution_hash").and_then(Node::as_str);
+        let (Some(claimed), Some(parameters), Some(payload)) =
+            (claimed, receipt.get("policy_parameters"), receipt.get("output_payload"))
+        else {
+            let cause =
+                "it is not a receipt, which has execution_hash, policy_parameters and output_payload".to_owned();
+            return Verification { hash: Err(cause), replay: Replay::Skipped, remarks: Vec::new() };
+        };
+        let mut remarks = envelope::remarks(receipt);
+        remarks.extend(unchecked_parts(receipt));
+        let id = receipt.get("tool_id").map_or("", Node::text);
+        let tool = self.tools.and_then(|tools| find_tool(tools, id.trim()));
+        let replayed = tool.map(|tool| (tool.spec(), self.run.execute(tool, parameters)));
+
+        // What we wrote is canonical already, so if the replay gives the same bytes there is no need to sort them.
+        let same_bytes = replayed.is_some()
+            && payload.source() == self.run.payload()
+            && parameters.source() == self.run.parameters();
+        let preimage = if same_bytes {
+            Ok(self.run.preimage())
+        } else {
+            canonical_preimage(&mut self.preimage, payload, parameters)
+        };
+        let hash = preimage.and_then(|preimage| check_hash(preimage, claimed));
+        let replay = match replayed {
+            Some((spec, outcome)) => self
+                .compare(spec, receipt, same_bytes, &mut remarks)
+                .map_or_else(Replay::Failed, |()| Replay::Matched(outcome)),
+            None if self.tools.is_some() => Replay::UnknownTool(id.to_owned()),
+            None => Replay::Skipped,
+        };
+        Verification { hash, replay, remarks }
+    }
+
+    fn compare(
+        &self,
+        spec: &Spec,
+        receipt: Node<'_>,
+        same_payload: bool,
+        remarks: &mut Vec<String>,
+    ) -> Result<(), String> {
+        let version = receipt.get("tool_version").map_or("none", Node::text);
+        if version != spec.version {
+            return Err(format!(
+                "it cannot be replayed: its version of {} is {version}, and the one here is {}",
+                spec.name, spec.version
+            ));
+        }
+        let flags = receipt.get("compliance_flags");
+        if flags.is_none() && self.run.flags() != "[]" {
+            remarks.push("leaves out the compliance_flags that the replay gives".to_owned());
+        }
+        let compared = [
+            ("output_payload", receipt.get("output_payload").filter(|_| !same_payload), self.run.payload()),
+            ("compliance_flags", flags, self.run.flags()),
+        ];
+        for (key, recorded, replayed) in compared {
+            let Some(recorded) = recorded.filter(|recorded| recorded.source() != replayed) else { continue };
+            let replayed =
+                Document::parse(replayed.as_bytes(), json::MAX_RECEIPT_DEPTH).map_err(|error| error.to_string())?;
+            if let Some(json::Difference { path, left, right }) =
+                json::differences(key, Some(recorded), Some(replayed.root())).first()
+            {
+                let digest = receipt.at("audit_signature.build_identity.kernel_digest").map(Node::text);
+                let edition = if digest.is_some_and(|digest| digest != spec.digest) {
+                    "; another edition of the rule issued it"
+                } else {
+                    ""
+                };
+                return Err(format!(
+                    "the replay differs at {path}: the receipt has {left}, and {} gives {right}{edition}",
+                    spec.name
+                ));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn canonical_preimage<'a>(out: &'a mut String, payload: Node<'_>, parameters: Node<'_>) -> Result<&'a str, String> {
+    out.clear();
+    for (key, value) in [(PAYLOAD_KEY, payload), (PARAMETERS_KEY, parameters)] {
+        out.push_str(key);
+        if let Some(number) = json::write_canonical(out, value, LongNumbers::AsDoubles) {
+            let number: String = number.chars().take(100).collect();
+            return Err(format!("a double cannot hold the number {number}, so no hash by RFC 8785 covers its digits"));
+        }
+    }
+    out.push('}');
+    Ok(out)
+}
+
+fn check_hash(preimage: &str, claimed: &str) -> Result<(), String> {
+    let computed = ExecutionHash::of(preimage);
+    if claimed.strip_prefix("sha256:").unwrap_or(claimed).eq_ignore_ascii_case(computed.as_str()) {
+        return Ok(());
+    }
+    Err(format!(
+        "the hash does not hold: its input and payload hash to {}, not to its execution_hash",
+        computed.as_str()
+    ))
+}
+
+fn unchecked_parts(receipt: Node<'_>) -> impl Iterator<Item = String> {
+    let parts = [
+        ("audit_signature.proof", "has a signature, which was not checked"),
+        ("chain.parent_hashes", "has parents, which were not checked"),
+    ];
+    let is_filled =
+        |node: Node<'_>| node.kind() != Kind::Null && (!node.is_container() || node.children().next().is_some());
+    parts
+        .into_iter()
+        .filter(move |(path, _)| receipt.at(path).is_some_and(is_filled))
+        .map(|(_, remark)| remark.to_owned())
+}
