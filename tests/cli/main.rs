@@ -1,0 +1,84 @@
+//! The `rulemint` command, as a user runs it.
+
+mod batch;
+mod fixtures;
+mod run;
+mod verify;
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+const RIGHT: &str = r#"{"sale_price":"1000","royalty_fraction_bps":250,"claimed_royalty_amount":"25"}"#;
+const WRONG: &str = r#"{"sale_price":"1000","royalty_fraction_bps":250,"claimed_royalty_amount":"26"}"#;
+const UNUSABLE: &str = r#"{"sale_price":"ten","royalty_fraction_bps":250}"#;
+
+/// An empty folder to run in.
+struct Folder(TempDir);
+
+#[derive(Debug)]
+struct Ran {
+    status: i32,
+    out: String,
+    err: String,
+}
+
+impl Folder {
+    fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), content).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_rulemint"));
+        command
+            .args(arguments.split(' '))
+            .current_dir(self.0.path())
+            .env("SOURCE_DATE_EPOCH", "1767225600")
+            .env("NO_COLOR", "1");
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    fn run(&self, arguments: &str) -> Ran {
+        self.pipe(arguments, "")
+    }
+
+    fn pipe(&self, arguments: &str, input: &str) -> Ran {
+        let mut child = self.command(arguments).spawn().unwrap();
+        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+        let output = child.wait_with_output().unwrap();
+        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Ran { status: output.status.code().unwrap(), out, err }
+    }
+}
+
+impl Ran {
+    #[track_caller]
+    fn shows(self, status: i32, part: &str) -> Self {
+        assert!(
+            self.status == status && (self.out.contains(part) || self.err.contains(part)),
+            "wanted {status} and {part:?}: {self:#?}"
+        );
+        self
+    }
+
+    fn json(&self) -> Value {
+        self.out.parse().unwrap()
+    }
+}

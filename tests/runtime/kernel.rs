@@ -1,0 +1,183 @@
+//! The kernel against `num-bigint`, at every width.
+
+use num_bigint::BigInt;
+use num_integer::Integer as _;
+use num_traits::{One, Signed, Zero};
+use proptest::prelude::*;
+use rulemint::numeric::{self, I256, I512, Int, Integer, NumberFault, Rounding, U256, U512, Uint};
+
+const MODES: [Rounding; 9] = [
+    Rounding::Floor,
+    Rounding::Ceil,
+    Rounding::Down,
+    Rounding::Up,
+    Rounding::HalfFloor,
+    Rounding::HalfCeil,
+    Rounding::HalfDown,
+    Rounding::HalfUp,
+    Rounding::HalfEven,
+];
+
+fn bits<T: Integer>() -> usize {
+    T::ZERO.limbs().as_ref().len() * 64
+}
+
+fn big<T: Integer>(value: T) -> BigInt {
+    let mut bytes: Vec<u8> = value.limbs().as_ref().iter().flat_map(|limb| limb.to_le_bytes()).collect();
+    bytes.extend((!T::SIGNED).then_some(0));
+    BigInt::from_signed_bytes_le(&bytes)
+}
+
+fn holds<T: Integer>(value: &BigInt) -> bool {
+    let limit = BigInt::one() << (bits::<T>() - usize::from(T::SIGNED));
+    *value < limit && *value >= if T::SIGNED { -&limit } else { BigInt::zero() }
+}
+
+/// Of every length, with limbs that are often at an edge.
+fn any_of<T: Integer>() -> impl Strategy<Value = T> {
+    let limb = prop_oneof![3 => any::<u64>(), 1 => Just(0), 1 => Just(u64::MAX), 1 => Just(1 << 63), 1 => 0..12_u64];
+    (prop::collection::vec(limb, bits::<T>() / 64), prop_oneof![Just(0), 0..bits::<T>()]).prop_map(|(words, shift)| {
+        let mut limbs = T::ZERO.limbs();
+        limbs.as_mut().copy_from_slice(&words);
+        numeric::shift_right(T::with_limbs(limbs), shift)
+    })
+}
+
+fn positive<T: Integer>() -> impl Strategy<Value = T> {
+    any_of::<T>().prop_map(|value| if value.below_zero() { T::ZERO - (value + T::ONE) } else { value }.max(T::ONE))
+}
+
+/// Picks between the two neighbours by their distances, as the definitions say.
+fn rounded(dividend: &BigInt, divisor: &BigInt, mode: Rounding) -> BigInt {
+    let (low, high) = (dividend.div_floor(divisor), num_integer::Integer::div_ceil(dividend, divisor));
+    let (inward, outward) = if dividend.is_negative() { (&high, &low) } else { (&low, &high) };
+    let distance = |whole: &BigInt| (whole * divisor - dividend).abs();
+    let nearest = |tie| {
+        if distance(&low) == distance(&high) {
+            tie
+        } else {
+            [&low, &high].into_iter().min_by_key(|whole| distance(whole)).unwrap()
+        }
+    };
+    match mode {
+        Rounding::Floor => &low,
+        Rounding::Ceil => &high,
+        Rounding::Down => inward,
+        Rounding::Up => outward,
+        Rounding::HalfFloor => nearest(&low),
+        Rounding::HalfCeil => nearest(&high),
+        Rounding::HalfDown => nearest(inward),
+        Rounding::HalfUp => nearest(outward),
+        Rounding::HalfEven => nearest(if low.is_even() { &low } else { &high }),
+    }
+    .clone()
+}
+
+macro_rules! at_each_width {
+    ($($name:ident: $type:ty => $wide:ty;)*) => {$(
+        mod $name {
+            use super::*;
+            type T = $type;
+
+            proptest! {
+                #![proptest_config(crate::seeded(600))]
+
+                #[test]
+                fn rounds_in_every_mode(dividend in any_of::<T>(), divisor in positive::<T>()) {
+                    for mode in MODES {
+                        prop_assert_eq!(big(numeric::round(dividend, divisor, mode)), rounded(&big(dividend), &big(divisor), mode), "{:?}", mode);
+                    }
+                    prop_assert_eq!(big(numeric::floor(dividend, divisor)), rounded(&big(dividend), &big(divisor), Rounding::Floor));
+                    prop_assert_eq!(big(numeric::ceil(dividend, divisor)), rounded(&big(dividend), &big(divisor), Rounding::Ceil));
+                    prop_assert_eq!(big(numeric::modulo(dividend, divisor)), big(dividend).mod_floor(&big(divisor)));
+                }
+
+                #[test]
+                fn breaks_ties_by_the_mode(dividend in any_of::<T>()) {
+                    for mode in MODES {
+                        prop_assert_eq!(big(numeric::round(dividend, T::cast(2_u64), mode)), rounded(&big(dividend), &2.into(), mode), "{:?}", mode);
+                    }
+                }
+
+                #[test]
+                fn multiplies_and_divides_past_its_width(a in any_of::<T>(), b in any_of::<T>(), divisor in positive::<T>()) {
+                    for mode in MODES {
+                        prop_assert_eq!(big(<$wide>::mul_div(a, b, divisor, mode)), rounded(&(big(a) * big(b)), &big(divisor), mode), "{:?}", mode);
+                    }
+                }
+
+                #[test]
+                fn caps_adds_and_shifts(a in any_of::<T>(), b in any_of::<T>(), shift in 0..bits::<T>() + 70) {
+                    prop_assert_eq!(big(numeric::cap(a, b)), big(a).min(big(b)));
+                    prop_assert_eq!(big(<$wide>::cast(a) + <$wide>::cast(b)), big(a) + big(b));
+                    prop_assert_eq!(big(numeric::shift_right(a, shift)), big(a) >> shift);
+                }
+
+                #[test]
+                fn narrows_only_what_fits(wide in any_of::<$wide>(), signed in any_of::<I512>()) {
+                    prop_assert_eq!(numeric::try_cast::<T>(wide).map(big), Some(big(wide)).filter(holds::<T>));
+                    prop_assert_eq!(numeric::try_cast::<T>(signed).map(big), Some(big(signed)).filter(holds::<T>));
+                }
+
+                #[test]
+                fn writes_and_reads_digits(wide in any_of::<$wide>(), places in 0..30_usize) {
+                    let (mut digits, mut decimal) = (String::new(), String::new());
+                    numeric::write_integer(&mut digits, wide);
+                    prop_assert_eq!(&digits, &big(wide).to_string());
+                    let beyond = if wide.below_zero() { NumberFault::TooSmall } else { NumberFault::TooLarge };
+                    let expected = Some(big(wide)).filter(holds::<T>).ok_or(beyond);
+                    prop_assert_eq!(&numeric::parse_units::<T>(&digits, 0).map(big), &expected);
+                    prop_assert_eq!(&numeric::parse_units::<T>(&format!("{:#x}", big(wide)), 0).map(big), &expected);
+                    numeric::write_units(&mut decimal, wide, places, 2);
+                    prop_assert_eq!(&numeric::parse_units::<T>(&decimal, places).map(big), &expected, "{}", decimal);
+                }
+            }
+        }
+    )*};
+}
+
+at_each_width! {
+    unsigned_64: u64 => u128;
+    signed_64: i64 => i128;
+    unsigned_128: u128 => U256;
+    signed_128: i128 => I256;
+    unsigned_256: U256 => U512;
+    signed_256: I256 => I512;
+    unsigned_512: U512 => Uint<1024, 16>;
+    signed_512: I512 => Int<1024, 16>;
+    unsigned_1024: Uint<1024, 16> => Uint<2048, 32>;
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(600))]
+
+    #[test]
+    fn raises_to_a_power(base in any_of::<i64>(), exponent in 0..16_u32) {
+        prop_assert_eq!(big(numeric::pow(Int::<1024, 16>::cast(base), exponent.into())), big(base).pow(exponent));
+    }
+
+    #[test]
+    fn a_root_in_quarters_is_its_halves_and_a_sticky_bit(over in any_of::<U256>(), under in positive::<u64>(), degree in 2..9_u32) {
+        let halves = ((big(over) << degree) / big(under)).nth_root(degree);
+        let exact = halves.pow(degree) * big(under) == big(over) << degree;
+        let quarters = numeric::root_in_quarters(U512::cast(over), U512::cast(under), degree.into());
+        prop_assert_eq!(big(quarters), halves * 2 + u8::from(!exact));
+    }
+}
+
+#[test]
+fn decimals_show_at_least_the_places_asked_for() {
+    for (units, places, shown, text) in [
+        (0, 2, 0, "0"),
+        (0, 2, 2, "0.00"),
+        (-5, 3, 0, "-0.005"),
+        (250, 2, 0, "2.5"),
+        (8875, 3, 2, "8.875"),
+        (1200, 0, 2, "1200.00"),
+        (-100, 2, 1, "-1.0"),
+    ] {
+        let mut out = String::from("-0");
+        numeric::write_units::<i64>(&mut out, units, places, shown);
+        assert_eq!(out, format!("-0{text}"));
+    }
+}

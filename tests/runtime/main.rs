@@ -1,0 +1,33 @@
+//! The library, against other implementations where there are any. Every random test has a fixed seed.
+
+mod batch;
+mod canonical;
+mod input;
+mod kernel;
+mod receipts;
+mod token2022;
+mod typed;
+
+use proptest::test_runner::{Config, RngSeed};
+use rulemint::json::Document;
+use rulemint::receipt::Issuer;
+use rulemint::{Outcome, Run, Timestamp};
+use serde_json::Value;
+
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(2981), failure_persistence: None, ..Config::default() }
+}
+
+/// The outcome and the receipt's line.
+fn issue(tool: &str, record: &str) -> (Outcome, String) {
+    let tool = rulemint::find_tool(rulemint::tools::ALL, tool).unwrap();
+    let (mut document, mut run, mut line) = (Document::default(), Run::default(), String::new());
+    rulemint::input::parse_record(&mut document, record.as_bytes()).unwrap();
+    let outcome = run.execute(tool, document.root());
+    Issuer::new(tool.spec(), Timestamp::UNIX_EPOCH).write(&run, &mut line);
+    (outcome, line)
+}
+
+fn receipt(tool: &str, record: &str) -> Value {
+    issue(tool, record).1.parse().unwrap()
+}
