@@ -18,7 +18,10 @@ impl Checker<'_> {
     }
 
     fn field_of(&mut self, value: &Value, name: &Name, span: Span) -> Checked<Value> {
-        let Type::Record(record) = value.ty() else { return Err(value.mismatch(span, "a record")) };
+        let record = match value.ty() {
+            Type::Record(record) if record.kind != RecordKind::Quotient => record,
+            _ => return Err(value.mismatch(span, "a record")),
+        };
         let ty = record.field(&name.text).ok_or_else(|| {
             Diagnostic::new("unknown-name", name.span, format!("this record has no field `{name}`"))
                 .suggest(&name.text, record.fields.iter().map(|(field, _)| field.as_str()))
@@ -104,12 +107,18 @@ impl Checker<'_> {
         let (Some(keys), Some(values)) = (entry.field("key"), entry.field("value")) else {
             return Err(map.mismatch(span, "a map"));
         };
+        if let (Type::Bytes(_), Some(words)) = (key.ty(), keys.known_words())
+            && let Some(word) = words.iter().find(|word| word.contains(char::is_uppercase))
+        {
+            return Err(Diagnostic::new("unknown-word", span, format!("bytes are never written as the key `{word}`"))
+                .help("write the table's keys in small letters"));
+        }
         // A table's keys are YAML keys, which are text.
         let key = match (keys, key.ty()) {
             (Type::Text { .. }, Type::Enum(_) | Type::Number(_) | Type::Boolean | Type::Bytes(_)) => {
                 self.shown(key, span)?
             }
-            _ => key.clone(),
+            _ => self.parsed_literal(key, keys).unwrap_or_else(|| key.clone()),
         };
         let joined = keys
             .join(key.ty())

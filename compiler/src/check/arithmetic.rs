@@ -5,9 +5,9 @@ use num_integer::Integer;
 use num_traits::Signed;
 
 use super::Checker;
+use super::integer::checked_width;
 use super::value::Value;
 use crate::diagnostic::{Checked, Diagnostic};
-use crate::facts::{Condition, Linear};
 use crate::model::ir::{Kind, Statement};
 use crate::model::{NumberType, Range, RecordKind, Type, Unit, calendar, power_of_ten};
 use crate::source::Span;
@@ -130,9 +130,16 @@ impl Checker<'_> {
         Ok((unit, self.count_in(left, unit, span)?, self.count_in(right, unit, span)?))
     }
 
-    /// The count of a unit that is at least as fine as the value's own.
+    /// The count of a unit that is at least as fine as the value's own. It goes by the value's type alone: the facts
+    /// already hold what a refusal in the other operand rules out, and that operand may not have run yet.
     fn count_in(&mut self, value: &Value, unit: Unit, span: Span) -> Checked<Value> {
-        self.times(&value.count(), power_of_ten(unit.scale() - value.number_type().unit.scale()), span)
+        let number = value.number_type();
+        if number.unit.scale() == unit.scale() {
+            return Ok(value.count());
+        }
+        let range = number.range_in(unit);
+        checked_width(&range, span)?;
+        Ok(self.converted(value, &Type::number(range, unit)).count())
     }
 
     fn calendar_arithmetic(
@@ -262,13 +269,10 @@ impl Checker<'_> {
         setup: &mut Vec<Statement>,
         span: Span,
     ) -> Checked<Fraction> {
-        let range = over.range();
-        if range.low.is_positive() {
+        if over.range().low.is_positive() {
             return Ok(Fraction { over: under, under: over });
         }
-        if !range.high.is_negative()
-            && !self.knowledge.proves(&Condition::equal(over.linear(), &Linear::constant(0)).negated())
-        {
+        if !self.is_nonzero(&over) {
             return Err(divisor_mistake(&over, span, "zero", "== 0"));
         }
         // The sign moves to the top, so that the kernel only ever divides by a positive number.

@@ -138,8 +138,9 @@ impl Checker<'_> {
         else {
             return self.skip(right).map(|()| self.sharpen(optional));
         };
+        let doubt = fallback.doubt.take();
         if **ty == Type::Never {
-            return Ok(fallback.after(optional.effects()));
+            return Ok(Value { doubt, ..self.sharpen(fallback).after(optional.effects()) });
         }
         let mut setup = Vec::new();
         let (test, value) = self.open(&optional, ty, &mut setup);
@@ -147,9 +148,9 @@ impl Checker<'_> {
         if *fallback.ty() == Type::Never {
             let _reached = self.knowledge.assume(present);
             let passed = Kind::If(test.expr, value.expr.clone(), fallback.expr).of((**ty).clone());
-            return Ok(self.narrowed(value.with(passed)).after(setup));
+            let passed = self.sharpen(value.with(passed));
+            return Ok(self.narrowed(passed).after(setup));
         }
-        let doubt = fallback.doubt.take();
         Ok(Value { doubt, ..self.choose(vec![(test, value, left.span)], (fallback, right.span))?.after(setup) })
     }
 

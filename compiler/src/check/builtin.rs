@@ -295,11 +295,11 @@ impl Checker<'_> {
     }
 
     fn extreme_of(&mut self, least: bool, syntax: &[ast::Expr], span: Span) -> Checked<Value> {
-        let values =
-            syntax.iter().map(|syntax| Ok((self.expression(syntax)?, syntax.span))).collect::<Checked<Vec<_>>>()?;
-        let mut values = values.into_iter();
-        let (first, first_span) = values.next().ok_or_else(Diagnostic::echo)?;
-        values.try_fold(first, |left, (right, right_span)| {
+        let (first, rest) = syntax.split_first().ok_or_else(Diagnostic::echo)?;
+        let first_span = first.span;
+        // Each is checked when its turn comes, since what its refusals rule out does not hold before that.
+        rest.iter().try_fold(self.expression(first)?, |left, right| {
+            let (right, right_span) = (self.expression(right)?, right.span);
             if left.unit().is_some() && right.unit().is_some() {
                 let (unit, left, right) = self.aligned(&left, &right, span)?;
                 return Ok(self.extreme(least, &left, &right, span)?.in_unit(unit));

@@ -166,8 +166,16 @@ impl Checker<'_> {
         Value { doubt: matches!(value.ty(), Type::Optional(_)).then_some(doubt), ..value }
     }
 
-    /// Text in a spec that stands for bytes or an instant, which have no literals of their own.
+    /// Text in a spec, or a list of it, that stands for bytes or an instant, which have no literals of their own.
     pub(super) fn parsed_literal(&mut self, value: &Value, wanted: &Type) -> Option<Value> {
+        if let (Kind::List(items), Type::List(list)) = (&*value.expr.unnamed().kind, wanted) {
+            let items = items.iter().map(|item| {
+                let item = self.opaque(item.clone());
+                Some((self.parsed_literal(&item, &list.item)?, Span::default()))
+            });
+            let items = items.collect::<Option<Vec<_>>>().filter(|items| !items.is_empty())?;
+            return self.list_of(items).ok();
+        }
         let (Kind::Text(text), Type::Text { .. }) = (&*value.expr.kind, value.ty()) else { return None };
         match wanted {
             Type::Bytes(_) => {

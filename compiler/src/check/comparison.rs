@@ -6,7 +6,7 @@ use super::value::Value;
 use crate::diagnostic::{Checked, Diagnostic};
 use crate::facts::{Condition, Linear, Symbol};
 use crate::model::ir::{Expr, Kind, Statement};
-use crate::model::{Range, Type};
+use crate::model::{Length, Range, Type};
 use crate::source::Span;
 use crate::syntax::ast::{self, Comparison, ExprKind, Operator};
 
@@ -196,7 +196,10 @@ impl Checker<'_> {
     }
 
     pub(super) fn position_in(&mut self, list: &Value, wanted: &Value, span: Span) -> Checked<Value> {
+        let of_wanted = Type::list(wanted.ty().clone(), Length::up_to(Length::LIMIT), false);
+        let list = &self.parsed_literal(list, &of_wanted).unwrap_or_else(|| list.clone());
         let Type::List(ty) = list.ty() else { return Err(list.mismatch(span, "a list")) };
+        let wanted = &self.parsed_literal(wanted, &ty.item).unwrap_or_else(|| wanted.clone());
         let item =
             ty.item.join(wanted.ty()).filter(|_| wanted.ty().present() == wanted.ty() && !wanted.ty().is_quotient());
         let item = item.ok_or_else(|| wanted.mismatch(span, &ty.item.to_string()))?;

@@ -93,8 +93,11 @@ impl Checker<'_> {
     /// One type for all the values, and each converted to it.
     pub(super) fn unify(&mut self, values: Vec<(Value, Span)>) -> Checked<(Type, Vec<Expr>)> {
         let any_quotient = values.iter().any(|(value, _)| value.ty().is_quotient());
+        let mut types = values.iter().map(|(value, _)| value.ty().present());
+        let not_text = types.find(|ty| !matches!(ty, Type::Text { .. } | Type::Never)).cloned().unwrap_or(Type::Never);
         let (mut joined, mut exprs) = (Type::Never, Vec::new());
         for (value, span) in values {
+            let value = self.parsed_literal(&value, &not_text).unwrap_or(value);
             let value = if any_quotient && value.is_numeric() { self.quotient_of(&value) } else { value };
             joined = joined.join(value.ty()).ok_or_else(|| {
                 Diagnostic::new(

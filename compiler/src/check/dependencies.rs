@@ -5,15 +5,22 @@ use crate::source::Name;
 use crate::syntax::ast::{Clause, ErrorDefinition, Expr, ExprKind, LoopResult, Piece, Steps};
 
 pub fn free_names(syntax: &Expr, definitions: &Definitions<'_>) -> Vec<Name> {
-    let mut walk = Walk { definitions, bound: Vec::new(), free: Vec::new(), in_message: false };
-    walk.expression(syntax);
-    walk.free
+    free_names_under(&[], [syntax], definitions)
 }
 
 pub fn free_names_of_error(error: &ErrorDefinition, definitions: &Definitions<'_>) -> Vec<Name> {
+    free_names_under(&error.each, error.when.iter().chain(&error.message), definitions)
+}
+
+/// The names in some clauses and in the formulas that stand under them.
+pub fn free_names_under<'a>(
+    clauses: &'a [Clause],
+    formulas: impl IntoIterator<Item = &'a Expr>,
+    definitions: &'a Definitions<'_>,
+) -> Vec<Name> {
     let mut walk = Walk { definitions, bound: Vec::new(), free: Vec::new(), in_message: false };
-    walk.clauses(&error.each);
-    error.when.iter().chain(&error.message).for_each(|part| walk.expression(part));
+    walk.clauses(clauses);
+    walk.all(formulas);
     walk.free
 }
 

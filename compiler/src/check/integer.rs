@@ -8,7 +8,7 @@ use num_traits::{One, Signed, Zero};
 use super::Checker;
 use super::value::Value;
 use crate::diagnostic::{Checked, Diagnostic};
-use crate::facts::{Linear, Symbol, Term};
+use crate::facts::{Condition, Linear, Symbol, Term};
 use crate::model::ir::{Expr, Kind};
 use crate::model::{NumberType, Range, Type, Unit, Width};
 use crate::source::Span;
@@ -92,6 +92,17 @@ impl Checker<'_> {
         self.knowledge.define(greater.minus(lesser));
     }
 
+    pub(super) fn is_nonzero(&mut self, value: &Value) -> bool {
+        !value.range().contains(&Range::point(0)) || self.knowledge.proves(&Condition::nonzero(value.linear()))
+    }
+
+    /// For a result that is zero only where one of `factors` is, so that it can be a divisor where they can.
+    fn nonzero_with(&mut self, factors: &[&Value], result: &Linear, range: &Range) {
+        if range.contains(&Range::point(0)) && factors.iter().all(|factor| self.is_nonzero(factor)) {
+            let _reached = self.knowledge.assume(&Condition::nonzero(result));
+        }
+    }
+
     pub(super) fn add(&mut self, left: &Value, right: &Value, span: Span) -> Checked<Value> {
         self.infix(
             "+",
@@ -136,6 +147,7 @@ impl Checker<'_> {
                         self.at_least(&product, &base.linear().times(&factor.low));
                     }
                 }
+                self.nonzero_with(&[left, right], &product, &range);
                 product
             }
         };
@@ -244,6 +256,7 @@ impl Checker<'_> {
             return Ok(Value::integer(range.low));
         }
         let term = self.result_term("^", [base, exponent], &range);
+        self.nonzero_with(&[base], &Linear::term(term), &range);
         let exponent = exponent.expr.cast(Width::U64);
         let power = |operands| Kind::Runtime("numeric::pow", [operands, vec![exponent]].concat());
         self.operate(&[base], Linear::term(term), &range, span, power)
@@ -270,6 +283,7 @@ impl Checker<'_> {
         let size = Linear::term(self.result_term("abs", [value, value], &range));
         self.at_least(&size, value.linear());
         self.at_least(&size, &value.linear().negated());
+        self.nonzero_with(&[value], &size, &range);
         self.operate(&[value], size, &range, span, |operands| Kind::Runtime("numeric::abs", operands))
     }
 

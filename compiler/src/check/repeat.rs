@@ -1,6 +1,7 @@
 //! Loops with state. The work is to find types that hold the state after any number of steps.
 
 use super::Checker;
+use super::dependencies::free_names_under;
 use super::iteration::{Iteration, MOST_STEPS};
 use super::value::Value;
 use crate::diagnostic::{Checked, Diagnostic};
@@ -8,7 +9,7 @@ use crate::facts::{Condition, Symbol};
 use crate::model::ir::{Statement, Variable};
 use crate::model::{Length, Range, Type, Width};
 use crate::source::{Name, Span};
-use crate::syntax::ast::{Loop, LoopResult, Steps};
+use crate::syntax::ast::{Clause, Loop, LoopResult, Steps};
 
 /// Rounds in which a growing number is taken to grow by a bounded amount a step, and then rounds of widening.
 const DRIFT_ROUNDS: usize = 5;
@@ -34,6 +35,7 @@ impl Checker<'_> {
             let unknown = Diagnostic::new("unknown-name", stray.span, format!("`{stray}` is not under `start`"));
             return Err(unknown.suggest(&stray.text, syntax.start.iter().map(|(name, _)| name.text.as_str())));
         }
+        self.check_source_is_fixed(syntax)?;
         let outer = self.locals.len();
         let result = self.within(|place| place.reused = true, |checker| checker.checked_loop(syntax, span));
         self.locals.truncate(outer);
@@ -174,20 +176,26 @@ impl Checker<'_> {
             return self.unrolled(syntax, variables, first, items.iter().map(Some), span);
         }
         self.widened(syntax, variables, first, span).or_else(|mistake| match usize::try_from(iteration.count.max) {
-            Ok(steps)
-                if iteration.count.max <= MOST_UNROLLED && iteration.items.is_none() && !self.follows_state(syntax) =>
-            {
+            Ok(steps) if iteration.count.max <= MOST_UNROLLED && iteration.items.is_none() => {
                 self.unrolled(syntax, variables, first, std::iter::repeat_n(None, steps), span).or(Err(mistake))
             }
             _ => Err(mistake),
         })
     }
 
-    /// Whether the state decides what a `for` runs over, so that the first round does not tell the number of steps.
-    fn follows_state(&self, syntax: &Loop) -> bool {
-        let Steps::For(clauses) = &syntax.steps else { return false };
-        clauses.iter().any(|clause| matches!(clause, crate::syntax::ast::Clause::For { source, .. } if
-            super::dependencies::free_names(source, &self.definitions).iter().any(|used| syntax.start.iter().any(|(name, _)| name.text == used.text))))
+    /// What comes up to the last `for` runs once for many steps, so it would tell of a state that has since changed.
+    fn check_source_is_fixed(&self, syntax: &Loop) -> Checked<()> {
+        let Steps::For(clauses) = &syntax.steps else { return Ok(()) };
+        let sources = match clauses.split_last() {
+            Some((Clause::Where(_), sources)) => sources,
+            _ => clauses,
+        };
+        let is_state = |used: &Name| syntax.start.iter().any(|(name, _)| name.text == used.text);
+        free_names_under(sources, [], &self.definitions).into_iter().find(is_state).map_or(Ok(()), |used| {
+            let message = format!("`{used}` changes with each step, so it cannot decide what the loop runs over");
+            Err(Diagnostic::new("moving-source", used.span, message)
+                .help("write what it starts as, or test it in `while` or in the last `where`"))
+        })
     }
 
     fn unrolled<'t>(

@@ -8,7 +8,7 @@ use crate::diagnostic::Checked;
 use crate::model::ir::{Expr, Kind, Statement};
 use crate::model::{Length, ListType, NumberType, Range, Type, Width};
 use crate::source::Span;
-use crate::syntax::ast::{self, ExprKind, Piece};
+use crate::syntax::ast::{self, ExprKind};
 
 /// An `if` with no `else`, which a list leaves out unless it holds.
 pub fn is_conditional(item: &ast::Expr) -> bool {
@@ -76,7 +76,7 @@ impl Checker<'_> {
             parts.iter().find(|(part, _)| matches!(part.ty(), Type::Bytes(_) | Type::List(_))).cloned()
         else {
             parts.iter().try_for_each(|(part, span)| self.as_text(part, *span).map(drop))?;
-            return self.template(&syntax.iter().cloned().map(Piece::Hole).collect::<Vec<_>>());
+            return self.text_of(&parts);
         };
         let (mut length, mut plain) = (Length::exactly(0), Vec::new());
         for (part, span) in parts {

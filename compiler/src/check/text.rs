@@ -103,7 +103,13 @@ impl Checker<'_> {
             Piece::Literal(text) => Ok((self.word(text), Span::default())),
             Piece::Hole(hole) => Ok((self.expression(hole)?, hole.span)),
         });
-        let text = joined(&parts.collect::<Checked<Vec<_>>>()?)?;
+        let parts = parts.collect::<Checked<Vec<_>>>()?;
+        self.text_of(&parts)
+    }
+
+    /// The spellings of some scalars, one after another.
+    pub(super) fn text_of(&mut self, parts: &[(Value, Span)]) -> Checked<Value> {
+        let text = joined(parts)?;
         Ok(if let Kind::Text(text) = &*text.kind { self.word(text) } else { self.opaque(text) })
     }
 

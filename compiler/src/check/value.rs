@@ -210,6 +210,11 @@ impl Checker<'_> {
                 self.sharpen(Value::new(expr, (**inner).clone()))
             }
             (_, Type::Optional(_) | Type::Record(_)) => value,
+            // Its term may come from a branch whose facts are gone, where only its type is left to tell its bounds.
+            (Symbol::Number(form), Type::Number(number)) if let Some(term) = form.as_term() => {
+                self.knowledge.bound(term, &number.range);
+                self.narrowed(value)
+            }
             _ => self.narrowed(value),
         }
     }

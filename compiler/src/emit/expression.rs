@@ -4,7 +4,7 @@ use num_bigint::BigInt;
 use num_traits::Signed;
 
 use super::description::doc_or;
-use super::module::{Module, RESERVED_VALUES, field_names, integer_type, variant_names};
+use super::module::{Module, RESERVED_VALUES, borrows, field_names, integer_type, variant_names};
 use super::names::{Case, Names};
 use crate::model::ir::{ARENA, Expr, Function, Kind, Statement, Variable};
 use crate::model::{NumberType, Range, RecordKind, Type, Unit, Width, calendar};
@@ -151,21 +151,24 @@ impl<'m> Printer<'m> {
             Kind::Number(count) => self.number(count, ty),
             Kind::Boolean(truth) => truth.to_string(),
             Kind::Text(text) => self.text(text, ty),
-            Kind::Bytes(bytes) => format!("&{bytes:?} as &[u8]"),
+            Kind::Bytes(bytes) => {
+                format!("b\"{}\".as_slice()", bytes.iter().map(|byte| format!("\\x{byte:02x}")).collect::<String>())
+            }
             Kind::Json(json) => format!("Json::from_canonical({})", string_literal(json)),
             Kind::Absent if self.in_constant => "None".to_owned(),
             Kind::Absent => format!("None::<{}>", self.module.rust_type(ty.present(), "'_")),
             Kind::Present(inner) => format!("Some({})", self.expression(inner)),
             Kind::List(items) if self.in_constant => format!("&[{}]", self.list(items)),
+            // Only a declared type reaches the lists inside a list, which differ in length.
+            Kind::List(items) if expr.is_literal() && items.iter().any(|item| borrows(&item.ty)) => {
+                self.named_constant("list", expr)
+            }
             Kind::List(_) if expr.is_literal() => {
                 format!("const {{ {} as {} }}", self.constant(expr), self.module.rust_type(ty, "'_"))
             }
             Kind::List(items) => format!("{ARENA}.list_of([{}])", self.list(items)),
             Kind::Record(fields) => self.record(fields, ty),
-            Kind::Constant(name, value) => {
-                let definition = format!(": {} = {};", self.module.rust_type(ty, "'static"), self.constant(value));
-                self.module.item(name, Case::Capitals, "const ".to_owned(), definition)
-            }
+            Kind::Constant(name, value) => self.named_constant(name, &value.retyped(ty.clone())),
             Kind::Variable(variable) => self.name_of(variable),
             Kind::Field(record, name) => format!("{}.{}", self.expression(record), field_name(&record.ty, name)),
             Kind::Cast(inner) => match (width_of(&inner.ty), width_of(ty)) {
@@ -229,6 +232,11 @@ impl<'m> Printer<'m> {
         let code = self.expression(literal);
         self.in_constant = outer;
         code
+    }
+
+    fn named_constant(&mut self, name: &str, literal: &Expr) -> String {
+        let definition = format!(": {} = {};", self.module.rust_type(&literal.ty, "'static"), self.constant(literal));
+        self.module.item(name, Case::Capitals, "const ".to_owned(), definition)
     }
 
     fn integer(&mut self, value: &BigInt, width: Width) -> String {

@@ -32,7 +32,8 @@ struct IndexEntry {
 
 pub fn render(tools: &[Tool]) -> Vec<GeneratedFile> {
     let layout = layout::Layout::new();
-    let mut names = Names::reserving(&[INDEX]);
+    // A module named after the crate would hide the macro that includes it.
+    let mut names = Names::reserving(&[INDEX, "rulemint"]);
     let (mut files, mut modules) = (Vec::new(), Vec::new());
     for tool in tools {
         let name = names.claim(&tool.identity.name.text, Case::Snake);

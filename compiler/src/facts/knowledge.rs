@@ -14,6 +14,8 @@ use crate::model::{Range, Type};
 /// How many relations one bound may chain, and how many it may try in all.
 const CHAIN: usize = 4;
 const TRIES: usize = 200;
+/// How many choices deep a proof may go.
+const SPLITS: usize = 6;
 
 #[derive(Clone, Default)]
 struct About {
@@ -103,10 +105,23 @@ impl Knowledge {
         if let Condition::Both(pair) = condition {
             return pair.iter().all(|part| self.proves(part));
         }
+        // A guard proves itself, however many choices it has.
+        matches!(condition, Condition::Either(pair) if self.choices.contains(pair))
+            || self.refutes(&condition.negated(), SPLITS)
+    }
+
+    /// Whether the condition cannot hold, whichever side is taken of the newest choices.
+    fn refutes(&mut self, condition: &Condition, splits: usize) -> bool {
         let mark = self.mark();
-        let possible = self.assume(&condition.negated());
+        let refuted = !self.assume(condition)
+            || splits > 0
+                && self.choices.last().cloned().is_some_and(|pair| {
+                    self.undo.push(Undo::Choices(self.choices.clone()));
+                    self.choices.pop();
+                    pair.iter().all(|side| self.refutes(side, splits - 1))
+                });
         self.restore(mark);
-        !possible
+        refuted
     }
 
     /// The part of `range` in which the sum can lie.

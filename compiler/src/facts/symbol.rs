@@ -45,6 +45,10 @@ impl Condition {
         Self::at_least(left, right).and(Self::at_least(right, left))
     }
 
+    pub fn nonzero(form: &Linear) -> Self {
+        Self::equal(form, &Linear::constant(0)).negated()
+    }
+
     pub fn and(self, other: Self) -> Self {
         match (self, other) {
             (Self::Known(true), only) | (only, Self::Known(true)) => only,
