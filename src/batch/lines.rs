@@ -19,16 +19,16 @@ pub struct Line<'a> {
     pub bytes: Result<&'a [u8], JsonError>,
 }
 
-/// Calls `work` on each line with its thread's state, and `hand_over` on that state after each block, in input order.
+/// Calls `work` on each block of lines with its thread's state, and then `hand_over` on that state, in input order.
 ///
 /// # Errors
 /// The first from reading or from `hand_over`. Everything before it has been handed over.
-pub fn for_each_line<State>(
+pub fn for_each_block<State>(
     input: impl Read + Send,
     max_line_bytes: usize,
     jobs: NonZeroUsize,
     new_state: impl Fn() -> State + Sync,
-    work: impl Fn(&mut State, Line<'_>) + Sync,
+    work: impl Fn(&mut State, &mut dyn Iterator<Item = Line<'_>>) + Sync,
     hand_over: impl FnMut(&mut State) -> io::Result<()> + Send,
 ) -> io::Result<()> {
     let blocks = Mutex::new(Blocks { input, max_line_bytes, rest: Vec::new(), count: 0, lines: 0, ended: false });
@@ -39,7 +39,7 @@ pub fn for_each_line<State>(
         loop {
             let Some(read) = lock(&blocks).next(&mut block) else { return };
             if read.is_ok() {
-                block.lines(max_line_bytes).for_each(|line| work(&mut state, line));
+                work(&mut state, &mut block.lines(max_line_bytes));
             }
             if !turns.take(block.index, |hand_over| read.and_then(|()| hand_over(&mut state))) {
                 return;

@@ -5,11 +5,11 @@ mod lines;
 use std::io::{self, Read, Write};
 use std::num::NonZeroUsize;
 
-pub use lines::{Line, for_each_line};
+pub use lines::{Line, for_each_block};
 
 use crate::input::{MAX_RECORD_BYTES, Unreadable, parse_record};
 use crate::json::Document;
-use crate::receipt::Issuer;
+use crate::receipt::{Issuer, Receipts};
 use crate::{Outcome, Run, Tool};
 
 /// How many records came to each outcome.
@@ -73,7 +73,7 @@ pub struct Batch<'a> {
 struct Worker {
     document: Document,
     run: Run,
-    receipts: String,
+    receipts: Receipts,
     counts: Counts,
     bad_lines: Vec<BadLine>,
 }
@@ -90,14 +90,18 @@ impl Batch<'_> {
         mut report: impl FnMut(&[BadLine]) -> io::Result<()> + Send,
     ) -> io::Result<Counts> {
         let mut counts = Counts::default();
-        for_each_line(
+        for_each_block(
             input,
             MAX_RECORD_BYTES,
             self.jobs,
             Worker::default,
-            |worker, line| self.record(worker, line),
+            |worker, lines| {
+                lines.for_each(|line| self.record(worker, line));
+                // The last hashes, before the turn at which other threads would wait for them.
+                worker.receipts.lines();
+            },
             |worker| {
-                output.write_all(worker.receipts.as_bytes())?;
+                output.write_all(worker.receipts.lines())?;
                 report(&worker.bad_lines)?;
                 counts.add(std::mem::take(&mut worker.counts));
                 worker.receipts.clear();
@@ -117,8 +121,7 @@ impl Batch<'_> {
         }
         self.dropped.iter().for_each(|path| document.remove(path));
         counts.count(run.execute(self.tool, document.root()));
-        self.issuer.write(run, receipts);
-        receipts.push('\n');
+        receipts.push(self.issuer, run);
         bad_lines.extend(run.refusal().map(|refusal| BadLine {
             number,
             cause: refusal.to_string(),

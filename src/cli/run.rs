@@ -47,11 +47,7 @@ impl Run {
         match self.format {
             Printed::Text => report::write(&mut anstream::stdout().lock(), tool.spec(), &run, outcome)?,
             Printed::Payload => print_json(run.payload())?,
-            Printed::Receipt => {
-                let mut receipt = String::new();
-                issuer.write(&run, &mut receipt);
-                print_json(&receipt)?;
-            }
+            Printed::Receipt => print_json(&issuer.receipt(&run))?,
         }
         Ok(outcome.into())
     }

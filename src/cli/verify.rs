@@ -12,7 +12,7 @@ use super::options::Threads;
 use super::status::{Failure, Status};
 use super::terminal::{BAD, GOOD, Printable, counted};
 use crate::Outcome;
-use crate::batch::{Counts, for_each_line};
+use crate::batch::{Counts, Line, for_each_block};
 use crate::json::{self, Document, JsonError, JsonFault, Kind, Node};
 use crate::receipt::{MAX_RECEIPT_BYTES, Replay, Verifier};
 
@@ -70,9 +70,10 @@ impl Verify {
             self.check(&mut worker, 1, if bytes.len() > MAX_RECEIPT_BYTES { Err(too_long) } else { Ok(&bytes) });
             hand_over(&mut worker)?;
         } else {
-            let work =
-                |worker: &mut Worker<'_>, line: crate::batch::Line<'_>| self.check(worker, line.number, line.bytes);
-            for_each_line(input, MAX_RECEIPT_BYTES, self.threads.count(), new_worker, work, hand_over)?;
+            let work = |worker: &mut Worker<'_>, lines: &mut dyn Iterator<Item = Line<'_>>| {
+                lines.for_each(|line| self.check(worker, line.number, line.bytes))
+            };
+            for_each_block(input, MAX_RECEIPT_BYTES, self.threads.count(), new_worker, work, hand_over)?;
         }
         if total.receipts == 0 {
             return Err(Failure::new(Status::Discrepancy, format!("{name} holds no receipt")));

@@ -94,7 +94,7 @@ impl Reader<'_, '_> {
     }
 
     /// Records a value whose spelling needs no escapes.
-    #[inline]
+    #[inline(always)]
     fn record_quoted(&mut self, write: impl FnOnce(&mut String)) {
         self.recorded.push('"');
         write(self.recorded);
@@ -103,7 +103,7 @@ impl Reader<'_, '_> {
 }
 
 /// Null, blank and missing all mean absent.
-#[inline]
+#[inline(always)]
 fn is_absent(node: Node<'_>) -> bool {
     match node.kind() {
         Kind::Null => true,

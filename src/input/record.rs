@@ -4,7 +4,7 @@
 use super::near_miss::typo_distance;
 use super::problem::{Shortened, Step};
 use super::{ErrorCode, InputType, Problems, Reader, is_absent};
-use crate::json::{self, Kind, LongNumbers, Node};
+use crate::json::{self, Children, Kind, LongNumbers, Node};
 
 /// A declared input, or a field of one.
 pub struct Field<T> {
@@ -41,7 +41,9 @@ impl<'a, T: InputType<'a>> Field<T> {
 /// The members of one object. Ask for each declared field once, in key order, then [`close`](Self::close) it. A method
 /// that returns `None` has noted a problem.
 pub struct Fields<'a, const N: usize> {
-    declared: [Option<Node<'a>>; N],
+    members: Children<'a>,
+    /// Places among the members, since an array of nodes is slow to move.
+    declared: [u32; N],
     next: usize,
     /// In key order.
     undeclared: Vec<(&'a str, Node<'a>)>,
@@ -55,18 +57,19 @@ impl<'a, const N: usize> Fields<'a, N> {
         if node.kind() != Kind::Object {
             return reader.reject(node, "is not an object with named fields");
         }
-        let mut fields = Self { declared: [None; N], next: 0, undeclared: Vec::new(), carried: 0 };
-        for (key, member) in node.children() {
-            match fields.declared.get_mut(index_of(key)) {
-                Some(slot) => *slot = (!is_absent(member)).then_some(member),
-                None => fields.undeclared.push((key, member)),
+        let (members, mut declared, mut undeclared) = (node.children(), [0; N], Vec::new());
+        let mut rest = members.clone();
+        while let (place, Some(key)) = (rest.place(), rest.next_key()) {
+            match declared.get_mut(index_of(key)) {
+                Some(slot) => *slot = place,
+                None => add_undeclared(&mut undeclared, key, members.at(place)),
             }
         }
-        if fields.undeclared.len() > 1 {
-            sort_members(&mut fields.undeclared);
+        if undeclared.len() > 1 {
+            sort_members(&mut undeclared);
         }
         reader.recorded.push('{');
-        Some(fields)
+        Some(Self { members, declared, next: 0, undeclared, carried: 0 })
     }
 
     /// Reads a field that must be there.
@@ -118,7 +121,7 @@ impl<'a, const N: usize> Fields<'a, N> {
         required: bool,
         reader: &mut Reader<'a, '_>,
     ) -> Option<Option<Node<'a>>> {
-        let node = self.declared.get(self.next).copied().flatten();
+        let node = self.members.at(*self.declared.get(self.next)?).filter(|member| !is_absent(*member));
         self.next += 1;
         if !self.undeclared.is_empty() {
             self.carried += carry(self.undeclared.get(self.carried..)?, Some(name), reader.recorded);
@@ -142,6 +145,11 @@ fn read_field<'a, T: InputType<'a>>(field: &Field<T>, node: Node<'a>, reader: &m
         reader.problems.place(first, field.step());
     }
     value
+}
+
+#[inline(never)]
+fn add_undeclared<'a>(undeclared: &mut Vec<(&'a str, Node<'a>)>, key: &'a str, member: Option<Node<'a>>) {
+    undeclared.extend(member.map(|member| (key, member)));
 }
 
 fn sort_members(members: &mut [(&str, Node<'_>)]) {

@@ -2,32 +2,38 @@
 
 use std::cmp::Ordering;
 
+use wide::u8x32;
+
 use super::number::{LongNumbers, write_number};
 use super::{Kind, Node};
 
-/// How many bytes from the start need no escape in a JSON string, found eight at a time.
+/// The offset of the first byte from `start` on that a JSON string must escape, or else the length.
 #[inline(always)]
-pub(super) fn plain_prefix(bytes: &[u8]) -> usize {
-    const EACH: u64 = 0x0101_0101_0101_0101;
-    let (words, rest) = bytes.as_chunks::<8>();
-    for (index, word) in words.iter().enumerate() {
-        let word = u64::from_le_bytes(*word);
-        // A byte's top bit is set where it is below the one subtracted. Flipping one bit makes the quote the byte just
-        // above the control characters.
-        let quote_or_control = (word ^ (EACH * 0x02)).wrapping_sub(EACH * 0x21);
-        let backslash = (word ^ (EACH * u64::from(b'\\'))).wrapping_sub(EACH);
-        let special = (quote_or_control | backslash) & !word & (EACH * 0x80);
-        if special != 0 {
-            return index * 8 + special.trailing_zeros() as usize / 8;
+pub(super) fn next_special(bytes: &[u8], mut start: usize) -> usize {
+    let specials = |window: &[u8; 32]| {
+        let window = u8x32::from(*window);
+        let is = |byte: u8| window.simd_eq(u8x32::splat(byte));
+        (is(b'"') | is(b'\\') | window.min(u8x32::splat(0x1f)).simd_eq(window)).to_bitmask()
+    };
+    while let Some(window) = bytes.get(start..).and_then(<[u8]>::first_chunk) {
+        match specials(window) {
+            0 => start += 32,
+            found => return start + found.trailing_zeros() as usize,
         }
     }
-    words.len() * 8 + rest.iter().take_while(|byte| !matches!(byte, b'"' | b'\\' | ..0x20)).count()
+    // The last window reaches back over what has been seen.
+    let left = bytes.len().saturating_sub(start);
+    start
+        + match bytes.last_chunk() {
+            Some(window) => ((u64::from(specials(window)) | 1 << 32) >> (32 - left)).trailing_zeros() as usize,
+            None => bytes.iter().skip(start).take_while(|byte| !matches!(byte, b'"' | b'\\' | ..0x20)).count(),
+        }
 }
 
 /// Appends `text` as a JSON string.
 pub fn write_string(out: &mut String, mut text: &str) {
     out.push('"');
-    while let Some((plain, rest)) = text.split_at_checked(plain_prefix(text.as_bytes())) {
+    while let Some((plain, rest)) = text.split_at_checked(next_special(text.as_bytes(), 0)) {
         out.push_str(plain);
         let mut characters = rest.chars();
         match characters.next() {

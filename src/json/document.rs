@@ -220,6 +220,28 @@ pub struct Children<'a> {
     pub(super) slots: &'a [Slot],
 }
 
+impl<'a> Children<'a> {
+    /// A place to come back to with [`Self::at`]. It is zero only at the end.
+    #[inline(always)]
+    pub(crate) fn place(&self) -> u32 {
+        self.slots.len() as u32
+    }
+
+    #[inline(always)]
+    pub(crate) fn at(&self, place: u32) -> Option<Node<'a>> {
+        let slots = self.slots.get(self.slots.len().checked_sub(place as usize)?..)?;
+        Self { text: self.text, slots }.next().map(|(_, node)| node)
+    }
+
+    /// The next key, with no work spent on its value.
+    #[inline(always)]
+    pub(crate) fn next_key(&mut self) -> Option<&'a str> {
+        let (slot, rest) = self.slots.split_first()?;
+        self.slots = rest.get(slot.descendants as usize..)?;
+        Some(slot.key.of(self.text))
+    }
+}
+
 impl<'a> Iterator for Children<'a> {
     type Item = (&'a str, Node<'a>);
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::canonical::plain_prefix;
+use super::canonical::next_special;
 use super::document::{Children, Document, Kind, Slot, Span};
 
 /// Offsets are 32 bits, and unescaped strings can double the text.
@@ -145,13 +145,13 @@ impl Parser<'_> {
         let (closer, separators) = if kind == Kind::Object { (b'}', "`,` or `}`") } else { (b']', "`,` or `]`") };
         let (mut at, mut next) = self.token(start + 1);
         // One bit a key. Only when two keys share a bit do they need comparing.
-        let (mut key_bits, mut may_repeat) = (0_u128, false);
+        let (mut key_bits, mut may_repeat) = (0_u64, false);
         while next != Some(closer) {
             let mut key = Span::EMPTY;
             if kind == Kind::Object {
                 at = self.expect(at, b'"', "a key in double quotes")?;
                 (key, at) = self.string(at)?;
-                let bit = key_bit(key.of(&self.document.text));
+                let bit = key_bit(self.document.text.as_bytes(), key);
                 may_repeat |= key_bits & bit != 0;
                 key_bits |= bit;
                 at = self.expect(at, b':', "`:`")?;
@@ -187,7 +187,7 @@ impl Parser<'_> {
 
     #[inline(always)]
     fn string(&mut self, start: usize) -> Option<(Span, usize)> {
-        let end = start + plain_prefix(self.source.as_bytes().get(start..)?);
+        let end = next_special(self.source.as_bytes(), start);
         if self.byte(end) == Some(b'"') { Some(((start..end).into(), end + 1)) } else { self.escaped_string(start) }
     }
 
@@ -195,7 +195,7 @@ impl Parser<'_> {
     fn escaped_string(&mut self, mut at: usize) -> Option<(Span, usize)> {
         let start = self.document.text.len();
         loop {
-            let end = at + plain_prefix(self.source.as_bytes().get(at..)?);
+            let end = next_special(self.source.as_bytes(), at);
             self.document.text.push_str(self.source.get(at..end)?);
             match self.byte(end) {
                 Some(b'"') => return Some(((start..self.document.text.len()).into(), end + 1)),
@@ -273,10 +273,12 @@ impl Parser<'_> {
     /// The first byte from `at` on that is not white space, and its offset.
     #[inline(always)]
     fn token(&self, mut at: usize) -> (usize, Option<u8>) {
-        while let Some(b' ' | b'\t' | b'\n' | b'\r') = self.byte(at) {
-            at += 1;
+        loop {
+            match self.byte(at) {
+                Some(byte) if byte <= b' ' && matches!(byte, b' ' | b'\t' | b'\n' | b'\r') => at += 1,
+                other => return (at, other),
+            }
         }
-        (at, self.byte(at))
     }
 
     #[inline(always)]
@@ -301,7 +303,8 @@ impl Parser<'_> {
 }
 
 #[inline(always)]
-fn key_bit(key: &str) -> u128 {
-    let byte = |byte: Option<&u8>| usize::from(byte.copied().unwrap_or(0));
-    1 << ((key.len() * 29 + byte(key.as_bytes().first()) * 7 + byte(key.as_bytes().last())) % 128)
+fn key_bit(text: &[u8], key: Span) -> u64 {
+    // Length and first letter tell most keys apart. An empty key has no letter, and must not take its neighbour's.
+    let first = text.get(key.start as usize).filter(|_| key.start < key.end).copied().unwrap_or(0);
+    1 << ((key.end - key.start).wrapping_mul(13).wrapping_add(first.into()) % 64)
 }

@@ -3,6 +3,7 @@
 use super::Integer;
 
 const CHUNK_DIGITS: usize = 19;
+const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
 const CHUNK: u64 = 10_u64.pow(CHUNK_DIGITS as u32);
 
 /// Appends the digits of `value`, with a minus sign if it has one.
@@ -12,7 +13,7 @@ pub fn write_integer<T: Integer>(out: &mut String, value: T) {
         out.push('-');
     }
     match value.magnitude().as_mut() {
-        [limb] => write_limb(out, *limb),
+        [limb, higher @ ..] if higher.iter().all(|limb| *limb == 0) => write_limb(out, *limb),
         limbs => write_limbs(out, limbs),
     }
 }
@@ -78,21 +79,28 @@ pub(super) const fn multiply_add(mut limbs: &mut [u64], factor: u64, addend: u64
 }
 
 /// Appends decimal digits to the number in `limbs`. `None` if one is not a digit or the number no longer fits.
-#[inline]
+#[inline(always)]
 pub(super) fn append_digits(limbs: &mut [u64], digits: &[u8]) -> Option<()> {
-    let (words, rest) = digits.as_chunks::<8>();
-    for word in words {
-        fits(multiply_add(limbs, 100_000_000, eight_digits(*word)?))?;
+    const POWERS: [u64; 8] = [1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000];
+    let (head, words) = digits.as_rchunks::<8>();
+    // The head is read as a whole word, with zeros before it, so that its length costs no branch for each digit.
+    let padding = 8 * (8 - head.len() as u32);
+    let word = first_word(digits).unbounded_shl(padding) | ZEROS.unbounded_shr(64 - padding);
+    fits(multiply_add(limbs, *POWERS.get(head.len())?, eight_digits(word)?))?;
+    words.iter().try_for_each(|word| fits(multiply_add(limbs, 100_000_000, eight_digits(u64::from_le_bytes(*word))?)))
+}
+
+/// Up to eight bytes, the first lowest, from reads that may overlap.
+#[inline(always)]
+fn first_word(bytes: &[u8]) -> u64 {
+    if let Some(word) = bytes.first_chunk() {
+        return u64::from_le_bytes(*word);
     }
-    let (mut factor, mut value) = (1, 0);
-    for digit in rest {
-        let digit = digit.wrapping_sub(b'0');
-        if digit > 9 {
-            return None;
-        }
-        (factor, value) = (factor * 10, value * 10 + u64::from(digit));
+    if let (Some(low), Some(high)) = (bytes.first_chunk(), bytes.last_chunk()) {
+        return u64::from(u32::from_le_bytes(*low)) | u64::from(u32::from_le_bytes(*high)) << (8 * (bytes.len() - 4));
     }
-    fits(multiply_add(limbs, factor, value))
+    let placed = |index: usize| bytes.get(index).map_or(0, |byte| u64::from(*byte) << (8 * index));
+    placed(0) | placed(bytes.len() / 2) | placed(bytes.len().wrapping_sub(1))
 }
 
 /// Appends `count` zeros to the number in `limbs`. `None` if it no longer fits.
@@ -113,8 +121,8 @@ pub(super) fn fits(carry: u64) -> Option<()> {
 
 /// Eight digits in one word: neighbours merge into pairs, then fours, then the whole.
 #[inline]
-fn eight_digits(digits: [u8; 8]) -> Option<u64> {
-    let ones = u64::from_le_bytes(digits) ^ 0x3030_3030_3030_3030;
+fn eight_digits(digits: u64) -> Option<u64> {
+    let ones = digits ^ ZEROS;
     if (ones | ones.wrapping_add(0x7676_7676_7676_7676)) & 0x8080_8080_8080_8080 != 0 {
         return None;
     }

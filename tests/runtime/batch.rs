@@ -4,7 +4,7 @@ use std::io::{self, Read};
 use std::num::NonZeroUsize;
 
 use proptest::prelude::*;
-use rulemint::batch::for_each_line;
+use rulemint::batch::{Line, for_each_block};
 
 /// Gives at most `step` bytes a read, and then fails if told to.
 struct Trickle<'a> {
@@ -27,10 +27,12 @@ type Seen = Vec<(u64, Option<String>)>;
 
 fn lines_of(input: Trickle<'_>, limit: usize, jobs: usize) -> (Seen, io::Result<()>) {
     let mut all = Seen::new();
-    let work = |seen: &mut Seen, line: rulemint::batch::Line<'_>| {
-        seen.push((line.number, line.bytes.ok().map(|bytes| String::from_utf8_lossy(bytes).into_owned())))
+    let work = |seen: &mut Seen, lines: &mut dyn Iterator<Item = Line<'_>>| {
+        seen.extend(
+            lines.map(|line| (line.number, line.bytes.ok().map(|bytes| String::from_utf8_lossy(bytes).into_owned()))),
+        )
     };
-    let result = for_each_line(input, limit, NonZeroUsize::new(jobs).unwrap(), Seen::new, work, |seen| {
+    let result = for_each_block(input, limit, NonZeroUsize::new(jobs).unwrap(), Seen::new, work, |seen| {
         all.append(seen);
         Ok(())
     });

@@ -21,11 +21,10 @@ fn seeded(cases: u32) -> Config {
 /// The outcome and the receipt's line.
 fn issue(tool: &str, record: &str) -> (Outcome, String) {
     let tool = rulemint::find_tool(rulemint::tools::ALL, tool).unwrap();
-    let (mut document, mut run, mut line) = (Document::default(), Run::default(), String::new());
+    let (mut document, mut run) = (Document::default(), Run::default());
     rulemint::input::parse_record(&mut document, record.as_bytes()).unwrap();
     let outcome = run.execute(tool, document.root());
-    Issuer::new(tool.spec(), Timestamp::UNIX_EPOCH).write(&run, &mut line);
-    (outcome, line)
+    (outcome, Issuer::new(tool.spec(), Timestamp::UNIX_EPOCH).receipt(&run))
 }
 
 fn receipt(tool: &str, record: &str) -> Value {
