@@ -225,8 +225,7 @@ fn compute<'a>(
                             .join((
                                 wanted,
                                 " is wanted of pools[",
-                                i64::cast(list::length(pools) - 1_u64)
-                                    - i64::cast(from_end),
+                                list::length(pools) - 1_u64 - from_end,
                                 "], which holds only ",
                                 pool.reserve_out,
                             )),

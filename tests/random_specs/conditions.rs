@@ -2,6 +2,7 @@
 
 use crate::formula::{Formula, Value};
 use crate::generator::{Generator, Kind};
+use crate::lists::total;
 
 const COMPARISONS: [&str; 6] = ["==", "!=", "<", "<=", ">", ">="];
 
@@ -37,6 +38,9 @@ impl Generator {
 
     /// A number that the compiler must know to be the same wherever it is written.
     pub fn recognisable(&mut self, kind: Kind) -> Formula {
+        if let Some(list) = self.of_kind(kind, |scope| &scope.lists).filter(|_| self.one_in(6)) {
+            return Formula::strict("sum(#0)", [list], |[list]| Some(total(list.items().iter())));
+        }
         let atom = self.atom(kind);
         if self.one_in(2) { atom } else { atom.arithmetic(self.pick(&["+", "-", "*"]), self.atom(kind)) }
     }

@@ -4,12 +4,13 @@ use serde_json::{Value, json};
 
 use crate::harness::{self, REFUSAL, Trial, refused};
 
-const DEFINITIONS: &str = r#"types: {hue: [red, green]}
+pub const DEFINITIONS: &str = r#"types: {hue: [red, green], fine: {fields: {red: 0.00..9.00, green: 0.00..9.00}}}
 constants:
   patterns: {red: '[a-z]', green: '\d'}
   rates: {1: 0.5, 2: 0.25}
   allowed: ['0xAB', '0x00']
   owners: {'0xAB': 1}
+  shares: {red: 1, green: 2}
   cells: [{from: 2024-01-01, cap: null, tags: []}, {from: 2025-01-01, cap: 1.5, tags: [a, b]}]
   grid: {x: {low: [1], high: [2, 300]}, y: {low: [], high: [-4]}}
 functions:
@@ -94,6 +95,8 @@ fn what_could_go_wrong_is_rejected() {
         ("\"(n / 3)['1']\"", "unrounded-quotient"),
         ("if (yes and (n as u8 otherwise refuse ONE) > 0) or n > 9 then n as u8", "may-not-fit"),
         ("'[sum(n as u8 otherwise refuse ONE for x in ns), n as u8]'", "may-not-fit"),
+        ("if sum(ns) > 0 then floor(1 / sum(x for x in ns where x > 1))", "division-by-zero"),
+        ("if len(ns) > 1 then distinct(ns)[len(ns) - 1]", "index-out-of-bounds"),
         ("owners[b]", "unknown-word"),
         ("if d != 0 or n != 0 then floor(1 / (d * n))", "division-by-zero"),
         ("if yes or maybe is present then maybe + 1", "may-be-absent"),

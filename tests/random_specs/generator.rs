@@ -7,6 +7,12 @@ use rand_chacha::rand_core::{RngCore, SeedableRng};
 use crate::exact::Exact;
 use crate::formula::Formula;
 
+/// The seed, and how many specs to make from it.
+pub fn setting() -> (u64, u64) {
+    let variable = |name, default| std::env::var(name).map_or(default, |text| text.parse().unwrap());
+    (variable("RULEMINT_SEED", 1), variable("RULEMINT_SPECS", 24))
+}
+
 /// Each kind of number includes those before it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {

@@ -51,7 +51,7 @@ impl Clause {
 type Keyed = Vec<(Value, Value)>;
 type Summary = Rc<dyn Fn(Keyed) -> Value>;
 
-fn total<'a>(values: impl Iterator<Item = &'a Value>) -> Value {
+pub fn total<'a>(values: impl Iterator<Item = &'a Value>) -> Value {
     Value::Number(values.fold(Exact::whole(0), |sum, value| sum.plus(value.number())))
 }
 

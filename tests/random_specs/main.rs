@@ -1,6 +1,6 @@
 //! The compiler, held to things other than itself: an evaluator on big integers, published values, and rustc.
 //!
-//! `RULEMINT_SEED=7 RULEMINT_SPECS=200 cargo test --test random_specs generated` runs other and more specs.
+//! `RULEMINT_SEED=7 RULEMINT_SPECS=200 cargo test --test random_specs` runs other and more specs.
 
 mod calendar;
 mod conditions;
@@ -16,3 +16,4 @@ mod numbers;
 #[path = "../scratch/mod.rs"]
 mod scratch;
 mod specs;
+mod untyped;

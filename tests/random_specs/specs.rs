@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::{Value as Json, json};
 
 use crate::formula::{Formula, Names, Outcome, Value};
-use crate::generator::{Generator, Kind};
+use crate::generator::{Generator, Kind, setting};
 use crate::harness::{self, REFUSAL, Trial};
 use crate::lists::CONSTANTS;
 use crate::numbers::CODES;
@@ -221,8 +221,7 @@ fn random_trial(seed: u64, index: u64, tally: &mut Tally) -> Trial {
 
 #[test]
 fn generated_specs_agree_with_exact_arithmetic() {
-    let setting = |name, default| std::env::var(name).map_or(default, |text| text.parse::<u64>().unwrap());
-    let (seed, specs) = (setting("RULEMINT_SEED", 1), setting("RULEMINT_SPECS", 40));
+    let (seed, specs) = setting();
     let mut tally = Tally::default();
     let trials: Vec<_> = (0..specs).map(|index| random_trial(seed, index, &mut tally)).collect();
     let Tally { accepted, mut rejected, answered } = tally;

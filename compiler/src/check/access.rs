@@ -171,7 +171,9 @@ impl Checker<'_> {
         let mut map = list.expr.retyped(list.ty().clone().keyed());
         if let Kind::Constant(name, _) = &*value.expr.kind {
             map = Kind::Constant(name.clone(), map.clone()).of(map.ty);
-            return Ok(self.derived(map, &format!("table {name}"), &[]));
+            // Converted to another type, it has the name but other counts.
+            let converted = if let Symbol::Record(_) = value.symbol { None } else { Some(value) };
+            return Ok(self.derived(map, &format!("table {name}"), converted.as_slice()));
         }
         Ok(self.derived(map, "entries", &[value]).after(setup))
     }

@@ -7,6 +7,7 @@ use super::integer::checked_width;
 use super::iteration::Iteration;
 use super::value::Value;
 use crate::diagnostic::{Checked, Diagnostic};
+use crate::facts::{Symbol, Term};
 use crate::model::ir::{Expr, Kind, Statement};
 use crate::model::{Length, NumberType, Range, Type, Unit};
 use crate::source::{Name, Span};
@@ -22,7 +23,7 @@ pub enum Arrangement {
 }
 
 /// Which item a search keeps.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pick {
     First,
     Last,
@@ -64,17 +65,19 @@ impl Checker<'_> {
         let (iteration, item) = self.iterate(&each.clauses, |checker, _| checker.item_of(each))?;
         let Some(item) = item else { return self.list_of(Vec::new()).map(|empty| self.nothing(iteration, empty)) };
         let (filling, ty) = (self.filling(), Type::list(item.ty().clone(), iteration.count, false));
-        let same_length =
-            iteration.whole_list.as_ref().map(|(list, _)| self.length_term(&crate::facts::Symbol::Term(*list)));
+        let whole_list = iteration.whole_list.clone();
         let body = vec![filling.push(item.expr)];
         let list = self.opaque(filling.finish(iteration.around(body), ty));
-        if let Some(theirs) = same_length {
-            let difference =
-                crate::facts::Linear::term(self.length_term(&list.symbol)).minus(&crate::facts::Linear::term(theirs));
-            self.knowledge.define(difference.negated());
-            self.knowledge.define(difference);
+        Ok(self.as_long_as(whole_list.map(|(source, _)| Symbol::Term(source)), list))
+    }
+
+    /// A result that depends only on a whole list and on what is made of each item, so that a guard on it holds
+    /// wherever it is written again.
+    fn summary(&mut self, expr: Expr, operation: &str, whole_list: Option<(Term, Value)>, made: &Value) -> Value {
+        match whole_list {
+            Some((_, item)) => self.derived(expr, operation, &[&item, made]),
+            None => self.opaque(expr),
         }
-        Ok(list)
     }
 
     /// The sum of the items, or with `counting` their number.
@@ -92,6 +95,7 @@ impl Checker<'_> {
             }
         })?;
         let Some(item) = item else { return Ok(self.nothing(iteration, Value::integer(0))) };
+        let whole_list = iteration.whole_list.clone();
         let range = item.range().combine(&iteration.count.range(), |item, count| item * count);
         let width = checked_width(&range.hull(&Range::point(0)).hull(&item.range()), span)?;
         let (total, ty) = (self.variable("total"), Type::Number(NumberType { range, width, unit: Unit::WHOLE }));
@@ -104,7 +108,12 @@ impl Checker<'_> {
             iteration.around(vec![add]),
         ]
         .concat();
-        Ok(self.opaque(Expr::block(statements, total.of(ty).in_unit(item.number_type().unit))))
+        Ok(self.summary(
+            Expr::block(statements, total.of(ty).in_unit(item.number_type().unit)),
+            "sum",
+            whole_list,
+            &item,
+        ))
     }
 
     /// `any`, or with `all` its opposite over the opposite conditions.
@@ -147,6 +156,7 @@ impl Checker<'_> {
             let absent = self.absent();
             return Ok(self.nothing(iteration, absent));
         };
+        let whole_list = iteration.whole_list.clone().filter(|_| each.keys.is_empty());
         let never_empty = iteration.count.min > 0 || self.one_always_passes(each, &iteration);
         let (chosen, ty) = (self.variable("chosen"), item.ty().clone().optional());
         let mut statements = vec![Statement::LetMutable(chosen.clone(), Kind::Absent.of(ty.clone()))];
@@ -169,7 +179,8 @@ impl Checker<'_> {
         } else {
             chosen.of(ty)
         };
-        Ok(self.opaque(Expr::block(statements, result)))
+        let picked = self.summary(Expr::block(statements, result), &format!("{pick:?}"), whole_list, &item);
+        Ok(self.sharpen(picked))
     }
 
     /// In a banded table the lowest band usually takes whatever the others leave.
@@ -230,9 +241,11 @@ impl Checker<'_> {
         };
         let filling = self.filling();
         body.push(filling.push(Kind::Tuple(vec![key, item.expr]).internal()));
-        Ok(self.opaque(
+        let whole_list = iteration.whole_list.clone().filter(|_| arrangement == Arrangement::Sorted);
+        let arranged = self.opaque(
             filling.finish_with(iteration.around(body), |pairs| Kind::Runtime(path, vec![Expr::arena(), pairs]).of(ty)),
-        ))
+        );
+        Ok(self.as_long_as(whole_list.map(|(source, _)| Symbol::Term(source)), arranged))
     }
 }
 

@@ -80,7 +80,8 @@ impl Checker<'_> {
         only: Option<&Type>,
         body: impl FnOnce(&mut Self, &Iteration) -> Checked<T>,
     ) -> Checked<(Iteration, Option<T>)> {
-        self.scoped(|checker| {
+        self.place.nesting += 1;
+        let result = self.scoped(|checker| {
             let mut iteration =
                 Iteration { layers: Vec::new(), count: Length::exactly(1), items: None, whole_list: None };
             for clause in clauses {
@@ -91,7 +92,9 @@ impl Checker<'_> {
             }
             let result = body(checker, &iteration)?;
             Ok((iteration, Some(result)))
-        })
+        });
+        self.place.nesting -= 1;
+        result
     }
 
     /// Returns whether any item can pass it.
@@ -132,7 +135,9 @@ impl Checker<'_> {
         } else {
             let list = self.collection(source)?;
             let Type::List(ty) = list.ty() else { return Err(list.mismatch(source.span, "a list")) };
-            let item = self.opaque(variable.of(only.unwrap_or(&ty.item).clone()));
+            // Named by its list and its place, so that the same sum is the same value wherever it is written.
+            let place = format!("each {} {}", self.place.nesting, iteration.layers.len());
+            let item = self.derived(variable.of(only.unwrap_or(&ty.item).clone()), &place, &[&list]);
             if let (true, crate::facts::Symbol::Term(term)) = (is_first, &list.symbol) {
                 (iteration.items, iteration.whole_list) = (ty.items.clone(), Some((*term, item.clone())));
             }

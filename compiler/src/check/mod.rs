@@ -56,6 +56,8 @@ struct Place {
     /// In a function or a loop, where a case may be dead for these arguments and live for others.
     reused: bool,
     calls: Vec<String>,
+    /// How many lists are being run over around it.
+    nesting: usize,
     /// The numbers in the state of the loops around it. A choice between numbers keeps its distance from these.
     anchors: Vec<Linear>,
 }

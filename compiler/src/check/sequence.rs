@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::Checker;
 use super::value::Value;
 use crate::diagnostic::Checked;
+use crate::facts::{Linear, Symbol};
 use crate::model::ir::{Expr, Kind, Statement};
 use crate::model::{Length, ListType, NumberType, Range, Type, Width};
 use crate::source::Span;
@@ -128,7 +129,18 @@ impl Checker<'_> {
             .ok_or_else(|| value.mismatch(syntax.span, "a list or bytes"))?;
         let reversed =
             Kind::Runtime("list::reverse", vec![Expr::arena(), value.expr.clone()]).of(resized(value.ty(), length));
-        Ok(self.derived(reversed, "reverse", &[&value]))
+        let reversed = self.derived(reversed, "reverse", &[&value]);
+        Ok(self.as_long_as(Some(value.symbol), reversed))
+    }
+
+    /// The list, known to have as many items as its source, if it has one.
+    pub(super) fn as_long_as(&mut self, source: Option<Symbol>, list: Value) -> Value {
+        if let Some(source) = source {
+            let [theirs, own] = [&source, &list.symbol].map(|symbol| Linear::term(self.length_term(symbol)));
+            self.knowledge.define(theirs.minus(&own));
+            self.knowledge.define(own.minus(&theirs));
+        }
+        list
     }
 }
 
