@@ -75,6 +75,11 @@ impl Checker<'_> {
     /// wherever it is written again.
     fn summary(&mut self, expr: Expr, operation: &str, whole_list: Option<(Term, Value)>, made: &Value) -> Value {
         match whole_list {
+            // The item's name depends on the loops around it, so it is left out where it adds nothing.
+            Some((list, item)) if item.symbol == made.symbol && item.unit() == made.unit() => {
+                let term = self.terms.of(operation, &[&Symbol::Term(list)]);
+                self.named(expr, term)
+            }
             Some((_, item)) => self.derived(expr, operation, &[&item, made]),
             None => self.opaque(expr),
         }
