@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 use crate::check::check_tool;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::model::Tool;
-use crate::source::{Source, Sources};
+use crate::source::{Name, Source, Sources};
 use crate::syntax::ast::Shared;
 use crate::syntax::{parse_library, parse_spec};
 
@@ -86,21 +86,18 @@ fn digest<'a>(files: impl Iterator<Item = &'a Source>) -> String {
     )
 }
 
-/// A command names a tool by its id or its short name, and an agent by its `mcp_name`, so none may mean two tools.
+/// A command names a tool by its id or its short name, so neither may mean two tools.
 fn check_names_differ(tools: &[Tool], diagnostics: &mut Diagnostics) {
-    let mut owners = HashMap::new();
-    for (index, Tool { identity, .. }) in tools.iter().enumerate() {
-        let names = [
-            ("`id` and `name`", &identity.id.text, identity.id.span),
-            ("`id` and `name`", &identity.name.text, identity.name.span),
-            ("`mcp_name`", &identity.mcp_name, identity.name.span),
-        ];
-        let clash = names.into_iter().find_map(|(keys, name, span)| {
-            let (owner, first) = *owners.entry((keys, name)).or_insert((index, span));
-            let mistake = Diagnostic::new("repeated-tool", span, format!("two specs are called `{name}`"));
-            (owner != index).then(|| mistake.help(format!("give each its own {keys}")).note(first, "this is the other"))
+    let mut owners = HashMap::<&str, (usize, &Name)>::new();
+    for (index, tool) in tools.iter().enumerate() {
+        let clash = [&tool.identity.id, &tool.identity.name].into_iter().find_map(|name| {
+            let (owner, first) = *owners.entry(&name.text).or_insert((index, name));
+            (owner != index).then_some((name, first))
         });
-        clash.into_iter().for_each(|mistake| diagnostics.add(*mistake));
+        if let Some((name, first)) = clash {
+            let mistake = Diagnostic::new("repeated-tool", name.span, format!("two specs are called `{name}`"));
+            diagnostics.add(*mistake.help("give each its own `id` and `name`").note(first.span, "this is the other"));
+        }
     }
 }
 

@@ -1,6 +1,5 @@
 //! Names and text that mean something to Rust, to the templates or to JSON.
 
-use rulemint_build::{Source, Sources};
 use serde_json::{Map, Value, json};
 
 use crate::harness::{self, REFUSAL, Trial, refused};
@@ -137,11 +136,4 @@ fn hostile_names_and_text_come_back_unchanged() {
     let tools = "type self Self crate std core rulemint tools ALL 1 a-b aB A.B".split(' ');
     trials.extend(tools.map(|id| Trial::new(id, "output: {is: 1}", vec![(json!({}), json!({"is": 1}))])));
     harness::run("hostile", &trials);
-}
-
-#[test]
-fn two_tools_cannot_share_a_name_over_mcp() {
-    let spec = |id| Source::new(id, &format!("{{id: {id}, version: 1.0.0, not_proven: []}}"));
-    let mistakes = rulemint_build::check(&Sources { specs: vec![spec("a-b"), spec("a_b")], libraries: Vec::new() });
-    assert_eq!(mistakes.iter().map(|mistake| mistake.code).collect::<Vec<_>>(), ["repeated-tool"]);
 }
