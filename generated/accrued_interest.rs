@@ -344,6 +344,7 @@ struct Draft {
 impl<'a> Draft {
     const PRINCIPAL: Field<NumberType<Decimal<i128, 12>>> = Field {
         name: "principal",
+        key: r#""principal":"#,
         position: 0,
         code: None,
         ty: NumberType {
@@ -360,6 +361,7 @@ impl<'a> Draft {
     };
     const ANNUAL_RATE: Field<NumberType<Decimal<i128, 12>>> = Field {
         name: "annual_rate",
+        key: r#""annual_rate":"#,
         position: 1,
         code: None,
         ty: NumberType {
@@ -376,6 +378,7 @@ impl<'a> Draft {
     };
     const START_DATE: Field<DateType> = Field {
         name: "start_date",
+        key: r#""start_date":"#,
         position: 2,
         code: None,
         ty: DateType {
@@ -385,6 +388,7 @@ impl<'a> Draft {
     };
     const END_DATE: Field<DateType> = Field {
         name: "end_date",
+        key: r#""end_date":"#,
         position: 3,
         code: None,
         ty: DateType {
@@ -394,18 +398,21 @@ impl<'a> Draft {
     };
     const DAY_COUNT: Field<EnumType<DayCount>> = Field {
         name: "day_count",
+        key: r#""day_count":"#,
         position: 4,
         code: None,
         ty: EnumType(PhantomData),
     };
     const ROUNDING: Field<EnumType<Rounding2>> = Field {
         name: "rounding",
+        key: r#""rounding":"#,
         position: 5,
         code: None,
         ty: EnumType(PhantomData),
     };
     const CLAIMED: Field<NumberType<Decimal<i128, 12>>> = Field {
         name: "claimed",
+        key: r#""claimed":"#,
         position: 6,
         code: None,
         ty: NumberType {
@@ -428,15 +435,15 @@ impl<'a> Draft {
         >::open(
             node,
             reader,
-            |key| match key {
-                "annual_rate" => 0,
-                "claimed" => 1,
-                "day_count" => 2,
-                "end_date" => 3,
-                "principal" => 4,
-                "rounding" => 5,
-                "start_date" => 6,
-                _ => usize::MAX,
+            |key| match () {
+                () if key == b"annual_rate" => 0,
+                () if key == b"claimed" => 1,
+                () if key == b"day_count" => 2,
+                () if key == b"end_date" => 3,
+                () if key == b"principal" => 4,
+                () if key == b"rounding" => 5,
+                () if key == b"start_date" => 6,
+                () => usize::MAX,
             },
         ) else {
             return Self::default();

@@ -174,18 +174,21 @@ struct Draft<'a> {
 impl<'a> Draft<'a> {
     const ROOT: Field<BytesType> = Field {
         name: "root",
+        key: r#""root":"#,
         position: 0,
         code: None,
         ty: BytesType { min: 32, max: 32 },
     };
     const ACCOUNT: Field<AddressType> = Field {
         name: "account",
+        key: r#""account":"#,
         position: 1,
         code: None,
         ty: AddressType,
     };
     const AMOUNT: Field<NumberType<U256>> = Field {
         name: "amount",
+        key: r#""amount":"#,
         position: 2,
         code: None,
         ty: NumberType {
@@ -198,6 +201,7 @@ impl<'a> Draft<'a> {
     };
     const PROOF: Field<ListType<BytesType>> = Field {
         name: "proof",
+        key: r#""proof":"#,
         position: 3,
         code: None,
         ty: ListType {
@@ -214,12 +218,12 @@ impl<'a> Draft<'a> {
         >::open(
             node,
             reader,
-            |key| match key {
-                "account" => 0,
-                "amount" => 1,
-                "proof" => 2,
-                "root" => 3,
-                _ => usize::MAX,
+            |key| match () {
+                () if key == b"account" => 0,
+                () if key == b"amount" => 1,
+                () if key == b"proof" => 2,
+                () if key == b"root" => 3,
+                () => usize::MAX,
             },
         ) else {
             return Self::default();

@@ -300,6 +300,7 @@ struct Draft {
 impl<'a> Draft {
     const START_AMOUNT: Field<NumberType<U256>> = Field {
         name: "start_amount",
+        key: r#""start_amount":"#,
         position: 0,
         code: None,
         ty: NumberType {
@@ -312,6 +313,7 @@ impl<'a> Draft {
     };
     const END_AMOUNT: Field<NumberType<U256>> = Field {
         name: "end_amount",
+        key: r#""end_amount":"#,
         position: 1,
         code: None,
         ty: NumberType {
@@ -324,6 +326,7 @@ impl<'a> Draft {
     };
     const START_TIME: Field<NumberType<u64>> = Field {
         name: "start_time",
+        key: r#""start_time":"#,
         position: 2,
         code: None,
         ty: NumberType {
@@ -334,6 +337,7 @@ impl<'a> Draft {
     };
     const END_TIME: Field<NumberType<u64>> = Field {
         name: "end_time",
+        key: r#""end_time":"#,
         position: 3,
         code: None,
         ty: NumberType {
@@ -344,6 +348,7 @@ impl<'a> Draft {
     };
     const AT: Field<NumberType<u64>> = Field {
         name: "at",
+        key: r#""at":"#,
         position: 4,
         code: None,
         ty: NumberType {
@@ -354,12 +359,14 @@ impl<'a> Draft {
     };
     const SIDE: Field<EnumType<Side>> = Field {
         name: "side",
+        key: r#""side":"#,
         position: 5,
         code: None,
         ty: EnumType(PhantomData),
     };
     const NUMERATOR: Field<NumberType<u128>> = Field {
         name: "numerator",
+        key: r#""numerator":"#,
         position: 6,
         code: None,
         ty: NumberType {
@@ -370,6 +377,7 @@ impl<'a> Draft {
     };
     const DENOMINATOR: Field<NumberType<u128>> = Field {
         name: "denominator",
+        key: r#""denominator":"#,
         position: 7,
         code: None,
         ty: NumberType {
@@ -380,6 +388,7 @@ impl<'a> Draft {
     };
     const CLAIMED: Field<NumberType<U256>> = Field {
         name: "claimed",
+        key: r#""claimed":"#,
         position: 8,
         code: None,
         ty: NumberType {
@@ -398,17 +407,17 @@ impl<'a> Draft {
         >::open(
             node,
             reader,
-            |key| match key {
-                "at" => 0,
-                "claimed" => 1,
-                "denominator" => 2,
-                "end_amount" => 3,
-                "end_time" => 4,
-                "numerator" => 5,
-                "side" => 6,
-                "start_amount" => 7,
-                "start_time" => 8,
-                _ => usize::MAX,
+            |key| match () {
+                () if key == b"at" => 0,
+                () if key == b"claimed" => 1,
+                () if key == b"denominator" => 2,
+                () if key == b"end_amount" => 3,
+                () if key == b"end_time" => 4,
+                () if key == b"numerator" => 5,
+                () if key == b"side" => 6,
+                () if key == b"start_amount" => 7,
+                () if key == b"start_time" => 8,
+                () => usize::MAX,
             },
         ) else {
             return Self::default();

@@ -316,6 +316,7 @@ struct Draft {
 impl<'a> Draft {
     const EXCESS_BLOB_GAS: Field<NumberType<u64>> = Field {
         name: "excess_blob_gas",
+        key: r#""excess_blob_gas":"#,
         position: 0,
         code: None,
         ty: NumberType {
@@ -326,12 +327,14 @@ impl<'a> Draft {
     };
     const FORK: Field<EnumType<Fork>> = Field {
         name: "fork",
+        key: r#""fork":"#,
         position: 1,
         code: None,
         ty: EnumType(PhantomData),
     };
     const BLOBS: Field<NumberType<u64>> = Field {
         name: "blobs",
+        key: r#""blobs":"#,
         position: 2,
         code: None,
         ty: NumberType {
@@ -342,6 +345,7 @@ impl<'a> Draft {
     };
     const CLAIMED: Field<NumberType<U256>> = Field {
         name: "claimed",
+        key: r#""claimed":"#,
         position: 3,
         code: None,
         ty: NumberType {
@@ -360,12 +364,12 @@ impl<'a> Draft {
         >::open(
             node,
             reader,
-            |key| match key {
-                "blobs" => 0,
-                "claimed" => 1,
-                "excess_blob_gas" => 2,
-                "fork" => 3,
-                _ => usize::MAX,
+            |key| match () {
+                () if key == b"blobs" => 0,
+                () if key == b"claimed" => 1,
+                () if key == b"excess_blob_gas" => 2,
+                () if key == b"fork" => 3,
+                () => usize::MAX,
             },
         ) else {
             return Self::default();

@@ -958,6 +958,7 @@ struct Draft<'a> {
 impl<'a> Draft<'a> {
     const IBAN: Field<TextType> = Field {
         name: "iban",
+        key: r#""iban":"#,
         position: 0,
         code: None,
         ty: TextType { min: 0, max: 100000 },
@@ -970,9 +971,9 @@ impl<'a> Draft<'a> {
         >::open(
             node,
             reader,
-            |key| match key {
-                "iban" => 0,
-                _ => usize::MAX,
+            |key| match () {
+                () if key == b"iban" => 0,
+                () => usize::MAX,
             },
         ) else {
             return Self::default();

@@ -273,6 +273,7 @@ struct Draft<'a> {
 impl<'a> Draft<'a> {
     const LINES: Field<ListType<LinesItemReader>> = Field {
         name: "lines",
+        key: r#""lines":"#,
         position: 0,
         code: None,
         ty: ListType {
@@ -283,6 +284,7 @@ impl<'a> Draft<'a> {
     };
     const CLAIMED: Field<NumberType<Decimal<i128, 12>>> = Field {
         name: "claimed",
+        key: r#""claimed":"#,
         position: 1,
         code: None,
         ty: NumberType {
@@ -305,10 +307,10 @@ impl<'a> Draft<'a> {
         >::open(
             node,
             reader,
-            |key| match key {
-                "claimed" => 0,
-                "lines" => 1,
-                _ => usize::MAX,
+            |key| match () {
+                () if key == b"claimed" => 0,
+                () if key == b"lines" => 1,
+                () => usize::MAX,
             },
         ) else {
             return Self::default();
@@ -356,6 +358,7 @@ struct LinesItemReader;
 impl LinesItemReader {
     const QUANTITY: Field<NumberType<Decimal<i128, 12>>> = Field {
         name: "quantity",
+        key: r#""quantity":"#,
         position: 0,
         code: None,
         ty: NumberType {
@@ -372,6 +375,7 @@ impl LinesItemReader {
     };
     const UNIT_PRICE: Field<NumberType<Decimal<i128, 12>>> = Field {
         name: "unit_price",
+        key: r#""unit_price":"#,
         position: 1,
         code: None,
         ty: NumberType {
@@ -388,6 +392,7 @@ impl LinesItemReader {
     };
     const VAT_RATE: Field<NumberType<Decimal<u128, 12>>> = Field {
         name: "vat_rate",
+        key: r#""vat_rate":"#,
         position: 2,
         code: None,
         ty: NumberType {
@@ -409,11 +414,11 @@ impl<'a> InputType<'a> for LinesItemReader {
         >::open(
             node,
             reader,
-            |key| match key {
-                "quantity" => 0,
-                "unit_price" => 1,
-                "vat_rate" => 2,
-                _ => usize::MAX,
+            |key| match () {
+                () if key == b"quantity" => 0,
+                () if key == b"unit_price" => 1,
+                () if key == b"vat_rate" => 2,
+                () => usize::MAX,
             },
         )?;
         let quantity = fields.required(&Self::QUANTITY, reader);

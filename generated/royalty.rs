@@ -193,6 +193,7 @@ struct Draft<'a> {
 impl<'a> Draft<'a> {
     const SALE_PRICE: Field<NumberType<U256>> = Field {
         name: "sale_price",
+        key: r#""sale_price":"#,
         position: 0,
         code: None,
         ty: NumberType {
@@ -205,6 +206,7 @@ impl<'a> Draft<'a> {
     };
     const ROYALTY_FRACTION_BPS: Field<NumberType<u128>> = Field {
         name: "royalty_fraction_bps",
+        key: r#""royalty_fraction_bps":"#,
         position: 1,
         code: None,
         ty: NumberType {
@@ -215,6 +217,7 @@ impl<'a> Draft<'a> {
     };
     const CLAIMED_ROYALTY_AMOUNT: Field<NumberType<U256>> = Field {
         name: "claimed_royalty_amount",
+        key: r#""claimed_royalty_amount":"#,
         position: 2,
         code: None,
         ty: NumberType {
@@ -227,6 +230,7 @@ impl<'a> Draft<'a> {
     };
     const RECEIVER: Field<TextType> = Field {
         name: "receiver",
+        key: r#""receiver":"#,
         position: 3,
         code: None,
         ty: TextType { min: 0, max: 100000 },
@@ -239,12 +243,12 @@ impl<'a> Draft<'a> {
         >::open(
             node,
             reader,
-            |key| match key {
-                "claimed_royalty_amount" => 0,
-                "receiver" => 1,
-                "royalty_fraction_bps" => 2,
-                "sale_price" => 3,
-                _ => usize::MAX,
+            |key| match () {
+                () if key == b"claimed_royalty_amount" => 0,
+                () if key == b"receiver" => 1,
+                () if key == b"royalty_fraction_bps" => 2,
+                () if key == b"sale_price" => 3,
+                () => usize::MAX,
             },
         ) else {
             return Self::default();

@@ -264,6 +264,7 @@ struct Draft<'a> {
 impl<'a> Draft<'a> {
     const TOTAL_RECEIVED: Field<NumberType<U256>> = Field {
         name: "total_received",
+        key: r#""total_received":"#,
         position: 0,
         code: None,
         ty: NumberType {
@@ -276,6 +277,7 @@ impl<'a> Draft<'a> {
     };
     const PAYEES: Field<ListType<PayeesItemReader>> = Field {
         name: "payees",
+        key: r#""payees":"#,
         position: 1,
         code: None,
         ty: ListType {
@@ -292,10 +294,10 @@ impl<'a> Draft<'a> {
         >::open(
             node,
             reader,
-            |key| match key {
-                "payees" => 0,
-                "total_received" => 1,
-                _ => usize::MAX,
+            |key| match () {
+                () if key == b"payees" => 0,
+                () if key == b"total_received" => 1,
+                () => usize::MAX,
             },
         ) else {
             return Self::default();
@@ -411,12 +413,14 @@ struct PayeesItemReader;
 impl PayeesItemReader {
     const ACCOUNT: Field<AddressType> = Field {
         name: "account",
+        key: r#""account":"#,
         position: 0,
         code: None,
         ty: AddressType,
     };
     const SHARES: Field<NumberType<U256>> = Field {
         name: "shares",
+        key: r#""shares":"#,
         position: 1,
         code: None,
         ty: NumberType {
@@ -429,6 +433,7 @@ impl PayeesItemReader {
     };
     const RELEASED: Field<NumberType<U256>> = Field {
         name: "released",
+        key: r#""released":"#,
         position: 2,
         code: None,
         ty: NumberType {
@@ -449,11 +454,11 @@ impl<'a> InputType<'a> for PayeesItemReader {
         >::open(
             node,
             reader,
-            |key| match key {
-                "account" => 0,
-                "released" => 1,
-                "shares" => 2,
-                _ => usize::MAX,
+            |key| match () {
+                () if key == b"account" => 0,
+                () if key == b"released" => 1,
+                () if key == b"shares" => 2,
+                () => usize::MAX,
             },
         )?;
         let account = fields.required(&Self::ACCOUNT, reader);

@@ -328,12 +328,14 @@ struct Draft<'a> {
 impl<'a> Draft<'a> {
     const MODE: Field<EnumType<Mode>> = Field {
         name: "mode",
+        key: r#""mode":"#,
         position: 0,
         code: None,
         ty: EnumType(PhantomData),
     };
     const AMOUNT: Field<NumberType<U256>> = Field {
         name: "amount",
+        key: r#""amount":"#,
         position: 1,
         code: None,
         ty: NumberType {
@@ -346,6 +348,7 @@ impl<'a> Draft<'a> {
     };
     const POOLS: Field<ListType<PoolsItemReader>> = Field {
         name: "pools",
+        key: r#""pools":"#,
         position: 2,
         code: None,
         ty: ListType {
@@ -356,6 +359,7 @@ impl<'a> Draft<'a> {
     };
     const FEE_BPS: Field<NumberType<u64>> = Field {
         name: "fee_bps",
+        key: r#""fee_bps":"#,
         position: 3,
         code: None,
         ty: NumberType {
@@ -372,12 +376,12 @@ impl<'a> Draft<'a> {
         >::open(
             node,
             reader,
-            |key| match key {
-                "amount" => 0,
-                "fee_bps" => 1,
-                "mode" => 2,
-                "pools" => 3,
-                _ => usize::MAX,
+            |key| match () {
+                () if key == b"amount" => 0,
+                () if key == b"fee_bps" => 1,
+                () if key == b"mode" => 2,
+                () if key == b"pools" => 3,
+                () => usize::MAX,
             },
         ) else {
             return Self::default();
@@ -471,6 +475,7 @@ struct PoolsItemReader;
 impl PoolsItemReader {
     const RESERVE_IN: Field<NumberType<u128>> = Field {
         name: "reserve_in",
+        key: r#""reserve_in":"#,
         position: 0,
         code: None,
         ty: NumberType {
@@ -481,6 +486,7 @@ impl PoolsItemReader {
     };
     const RESERVE_OUT: Field<NumberType<u128>> = Field {
         name: "reserve_out",
+        key: r#""reserve_out":"#,
         position: 1,
         code: None,
         ty: NumberType {
@@ -499,10 +505,10 @@ impl<'a> InputType<'a> for PoolsItemReader {
         >::open(
             node,
             reader,
-            |key| match key {
-                "reserve_in" => 0,
-                "reserve_out" => 1,
-                _ => usize::MAX,
+            |key| match () {
+                () if key == b"reserve_in" => 0,
+                () if key == b"reserve_out" => 1,
+                () => usize::MAX,
             },
         )?;
         let reserve_in = fields.required(&Self::RESERVE_IN, reader);

@@ -416,18 +416,21 @@ struct Draft<'a> {
 impl<'a> Draft<'a> {
     const OLDER_TRANSFER_FEE: Field<FeeScheduleReader> = Field {
         name: "older_transfer_fee",
+        key: r#""older_transfer_fee":"#,
         position: 0,
         code: None,
         ty: FeeScheduleReader,
     };
     const NEWER_TRANSFER_FEE: Field<FeeScheduleReader> = Field {
         name: "newer_transfer_fee",
+        key: r#""newer_transfer_fee":"#,
         position: 1,
         code: None,
         ty: FeeScheduleReader,
     };
     const EXECUTION_EPOCH: Field<NumberType<u64>> = Field {
         name: "execution_epoch",
+        key: r#""execution_epoch":"#,
         position: 2,
         code: None,
         ty: NumberType {
@@ -438,6 +441,7 @@ impl<'a> Draft<'a> {
     };
     const TRANSFERS: Field<ListType<TransfersItemReader>> = Field {
         name: "transfers",
+        key: r#""transfers":"#,
         position: 3,
         code: None,
         ty: ListType {
@@ -448,6 +452,7 @@ impl<'a> Draft<'a> {
     };
     const CREDITS: Field<ListType<CreditsItemReader>> = Field {
         name: "credits",
+        key: r#""credits":"#,
         position: 4,
         code: None,
         ty: ListType {
@@ -464,13 +469,13 @@ impl<'a> Draft<'a> {
         >::open(
             node,
             reader,
-            |key| match key {
-                "credits" => 0,
-                "execution_epoch" => 1,
-                "newer_transfer_fee" => 2,
-                "older_transfer_fee" => 3,
-                "transfers" => 4,
-                _ => usize::MAX,
+            |key| match () {
+                () if key == b"credits" => 0,
+                () if key == b"execution_epoch" => 1,
+                () if key == b"newer_transfer_fee" => 2,
+                () if key == b"older_transfer_fee" => 3,
+                () if key == b"transfers" => 4,
+                () => usize::MAX,
             },
         ) else {
             return Self::default();
@@ -559,6 +564,7 @@ struct FeeScheduleReader;
 impl FeeScheduleReader {
     const EPOCH: Field<NumberType<u64>> = Field {
         name: "epoch",
+        key: r#""epoch":"#,
         position: 0,
         code: None,
         ty: NumberType {
@@ -569,6 +575,7 @@ impl FeeScheduleReader {
     };
     const MAXIMUM_FEE: Field<NumberType<u64>> = Field {
         name: "maximum_fee",
+        key: r#""maximum_fee":"#,
         position: 1,
         code: None,
         ty: NumberType {
@@ -579,6 +586,7 @@ impl FeeScheduleReader {
     };
     const TRANSFER_FEE_BASIS_POINTS: Field<NumberType<u64>> = Field {
         name: "transfer_fee_basis_points",
+        key: r#""transfer_fee_basis_points":"#,
         position: 2,
         code: None,
         ty: NumberType {
@@ -597,11 +605,11 @@ impl<'a> InputType<'a> for FeeScheduleReader {
         >::open(
             node,
             reader,
-            |key| match key {
-                "epoch" => 0,
-                "maximum_fee" => 1,
-                "transfer_fee_basis_points" => 2,
-                _ => usize::MAX,
+            |key| match () {
+                () if key == b"epoch" => 0,
+                () if key == b"maximum_fee" => 1,
+                () if key == b"transfer_fee_basis_points" => 2,
+                () => usize::MAX,
             },
         )?;
         let epoch = fields.required(&Self::EPOCH, reader);
@@ -630,18 +638,21 @@ struct TransfersItemReader;
 impl TransfersItemReader {
     const SOURCE: Field<TextType> = Field {
         name: "source",
+        key: r#""source":"#,
         position: 0,
         code: None,
         ty: TextType { min: 0, max: 100000 },
     };
     const DESTINATION: Field<TextType> = Field {
         name: "destination",
+        key: r#""destination":"#,
         position: 1,
         code: None,
         ty: TextType { min: 0, max: 100000 },
     };
     const AMOUNT: Field<NumberType<u64>> = Field {
         name: "amount",
+        key: r#""amount":"#,
         position: 2,
         code: None,
         ty: NumberType {
@@ -652,6 +663,7 @@ impl TransfersItemReader {
     };
     const DECLARED_FEE: Field<NumberType<u64>> = Field {
         name: "declared_fee",
+        key: r#""declared_fee":"#,
         position: 3,
         code: None,
         ty: NumberType {
@@ -670,12 +682,12 @@ impl<'a> InputType<'a> for TransfersItemReader {
         >::open(
             node,
             reader,
-            |key| match key {
-                "amount" => 0,
-                "declared_fee" => 1,
-                "destination" => 2,
-                "source" => 3,
-                _ => usize::MAX,
+            |key| match () {
+                () if key == b"amount" => 0,
+                () if key == b"declared_fee" => 1,
+                () if key == b"destination" => 2,
+                () if key == b"source" => 3,
+                () => usize::MAX,
             },
         )?;
         let amount = fields.required(&Self::AMOUNT, reader);
@@ -705,12 +717,14 @@ struct CreditsItemReader;
 impl CreditsItemReader {
     const ACCOUNT: Field<TextType> = Field {
         name: "account",
+        key: r#""account":"#,
         position: 0,
         code: None,
         ty: TextType { min: 0, max: 100000 },
     };
     const AMOUNT: Field<NumberType<u64>> = Field {
         name: "amount",
+        key: r#""amount":"#,
         position: 1,
         code: None,
         ty: NumberType {
@@ -729,10 +743,10 @@ impl<'a> InputType<'a> for CreditsItemReader {
         >::open(
             node,
             reader,
-            |key| match key {
-                "account" => 0,
-                "amount" => 1,
-                _ => usize::MAX,
+            |key| match () {
+                () if key == b"account" => 0,
+                () if key == b"amount" => 1,
+                () => usize::MAX,
             },
         )?;
         let account = fields.required(&Self::ACCOUNT, reader);

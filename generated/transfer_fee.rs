@@ -509,18 +509,21 @@ struct Draft {
 impl<'a> Draft {
     const OLDER_TRANSFER_FEE: Field<FeeScheduleReader> = Field {
         name: "older_transfer_fee",
+        key: r#""older_transfer_fee":"#,
         position: 0,
         code: Some(&errors::FEE_SCHEDULE_MALFORMED),
         ty: FeeScheduleReader,
     };
     const NEWER_TRANSFER_FEE: Field<FeeScheduleReader> = Field {
         name: "newer_transfer_fee",
+        key: r#""newer_transfer_fee":"#,
         position: 1,
         code: Some(&errors::FEE_SCHEDULE_MALFORMED),
         ty: FeeScheduleReader,
     };
     const EXECUTION_EPOCH: Field<NumberType<u64>> = Field {
         name: "execution_epoch",
+        key: r#""execution_epoch":"#,
         position: 2,
         code: Some(&errors::EXECUTION_EPOCH_INVALID),
         ty: NumberType {
@@ -531,6 +534,7 @@ impl<'a> Draft {
     };
     const AMOUNT: Field<NumberType<u64>> = Field {
         name: "amount",
+        key: r#""amount":"#,
         position: 3,
         code: Some(&errors::AMOUNT_INVALID),
         ty: NumberType {
@@ -541,12 +545,14 @@ impl<'a> Draft {
     };
     const INSTRUCTION: Field<EnumType<Instruction>> = Field {
         name: "instruction",
+        key: r#""instruction":"#,
         position: 4,
         code: Some(&errors::INSTRUCTION_INVALID),
         ty: EnumType(PhantomData),
     };
     const DECLARED_FEE: Field<NumberType<u64>> = Field {
         name: "declared_fee",
+        key: r#""declared_fee":"#,
         position: 5,
         code: Some(&errors::DECLARED_FEE_INVALID),
         ty: NumberType {
@@ -557,6 +563,7 @@ impl<'a> Draft {
     };
     const CREDITED_AMOUNT: Field<NumberType<u64>> = Field {
         name: "credited_amount",
+        key: r#""credited_amount":"#,
         position: 6,
         code: Some(&errors::CREDITED_AMOUNT_INVALID),
         ty: NumberType {
@@ -567,6 +574,7 @@ impl<'a> Draft {
     };
     const VERIFIER_EPOCH: Field<NumberType<u64>> = Field {
         name: "verifier_epoch",
+        key: r#""verifier_epoch":"#,
         position: 7,
         code: Some(&errors::VERIFIER_EPOCH_INVALID),
         ty: NumberType {
@@ -577,6 +585,7 @@ impl<'a> Draft {
     };
     const REQUIRED_AMOUNT: Field<NumberType<u64>> = Field {
         name: "required_amount",
+        key: r#""required_amount":"#,
         position: 8,
         code: Some(&errors::REQUIRED_AMOUNT_INVALID),
         ty: NumberType {
@@ -593,17 +602,17 @@ impl<'a> Draft {
         >::open(
             node,
             reader,
-            |key| match key {
-                "amount" => 0,
-                "credited_amount" => 1,
-                "declared_fee" => 2,
-                "execution_epoch" => 3,
-                "instruction" => 4,
-                "newer_transfer_fee" => 5,
-                "older_transfer_fee" => 6,
-                "required_amount" => 7,
-                "verifier_epoch" => 8,
-                _ => usize::MAX,
+            |key| match () {
+                () if key == b"amount" => 0,
+                () if key == b"credited_amount" => 1,
+                () if key == b"declared_fee" => 2,
+                () if key == b"execution_epoch" => 3,
+                () if key == b"instruction" => 4,
+                () if key == b"newer_transfer_fee" => 5,
+                () if key == b"older_transfer_fee" => 6,
+                () if key == b"required_amount" => 7,
+                () if key == b"verifier_epoch" => 8,
+                () => usize::MAX,
             },
         ) else {
             return Self::default();
@@ -743,6 +752,7 @@ struct FeeScheduleReader;
 impl FeeScheduleReader {
     const EPOCH: Field<NumberType<u64>> = Field {
         name: "epoch",
+        key: r#""epoch":"#,
         position: 0,
         code: None,
         ty: NumberType {
@@ -753,6 +763,7 @@ impl FeeScheduleReader {
     };
     const MAXIMUM_FEE: Field<NumberType<u64>> = Field {
         name: "maximum_fee",
+        key: r#""maximum_fee":"#,
         position: 1,
         code: None,
         ty: NumberType {
@@ -763,6 +774,7 @@ impl FeeScheduleReader {
     };
     const TRANSFER_FEE_BASIS_POINTS: Field<NumberType<u64>> = Field {
         name: "transfer_fee_basis_points",
+        key: r#""transfer_fee_basis_points":"#,
         position: 2,
         code: None,
         ty: NumberType {
@@ -781,11 +793,11 @@ impl<'a> InputType<'a> for FeeScheduleReader {
         >::open(
             node,
             reader,
-            |key| match key {
-                "epoch" => 0,
-                "maximum_fee" => 1,
-                "transfer_fee_basis_points" => 2,
-                _ => usize::MAX,
+            |key| match () {
+                () if key == b"epoch" => 0,
+                () if key == b"maximum_fee" => 1,
+                () if key == b"transfer_fee_basis_points" => 2,
+                () => usize::MAX,
             },
         )?;
         let epoch = fields.required(&Self::EPOCH, reader);

@@ -331,6 +331,7 @@ struct Draft {
 impl<'a> Draft {
     const TICK_LOWER: Field<NumberType<i64>> = Field {
         name: "tick_lower",
+        key: r#""tick_lower":"#,
         position: 0,
         code: None,
         ty: NumberType {
@@ -341,6 +342,7 @@ impl<'a> Draft {
     };
     const TICK_UPPER: Field<NumberType<i64>> = Field {
         name: "tick_upper",
+        key: r#""tick_upper":"#,
         position: 1,
         code: None,
         ty: NumberType {
@@ -351,6 +353,7 @@ impl<'a> Draft {
     };
     const SQRT_PRICE_X96: Field<NumberType<U256>> = Field {
         name: "sqrt_price_x96",
+        key: r#""sqrt_price_x96":"#,
         position: 2,
         code: None,
         ty: NumberType {
@@ -361,6 +364,7 @@ impl<'a> Draft {
     };
     const LIQUIDITY: Field<NumberType<u128>> = Field {
         name: "liquidity",
+        key: r#""liquidity":"#,
         position: 3,
         code: None,
         ty: NumberType {
@@ -371,6 +375,7 @@ impl<'a> Draft {
     };
     const OPERATION: Field<EnumType<Operation>> = Field {
         name: "operation",
+        key: r#""operation":"#,
         position: 4,
         code: None,
         ty: EnumType(PhantomData),
@@ -383,13 +388,13 @@ impl<'a> Draft {
         >::open(
             node,
             reader,
-            |key| match key {
-                "liquidity" => 0,
-                "operation" => 1,
-                "sqrt_price_x96" => 2,
-                "tick_lower" => 3,
-                "tick_upper" => 4,
-                _ => usize::MAX,
+            |key| match () {
+                () if key == b"liquidity" => 0,
+                () if key == b"operation" => 1,
+                () if key == b"sqrt_price_x96" => 2,
+                () if key == b"tick_lower" => 3,
+                () if key == b"tick_upper" => 4,
+                () => usize::MAX,
             },
         ) else {
             return Self::default();

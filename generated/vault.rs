@@ -283,6 +283,7 @@ struct Draft {
 impl<'a> Draft {
     const TOTAL_ASSETS: Field<NumberType<U256>> = Field {
         name: "total_assets",
+        key: r#""total_assets":"#,
         position: 0,
         code: None,
         ty: NumberType {
@@ -295,6 +296,7 @@ impl<'a> Draft {
     };
     const TOTAL_SUPPLY: Field<NumberType<U256>> = Field {
         name: "total_supply",
+        key: r#""total_supply":"#,
         position: 1,
         code: None,
         ty: NumberType {
@@ -307,6 +309,7 @@ impl<'a> Draft {
     };
     const DECIMALS_OFFSET: Field<NumberType<u64>> = Field {
         name: "decimals_offset",
+        key: r#""decimals_offset":"#,
         position: 2,
         code: None,
         ty: NumberType {
@@ -317,12 +320,14 @@ impl<'a> Draft {
     };
     const OPERATION: Field<EnumType<Operation>> = Field {
         name: "operation",
+        key: r#""operation":"#,
         position: 3,
         code: None,
         ty: EnumType(PhantomData),
     };
     const AMOUNT: Field<NumberType<U256>> = Field {
         name: "amount",
+        key: r#""amount":"#,
         position: 4,
         code: None,
         ty: NumberType {
@@ -335,6 +340,7 @@ impl<'a> Draft {
     };
     const CLAIMED: Field<NumberType<U256>> = Field {
         name: "claimed",
+        key: r#""claimed":"#,
         position: 5,
         code: None,
         ty: NumberType {
@@ -353,14 +359,14 @@ impl<'a> Draft {
         >::open(
             node,
             reader,
-            |key| match key {
-                "amount" => 0,
-                "claimed" => 1,
-                "decimals_offset" => 2,
-                "operation" => 3,
-                "total_assets" => 4,
-                "total_supply" => 5,
-                _ => usize::MAX,
+            |key| match () {
+                () if key == b"amount" => 0,
+                () if key == b"claimed" => 1,
+                () if key == b"decimals_offset" => 2,
+                () if key == b"operation" => 3,
+                () if key == b"total_assets" => 4,
+                () if key == b"total_supply" => 5,
+                () => usize::MAX,
             },
         ) else {
             return Self::default();

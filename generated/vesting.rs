@@ -248,6 +248,7 @@ struct Draft {
 impl<'a> Draft {
     const TOTAL_ALLOCATION: Field<NumberType<U256>> = Field {
         name: "total_allocation",
+        key: r#""total_allocation":"#,
         position: 0,
         code: None,
         ty: NumberType {
@@ -260,6 +261,7 @@ impl<'a> Draft {
     };
     const RELEASED: Field<NumberType<U256>> = Field {
         name: "released",
+        key: r#""released":"#,
         position: 1,
         code: None,
         ty: NumberType {
@@ -272,6 +274,7 @@ impl<'a> Draft {
     };
     const START: Field<NumberType<u64>> = Field {
         name: "start",
+        key: r#""start":"#,
         position: 2,
         code: None,
         ty: NumberType {
@@ -282,6 +285,7 @@ impl<'a> Draft {
     };
     const DURATION: Field<NumberType<u64>> = Field {
         name: "duration",
+        key: r#""duration":"#,
         position: 3,
         code: None,
         ty: NumberType {
@@ -292,6 +296,7 @@ impl<'a> Draft {
     };
     const CLIFF: Field<NumberType<u64>> = Field {
         name: "cliff",
+        key: r#""cliff":"#,
         position: 4,
         code: None,
         ty: NumberType {
@@ -302,6 +307,7 @@ impl<'a> Draft {
     };
     const AT: Field<NumberType<u64>> = Field {
         name: "at",
+        key: r#""at":"#,
         position: 5,
         code: None,
         ty: NumberType {
@@ -312,6 +318,7 @@ impl<'a> Draft {
     };
     const CLAIMED: Field<NumberType<U256>> = Field {
         name: "claimed",
+        key: r#""claimed":"#,
         position: 6,
         code: None,
         ty: NumberType {
@@ -330,15 +337,15 @@ impl<'a> Draft {
         >::open(
             node,
             reader,
-            |key| match key {
-                "at" => 0,
-                "claimed" => 1,
-                "cliff" => 2,
-                "duration" => 3,
-                "released" => 4,
-                "start" => 5,
-                "total_allocation" => 6,
-                _ => usize::MAX,
+            |key| match () {
+                () if key == b"at" => 0,
+                () if key == b"claimed" => 1,
+                () if key == b"cliff" => 2,
+                () if key == b"duration" => 3,
+                () if key == b"released" => 4,
+                () if key == b"start" => 5,
+                () if key == b"total_allocation" => 6,
+                () => usize::MAX,
             },
         ) else {
             return Self::default();

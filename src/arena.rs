@@ -63,6 +63,11 @@ impl Arena {
     }
 
     #[inline]
+    pub(crate) fn filled<T>(&self, length: usize, item_at: impl FnMut(usize) -> T) -> &[T] {
+        self.bump.alloc_slice_fill_with(length, item_at)
+    }
+
+    #[inline]
     pub(crate) fn zeros(&self, length: usize) -> &mut [u8] {
         self.bump.alloc_slice_fill_copy(length, 0)
     }

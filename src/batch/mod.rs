@@ -97,7 +97,7 @@ impl Batch<'_> {
             Worker::default,
             |worker, lines| {
                 lines.for_each(|line| self.record(worker, line));
-                // The last hashes, before the turn at which other threads would wait for them.
+                // The last hash, before the turn at which other threads would wait for it.
                 worker.receipts.lines();
             },
             |worker| {

@@ -26,10 +26,12 @@ pub fn hex<'a>(arena: &'a Arena, bytes: &[u8]) -> &'a str {
 
 pub(crate) fn write_hex(out: &mut String, bytes: &[u8]) {
     let (words, rest) = bytes.as_chunks::<32>();
-    let (quads, rest) = rest.as_chunks::<4>();
     words.iter().for_each(|word| out.push_str(const_hex::Buffer::<32>::new().format(word)));
-    quads.iter().for_each(|quad| out.push_str(const_hex::Buffer::<4>::new().format(quad)));
-    rest.iter().for_each(|byte| out.push_str(const_hex::Buffer::<1>::new().format(&[*byte])));
+    if !rest.is_empty() {
+        let mut last = [0; 32];
+        last.get_mut(..rest.len()).unwrap_or_default().copy_from_slice(rest);
+        out.push_str(const_hex::Buffer::<32>::new().format(&last).get(..rest.len() * 2).unwrap_or_default());
+    }
 }
 
 /// The bytes that a hex text stands for, with or without `0x`.

@@ -6,7 +6,7 @@ use crate::Arena;
 #[inline]
 #[must_use]
 pub fn length(text: &str) -> u64 {
-    text.chars().count() as u64
+    (if text.is_ascii() { text.len() } else { text.chars().count() }) as u64
 }
 
 /// In capitals.
@@ -51,15 +51,16 @@ pub fn ends_with(text: &str, part: &str) -> bool {
 }
 
 /// Where `part` first occurs.
-#[inline]
+#[inline(always)]
 #[must_use]
 pub fn position(text: &str, part: &str) -> Option<u64> {
-    let offset = match part.as_bytes() {
-        [byte] => memchr::memchr(*byte, text.as_bytes()),
-        _ => text.find(part),
-    }?;
-    let before = text.get(..offset)?;
-    Some(if before.is_ascii() { offset as u64 } else { length(before) })
+    match part.as_bytes() {
+        // An alphabet is a constant, so this test is made when the tool is compiled.
+        [byte] if text.len() <= 128 && text.bytes().all(|byte| byte < 0x80) => {
+            memchr::memchr(*byte, text.as_bytes()).map(|offset| offset as u64)
+        }
+        _ => text.get(..text.find(part)?).map(length),
+    }
 }
 
 /// With `new` for each `old`. An empty `old` changes nothing.
@@ -75,20 +76,21 @@ pub fn slice(text: &str, start: u64, end: u64) -> &str {
 }
 
 fn split_after(text: &str, characters: u64) -> (&str, &str) {
-    let offset = usize::try_from(characters)
-        .ok()
-        .filter(|count| *count < text.len())
-        .and_then(|count| text.char_indices().nth(count));
-    offset.map_or((text, ""), |(offset, _)| text.split_at(offset))
+    let Some(count) = usize::try_from(characters).ok().filter(|count| *count < text.len()) else { return (text, "") };
+    let is_ascii = text.as_bytes().get(..count).is_some_and(<[u8]>::is_ascii);
+    text.split_at(if is_ascii {
+        count
+    } else {
+        text.char_indices().nth(count).map_or(text.len(), |(offset, _)| offset)
+    })
 }
 
 /// Each character as a text.
 pub fn characters<'a>(arena: &'a Arena, text: &'a str) -> &'a [&'a str] {
-    let mut characters = arena.list();
-    characters.reserve(text.len());
-    characters
-        .extend(text.char_indices().filter_map(|(offset, character)| text.get(offset..offset + character.len_utf8())));
-    characters.into_bump_slice()
+    if text.is_ascii() {
+        return arena.filled(text.len(), |offset| text.get(offset..=offset).unwrap_or_default());
+    }
+    arena.list_of(text.split_inclusive(|_| true))
 }
 
 /// The parts between separators. An empty separator leaves it whole.

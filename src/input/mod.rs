@@ -108,7 +108,8 @@ fn is_absent(node: Node<'_>) -> bool {
     match node.kind() {
         Kind::Null => true,
         Kind::String | Kind::Cell => {
-            !node.text().as_bytes().first().is_some_and(u8::is_ascii_graphic) && node.text().trim().is_empty()
+            let (text, length) = node.text_and_beyond();
+            (length == 0 || !text.first().is_some_and(u8::is_ascii_graphic)) && node.text().trim().is_empty()
         }
         _ => false,
     }

@@ -82,26 +82,27 @@ impl<T: Units> NumberType<T> {
     }
 
     #[inline(always)]
-    fn record(&self, text: &str, given: Kind, reader: &mut Reader<'_, '_>) {
-        let as_given = self.spelling.as_given && given != Kind::Cell;
-        if if as_given { given == Kind::Number } else { self.spelling.as_number } {
-            let start = reader.recorded.len();
-            reader.recorded.push_str(text);
-            json::keep_number_exact(reader.recorded, start);
-        } else {
-            reader.record_quoted(|out| out.push_str(text));
-        }
+    fn is_recorded_as_number(&self, given: Kind) -> bool {
+        if self.spelling.as_given && given != Kind::Cell { given == Kind::Number } else { self.spelling.as_number }
     }
 
-    #[inline(never)]
-    fn read_any_spelling(&self, node: Node<'_>, reader: &mut Reader<'_, '_>) -> Option<T> {
-        match numeric::parse_units(node.text(), T::PLACES).and_then(|count| self.bounded(T::from_count(count))) {
-            Ok(value) => {
-                self.record(&clean_spelling(value), node.kind(), reader);
-                Some(value)
-            }
-            Err(fault) => reader.reject(node, self.cause(fault)),
+    #[cold]
+    fn read_any_spelling(&self, node: Node<'_>, clean: Option<T>, reader: &mut Reader<'_, '_>) -> Option<T> {
+        let parse =
+            || numeric::parse_units(node.text(), T::PLACES).and_then(|count| self.bounded(T::from_count(count)));
+        let value = match clean.map_or_else(parse, Ok) {
+            Ok(value) => value,
+            Err(fault) => return reader.reject(node, self.cause(fault)),
+        };
+        let write = |out: &mut String| numeric::write_units(out, value.count(), T::PLACES, 0);
+        if self.is_recorded_as_number(node.kind()) {
+            let start = reader.recorded.len();
+            write(reader.recorded);
+            json::keep_number_exact(reader.recorded, start);
+        } else {
+            reader.record_quoted(write);
         }
+        Some(value)
     }
 
     #[cold]
@@ -118,14 +119,17 @@ impl<T: Units> NumberType<T> {
 impl<'a, T: Units> InputType<'a> for NumberType<T> {
     type Value = T;
 
-    #[inline(always)]
+    #[inline(never)]
     fn read(&self, node: Node<'a>, reader: &mut Reader<'a, '_>) -> Option<T> {
-        match numeric::parse_clean(node.text(), T::PLACES).map(|count| self.bounded(T::from_count(count))) {
-            Some(Ok(value)) => {
-                self.record(node.text(), node.kind(), reader);
-                Some(value)
+        let (text, length) = node.text_and_beyond();
+        let clean =
+            numeric::parse_clean(text, length, T::PLACES).and_then(|count| self.bounded(T::from_count(count)).ok());
+        match node.in_quotes() {
+            Some(quoted) if clean.is_some() && !self.is_recorded_as_number(Kind::String) => {
+                reader.recorded.push_str(quoted);
+                clean
             }
-            _ => self.read_any_spelling(node, reader),
+            _ => self.read_any_spelling(node, clean, reader),
         }
     }
 
@@ -140,7 +144,9 @@ impl<'a, T: Units> InputType<'a> for NumberType<T> {
 /// The number in a text, read as an input is, if the type holds it.
 #[must_use]
 pub fn number_in<T: Units>(text: &str) -> Option<T> {
-    numeric::parse_clean(text, T::PLACES).or_else(|| numeric::parse_units(text, T::PLACES).ok()).map(T::from_count)
+    numeric::parse_clean(text.as_bytes(), text.len(), T::PLACES)
+        .or_else(|| numeric::parse_units(text, T::PLACES).ok())
+        .map(T::from_count)
 }
 
 fn clean_spelling<T: Units>(value: T) -> String {

@@ -4,12 +4,15 @@
 use super::near_miss::typo_distance;
 use super::problem::{Shortened, Step};
 use super::{ErrorCode, InputType, Problems, Reader, is_absent};
+use crate::Arena;
 use crate::json::{self, Children, Kind, LongNumbers, Node};
 
 /// A declared input, or a field of one.
 pub struct Field<T> {
     /// Its key, which never needs escapes.
     pub name: &'static str,
+    /// The key as JSON has it, with its colon.
+    pub key: &'static str,
     /// Its place in the spec.
     pub position: usize,
     /// The code for any problem inside it that has none yet.
@@ -45,29 +48,27 @@ pub struct Fields<'a, const N: usize> {
     /// Places among the members, since an array of nodes is slow to move.
     declared: [u32; N],
     next: usize,
-    /// In key order.
-    undeclared: Vec<(&'a str, Node<'a>)>,
+    /// In key order, and how many of them have been recorded. Most records have none.
+    undeclared: &'a [(&'a str, Node<'a>)],
     carried: usize,
 }
 
 impl<'a, const N: usize> Fields<'a, N> {
     /// Sorts an object's members by `index_of`, which gives a declared key's place in key order.
     #[inline(always)]
-    pub fn open(node: Node<'a>, reader: &mut Reader<'a, '_>, index_of: impl Fn(&str) -> usize) -> Option<Self> {
+    pub fn open(node: Node<'a>, reader: &mut Reader<'a, '_>, index_of: impl Fn(&[u8]) -> usize) -> Option<Self> {
         if node.kind() != Kind::Object {
             return reader.reject(node, "is not an object with named fields");
         }
-        let (members, mut declared, mut undeclared) = (node.children(), [0; N], Vec::new());
+        let (members, mut declared, mut has_undeclared) = (node.children(), [0; N], false);
         let mut rest = members.clone();
         while let (place, Some(key)) = (rest.place(), rest.next_key()) {
             match declared.get_mut(index_of(key)) {
                 Some(slot) => *slot = place,
-                None => add_undeclared(&mut undeclared, key, members.at(place)),
+                None => has_undeclared = true,
             }
         }
-        if undeclared.len() > 1 {
-            sort_members(&mut undeclared);
-        }
+        let undeclared = if has_undeclared { others(node, &|key| index_of(key) >= N, reader.arena) } else { &[] };
         reader.recorded.push('{');
         Some(Self { members, declared, next: 0, undeclared, carried: 0 })
     }
@@ -124,10 +125,12 @@ impl<'a, const N: usize> Fields<'a, N> {
         let node = self.members.at(*self.declared.get(self.next)?).filter(|member| !is_absent(*member));
         self.next += 1;
         if !self.undeclared.is_empty() {
+            std::hint::cold_path();
             self.carried += carry(self.undeclared.get(self.carried..)?, Some(name), reader.recorded);
         }
         if node.is_none() && (required || !self.undeclared.is_empty()) {
-            allow_absence(name, step, required, &self.undeclared, reader.problems)?;
+            std::hint::cold_path();
+            allow_absence(name, step, required, self.undeclared, reader.problems)?;
         }
         Some(node)
     }
@@ -135,9 +138,7 @@ impl<'a, const N: usize> Fields<'a, N> {
 
 #[inline(always)]
 fn read_field<'a, T: InputType<'a>>(field: &Field<T>, node: Node<'a>, reader: &mut Reader<'a, '_>) -> Option<T::Value> {
-    reader.recorded.push('"');
-    reader.recorded.push_str(field.name);
-    reader.recorded.push_str("\":");
+    reader.recorded.push_str(field.key);
     let first = reader.problems.count();
     let value = field.ty.read(node, reader);
     reader.recorded.push(',');
@@ -147,13 +148,12 @@ fn read_field<'a, T: InputType<'a>>(field: &Field<T>, node: Node<'a>, reader: &m
     value
 }
 
-#[inline(never)]
-fn add_undeclared<'a>(undeclared: &mut Vec<(&'a str, Node<'a>)>, key: &'a str, member: Option<Node<'a>>) {
-    undeclared.extend(member.map(|member| (key, member)));
-}
-
-fn sort_members(members: &mut [(&str, Node<'_>)]) {
+/// The undeclared members, in key order.
+fn others<'a>(object: Node<'a>, is_undeclared: &dyn Fn(&[u8]) -> bool, arena: &'a Arena) -> &'a [(&'a str, Node<'a>)] {
+    let mut members = arena.list();
+    members.extend(object.children().filter(|(key, _)| is_undeclared(key.as_bytes())));
     members.sort_unstable_by(|(left, _), (right, _)| json::key_order(left, right));
+    members.into_bump_slice()
 }
 
 /// Records the members that sort before `next_declared`, and returns how many those are.

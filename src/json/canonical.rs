@@ -2,38 +2,14 @@
 
 use std::cmp::Ordering;
 
-use wide::u8x32;
-
 use super::number::{LongNumbers, write_number};
+use super::special::first_special;
 use super::{Kind, Node};
-
-/// The offset of the first byte from `start` on that a JSON string must escape, or else the length.
-#[inline(always)]
-pub(super) fn next_special(bytes: &[u8], mut start: usize) -> usize {
-    let specials = |window: &[u8; 32]| {
-        let window = u8x32::from(*window);
-        let is = |byte: u8| window.simd_eq(u8x32::splat(byte));
-        (is(b'"') | is(b'\\') | window.min(u8x32::splat(0x1f)).simd_eq(window)).to_bitmask()
-    };
-    while let Some(window) = bytes.get(start..).and_then(<[u8]>::first_chunk) {
-        match specials(window) {
-            0 => start += 32,
-            found => return start + found.trailing_zeros() as usize,
-        }
-    }
-    // The last window reaches back over what has been seen.
-    let left = bytes.len().saturating_sub(start);
-    start
-        + match bytes.last_chunk() {
-            Some(window) => ((u64::from(specials(window)) | 1 << 32) >> (32 - left)).trailing_zeros() as usize,
-            None => bytes.iter().skip(start).take_while(|byte| !matches!(byte, b'"' | b'\\' | ..0x20)).count(),
-        }
-}
 
 /// Appends `text` as a JSON string.
 pub fn write_string(out: &mut String, mut text: &str) {
     out.push('"');
-    while let Some((plain, rest)) = text.split_at_checked(next_special(text.as_bytes(), 0)) {
+    while let Some((plain, rest)) = text.split_at_checked(first_special(text.as_bytes())) {
         out.push_str(plain);
         let mut characters = rest.chars();
         match characters.next() {

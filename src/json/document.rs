@@ -55,9 +55,10 @@ pub(super) struct Slot {
 /// A JSON value and the storage for it.
 #[derive(Debug, Default)]
 pub struct Document {
-    /// The source, followed by each string that had escapes, without them.
+    /// The source, some padding, and then each string that had escapes, without them. Every string stands between quotes.
     pub(super) text: String,
     pub(super) slots: Vec<Slot>,
+    pub(super) specials: super::special::Specials,
 }
 
 impl Document {
@@ -127,9 +128,9 @@ impl Document {
     }
 
     fn store(&mut self, text: &str) -> Span {
-        let start = self.text.len();
-        self.text.push_str(text);
-        (start..self.text.len()).into()
+        let start = self.text.len() + 1;
+        self.text.extend(["\"", text, "\""]);
+        (start..start + text.len()).into()
     }
 }
 
@@ -137,7 +138,7 @@ impl Document {
 #[derive(Clone, Copy, Debug)]
 pub struct Node<'a> {
     kind: Kind,
-    /// A scalar's own text; for a container, the document's, which `source` and its slots point into.
+    /// The document's text, which `source` and the slots point into.
     text: &'a str,
     source: Span,
     slots: &'a [Slot],
@@ -145,7 +146,7 @@ pub struct Node<'a> {
 
 impl<'a> Node<'a> {
     /// `null`.
-    pub const NULL: Self = Self { kind: Kind::Null, text: "null", source: Span::EMPTY, slots: &[] };
+    pub const NULL: Self = Self { kind: Kind::Null, text: "null", source: Span { start: 0, end: 4 }, slots: &[] };
     /// `[]`.
     pub const EMPTY_ARRAY: Self = Self { kind: Kind::Array, text: "", source: Span::EMPTY, slots: &[] };
     /// `{}`.
@@ -154,7 +155,7 @@ impl<'a> Node<'a> {
     /// Text with no type of its own.
     #[must_use]
     pub const fn cell(text: &'a str) -> Self {
-        Self { kind: Kind::Cell, text, source: Span::EMPTY, slots: &[] }
+        Self { kind: Kind::Cell, text, source: Span { start: 0, end: text.len() as u32 }, slots: &[] }
     }
 
     /// What it is.
@@ -175,7 +176,22 @@ impl<'a> Node<'a> {
     #[inline]
     #[must_use]
     pub fn text(self) -> &'a str {
-        if self.is_container() { "" } else { self.text }
+        if self.is_container() { "" } else { self.source.of(self.text) }
+    }
+
+    /// The document's text from a scalar's start on, and how much of that is the scalar. Reading whole words past its
+    /// end spares a branch on its length.
+    #[inline(always)]
+    pub(crate) fn text_and_beyond(self) -> (&'a [u8], usize) {
+        let length = if self.is_container() { 0 } else { self.source.end - self.source.start };
+        (self.text.as_bytes().get(self.source.start as usize..).unwrap_or_default(), length as usize)
+    }
+
+    /// A string's content between its quotes. Escapes are not put back.
+    #[inline(always)]
+    pub(crate) fn in_quotes(self) -> Option<&'a str> {
+        let quoted = (self.source.start as usize).wrapping_sub(1)..self.source.end as usize + 1;
+        if self.kind == Kind::String { self.text.get(quoted) } else { None }
     }
 
     /// A parsed list or object as it was written. Anything else has none.
@@ -187,7 +203,7 @@ impl<'a> Node<'a> {
     /// The content, if it is a string.
     #[must_use]
     pub fn as_str(self) -> Option<&'a str> {
-        (self.kind == Kind::String).then_some(self.text)
+        (self.kind == Kind::String).then(|| self.text())
     }
 
     /// An object's members, or a list's items with empty keys.
@@ -229,16 +245,17 @@ impl<'a> Children<'a> {
 
     #[inline(always)]
     pub(crate) fn at(&self, place: u32) -> Option<Node<'a>> {
-        let slots = self.slots.get(self.slots.len().checked_sub(place as usize)?..)?;
-        Self { text: self.text, slots }.next().map(|(_, node)| node)
+        let (slot, rest) = self.slots.get(self.slots.len().wrapping_sub(place as usize)..)?.split_first()?;
+        let slots = rest.get(..slot.descendants as usize).unwrap_or_default();
+        Some(Node { kind: slot.kind, text: self.text, source: slot.text, slots })
     }
 
     /// The next key, with no work spent on its value.
     #[inline(always)]
-    pub(crate) fn next_key(&mut self) -> Option<&'a str> {
+    pub(crate) fn next_key(&mut self) -> Option<&'a [u8]> {
         let (slot, rest) = self.slots.split_first()?;
         self.slots = rest.get(slot.descendants as usize..)?;
-        Some(slot.key.of(self.text))
+        self.text.as_bytes().get(slot.key.start as usize..slot.key.end as usize)
     }
 }
 
@@ -250,10 +267,6 @@ impl<'a> Iterator for Children<'a> {
         let (slot, rest) = self.slots.split_first()?;
         let (inside, after) = rest.split_at_checked(slot.descendants as usize)?;
         self.slots = after;
-        let mut node = Node { kind: slot.kind, text: self.text, source: slot.text, slots: inside };
-        if !node.is_container() {
-            node.text = slot.text.of(self.text);
-        }
-        Some((slot.key.of(self.text), node))
+        Some((slot.key.of(self.text), Node { kind: slot.kind, text: self.text, source: slot.text, slots: inside }))
     }
 }

@@ -7,6 +7,7 @@ mod document;
 mod number;
 mod parse;
 mod pretty;
+mod special;
 
 pub use canonical::{close, key_order, write_canonical, write_object, write_string};
 pub use difference::{Difference, differences};

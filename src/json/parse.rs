@@ -2,11 +2,13 @@
 
 use std::fmt;
 
-use super::canonical::next_special;
 use super::document::{Children, Document, Kind, Slot, Span};
 
 /// Offsets are 32 bits, and unescaped strings can double the text.
-const MAX_BYTES: usize = (u32::MAX / 2) as usize;
+const MAX_BYTES: usize = (u32::MAX / 2) as usize - PADDING.len();
+
+/// After the source, so that the last number too can be read in whole words.
+const PADDING: &str = "                                ";
 
 /// Why a text is not usable JSON.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -89,11 +91,13 @@ impl Document {
         self.slots.clear();
         self.text.clear();
         if source.len() > MAX_BYTES {
-            return Err(JsonError::whole(JsonFault::TooLong(MAX_BYTES + 1)));
+            return Err(JsonError::whole(JsonFault::TooLong(MAX_BYTES)));
         }
-        let text = str::from_utf8(source)
+        let text = simdutf8::compat::from_utf8(source)
             .map_err(|error| JsonError::new(JsonFault::InvalidUnicode, source, error.valid_up_to()))?;
         self.text.push_str(text);
+        self.text.push_str(PADDING);
+        self.specials.find(source);
         let mut parser = Parser { source: text, document: self, max_depth, failure: None };
         if let Some(end) = parser.value(0, Span::EMPTY, 0) {
             let (end, next) = parser.token(end);
@@ -119,14 +123,14 @@ struct Parser<'a> {
 impl Parser<'_> {
     #[inline(always)]
     fn value(&mut self, at: usize, key: Span, depth: usize) -> Option<usize> {
-        let (at, first) = self.token(at);
+        let (at, first) = if self.byte(at) == Some(b'"') { (at, Some(b'"')) } else { self.token(at) };
         let (kind, text, end) = match first {
             Some(b'"') => {
                 let (text, end) = self.string(at + 1)?;
                 (Kind::String, text, end)
             }
-            Some(b'{') => return self.container(at, key, Kind::Object, depth + 1),
-            Some(b'[') => return self.container(at, key, Kind::Array, depth + 1),
+            Some(b'{') => return self.container::<true>(at, key, depth + 1),
+            Some(b'[') => return self.container::<false>(at, key, depth + 1),
             _ => {
                 let (kind, end) = self.bare_scalar(at)?;
                 (kind, (at..end).into(), end)
@@ -136,19 +140,20 @@ impl Parser<'_> {
         Some(end)
     }
 
-    fn container(&mut self, start: usize, key: Span, kind: Kind, depth: usize) -> Option<usize> {
+    fn container<const OBJECT: bool>(&mut self, start: usize, key: Span, depth: usize) -> Option<usize> {
+        let kind = if OBJECT { Kind::Object } else { Kind::Array };
         if depth > self.max_depth {
             return self.fail(start, JsonFault::TooDeep(self.max_depth));
         }
         let index = self.document.slots.len();
         self.document.slots.push(Slot { kind, key, text: Span::EMPTY, descendants: 0 });
-        let (closer, separators) = if kind == Kind::Object { (b'}', "`,` or `}`") } else { (b']', "`,` or `]`") };
+        let (closer, separators) = if OBJECT { (b'}', "`,` or `}`") } else { (b']', "`,` or `]`") };
         let (mut at, mut next) = self.token(start + 1);
         // One bit a key. Only when two keys share a bit do they need comparing.
         let (mut key_bits, mut may_repeat) = (0_u64, false);
         while next != Some(closer) {
             let mut key = Span::EMPTY;
-            if kind == Kind::Object {
+            if OBJECT {
                 at = self.expect(at, b'"', "a key in double quotes")?;
                 (key, at) = self.string(at)?;
                 let bit = key_bit(self.document.text.as_bytes(), key);
@@ -157,9 +162,11 @@ impl Parser<'_> {
                 at = self.expect(at, b':', "`:`")?;
             }
             let end = self.value(at, key, depth)?;
-            (at, next) = self.token(end);
-            if next != Some(closer) {
-                at = self.expect(at, b',', separators)?;
+            (at, next) = if self.byte(end) == Some(b',') { (end, Some(b',')) } else { self.token(end) };
+            match next {
+                Some(b',') => at += 1,
+                _ if next == Some(closer) => {}
+                _ => return self.expected(at, separators),
             }
         }
         self.document.seal(index, (start..at + 1).into());
@@ -187,18 +194,22 @@ impl Parser<'_> {
 
     #[inline(always)]
     fn string(&mut self, start: usize) -> Option<(Span, usize)> {
-        let end = next_special(self.source.as_bytes(), start);
+        let end = self.document.specials.next(start);
         if self.byte(end) == Some(b'"') { Some(((start..end).into(), end + 1)) } else { self.escaped_string(start) }
     }
 
     #[inline(never)]
     fn escaped_string(&mut self, mut at: usize) -> Option<(Span, usize)> {
+        self.document.text.push('"');
         let start = self.document.text.len();
         loop {
-            let end = next_special(self.source.as_bytes(), at);
+            let end = self.document.specials.next(at);
             self.document.text.push_str(self.source.get(at..end)?);
             match self.byte(end) {
-                Some(b'"') => return Some(((start..self.document.text.len()).into(), end + 1)),
+                Some(b'"') => {
+                    self.document.text.push('"');
+                    return Some(((start..self.document.text.len() - 1).into(), end + 1));
+                }
                 Some(b'\\') => {
                     let character;
                     (character, at) = self.escape(end + 1)?;

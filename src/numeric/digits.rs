@@ -5,6 +5,15 @@ use super::Integer;
 const CHUNK_DIGITS: usize = 19;
 const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
 const CHUNK: u64 = 10_u64.pow(CHUNK_DIGITS as u32);
+#[expect(clippy::indexing_slicing, reason = "it is evaluated when it is compiled")]
+const POWERS_OF_TEN: [u64; CHUNK_DIGITS + 1] = {
+    let (mut powers, mut exponent) = ([1; CHUNK_DIGITS + 1], 0);
+    while exponent < powers.len() {
+        powers[exponent] = 10_u64.pow(exponent as u32);
+        exponent += 1;
+    }
+    powers
+};
 
 /// Appends the digits of `value`, with a minus sign if it has one.
 #[inline]
@@ -19,18 +28,41 @@ pub fn write_integer<T: Integer>(out: &mut String, value: T) {
 }
 
 /// Appends `units / 10^places`, with at least `shown` places and no other trailing zeros.
+#[inline]
 pub fn write_units<T: Integer>(out: &mut String, units: T, places: usize, shown: usize) {
-    let start = out.len() + usize::from(units.below_zero());
-    write_integer(out, units);
+    if places + shown == 0 {
+        return write_integer(out, units);
+    }
+    if units.below_zero() {
+        out.push('-');
+    }
+    match (units.magnitude().as_mut(), POWERS_OF_TEN.get(places + 1).map(|power| power / 10)) {
+        ([limb, higher @ ..], Some(one)) if higher.iter().all(|limb| *limb == 0) => {
+            write_limb(out, *limb / one);
+            // The leading 1 keeps the fraction's own leading zeros.
+            write_fraction(out, itoa::Buffer::new().format(*limb % one + one).get(1..).unwrap_or_default(), shown);
+        }
+        (limbs, _) => write_long_units(out, limbs, places, shown),
+    }
+}
+
+fn write_long_units(out: &mut String, limbs: &mut [u64], places: usize, shown: usize) {
+    let start = out.len();
+    write_limbs(out, limbs);
     for _ in out.len() - start..=places {
         out.insert(start, '0');
     }
-    let point = out.len() - places;
-    let zeros = out.bytes().rev().take(places).take_while(|digit| *digit == b'0').count();
-    out.truncate(out.len() - zeros);
-    out.extend(std::iter::repeat_n('0', shown.saturating_sub(places - zeros)));
-    if out.len() > point {
-        out.insert(point, '.');
+    let fraction = out.split_off(out.len() - places);
+    write_fraction(out, &fraction, shown);
+}
+
+#[inline]
+fn write_fraction(out: &mut String, digits: &str, shown: usize) {
+    let digits = if digits.len() == shown { digits } else { digits.trim_end_matches('0') };
+    if digits.len().max(shown) > 0 {
+        out.push('.');
+        out.push_str(digits);
+        (digits.len()..shown).for_each(|_| out.push('0'));
     }
 }
 
@@ -60,10 +92,17 @@ fn write_limbs(out: &mut String, mut limbs: &mut [u64]) {
     }
 }
 
+/// Divides two limbs by `10^19` with a multiplication, after Möller and Granlund, "Improved division by invariant
+/// integers". `high` is less than the divisor.
 #[inline]
 fn divide_by_chunk(high: u64, low: u64) -> (u64, u64) {
-    let quotient = ((u128::from(high) << 64 | u128::from(low)) / u128::from(CHUNK)) as u64;
-    (quotient, low.wrapping_sub(quotient.wrapping_mul(CHUNK)))
+    const RECIPROCAL: u128 = (u128::MAX / CHUNK as u128) as u64 as u128;
+    let estimate = (RECIPROCAL * u128::from(high)).wrapping_add(u128::from(high) << 64 | u128::from(low));
+    let quotient = ((estimate >> 64) as u64).wrapping_add(1);
+    let remainder = low.wrapping_sub(quotient.wrapping_mul(CHUNK));
+    let too_large = u64::from(remainder > estimate as u64);
+    let (quotient, remainder) = (quotient.wrapping_sub(too_large), remainder.wrapping_add(CHUNK * too_large));
+    if remainder >= CHUNK { (quotient + 1, remainder - CHUNK) } else { (quotient, remainder) }
 }
 
 /// `limbs = limbs * factor + addend`. Returns what did not fit.
@@ -78,29 +117,55 @@ pub(super) const fn multiply_add(mut limbs: &mut [u64], factor: u64, addend: u64
     carry
 }
 
-/// Appends decimal digits to the number in `limbs`. `None` if one is not a digit or the number no longer fits.
+/// Appends the first `count` of `digits` to the number in `limbs`. `None` if one is not a digit or the number no longer
+/// fits.
 #[inline(always)]
-pub(super) fn append_digits(limbs: &mut [u64], digits: &[u8]) -> Option<()> {
-    const POWERS: [u64; 8] = [1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000];
-    let (head, words) = digits.as_rchunks::<8>();
-    // The head is read as a whole word, with zeros before it, so that its length costs no branch for each digit.
-    let padding = 8 * (8 - head.len() as u32);
-    let word = first_word(digits).unbounded_shl(padding) | ZEROS.unbounded_shr(64 - padding);
-    fits(multiply_add(limbs, *POWERS.get(head.len())?, eight_digits(word)?))?;
-    words.iter().try_for_each(|word| fits(multiply_add(limbs, 100_000_000, eight_digits(u64::from_le_bytes(*word))?)))
+pub(super) fn append_digits(limbs: &mut [u64], mut digits: &[u8], mut count: usize) -> Option<()> {
+    while count > CHUNK_DIGITS {
+        fits(multiply_add(limbs, CHUNK, read_chunk(digits, CHUNK_DIGITS)?))?;
+        (digits, count) = (digits.get(CHUNK_DIGITS..)?, count - CHUNK_DIGITS);
+    }
+    fits(multiply_add(limbs, *POWERS_OF_TEN.get(count)?, read_chunk(digits, count)?))
 }
 
-/// Up to eight bytes, the first lowest, from reads that may overlap.
+/// Up to nineteen digits. Amounts come in every length, so a branch on the length would be mispredicted: instead three
+/// words are always read, and what is not wanted of each is shifted out.
 #[inline(always)]
-fn first_word(bytes: &[u8]) -> u64 {
-    if let Some(word) = bytes.first_chunk() {
-        return u64::from_le_bytes(*word);
+fn read_chunk(digits: &[u8], count: usize) -> Option<u64> {
+    let padded;
+    let window: &[u8; 24] = match digits.first_chunk() {
+        Some(window) => window,
+        None => {
+            padded = pad(digits);
+            &padded
+        }
+    };
+    let (mut value, mut strays) = (0_u64, 0);
+    for (word, (shift, power)) in window.as_chunks::<8>().0.iter().zip(WORD_PLANS.get(count)?) {
+        let ones = (u64::from_le_bytes(*word) ^ ZEROS).wrapping_mul(*shift);
+        strays |= ones | ones.wrapping_add(0x7676_7676_7676_7676);
+        value = value.wrapping_mul(*power).wrapping_add(eight_digits(ones));
     }
-    if let (Some(low), Some(high)) = (bytes.first_chunk(), bytes.last_chunk()) {
-        return u64::from(u32::from_le_bytes(*low)) | u64::from(u32::from_le_bytes(*high)) << (8 * (bytes.len() - 4));
+    (strays & 0x8080_8080_8080_8080 == 0).then_some(value)
+}
+
+/// For each count of digits and each of the three words: the factor that shifts out the unwanted bytes, and ten to the
+/// number of those that stay.
+#[expect(clippy::indexing_slicing, reason = "it is evaluated when it is compiled")]
+static WORD_PLANS: [[(u64, u64); 3]; CHUNK_DIGITS + 1] = {
+    let (mut plans, mut index) = ([[(0, 1); 3]; CHUNK_DIGITS + 1], 0);
+    while index < plans.len() * 3 {
+        let (count, word) = (index / 3, index % 3);
+        let taken = if count > 8 * word + 8 { 8 } else { count.saturating_sub(8 * word) };
+        plans[count][word] = (1_u64.unbounded_shl(64 - 8 * taken as u32), POWERS_OF_TEN[taken]);
+        index += 1;
     }
-    let placed = |index: usize| bytes.get(index).map_or(0, |byte| u64::from(*byte) << (8 * index));
-    placed(0) | placed(bytes.len() / 2) | placed(bytes.len().wrapping_sub(1))
+    plans
+};
+
+#[inline(never)]
+fn pad(digits: &[u8]) -> [u8; 24] {
+    std::array::from_fn(|index| digits.get(index).copied().unwrap_or(0))
 }
 
 /// Appends `count` zeros to the number in `limbs`. `None` if it no longer fits.
@@ -108,7 +173,7 @@ fn first_word(bytes: &[u8]) -> u64 {
 pub(super) fn append_zeros(limbs: &mut [u64], mut count: usize) -> Option<()> {
     while count > 0 {
         let step = count.min(CHUNK_DIGITS);
-        fits(multiply_add(limbs, 10_u64.pow(step as u32), 0))?;
+        fits(multiply_add(limbs, *POWERS_OF_TEN.get(step)?, 0))?;
         count -= step;
     }
     Some(())
@@ -121,12 +186,8 @@ pub(super) fn fits(carry: u64) -> Option<()> {
 
 /// Eight digits in one word: neighbours merge into pairs, then fours, then the whole.
 #[inline]
-fn eight_digits(digits: u64) -> Option<u64> {
-    let ones = digits ^ ZEROS;
-    if (ones | ones.wrapping_add(0x7676_7676_7676_7676)) & 0x8080_8080_8080_8080 != 0 {
-        return None;
-    }
-    let pairs = (ones * 10 + (ones >> 8)) & 0x00ff_00ff_00ff_00ff;
-    let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
-    Some((fours.wrapping_mul(10_000).wrapping_add(fours >> 32)) & 0xffff_ffff)
+fn eight_digits(ones: u64) -> u64 {
+    let pairs = ones.wrapping_mul(10).wrapping_add(ones >> 8) & 0x00ff_00ff_00ff_00ff;
+    let fours = pairs.wrapping_mul(100).wrapping_add(pairs >> 16) & 0x0000_ffff_0000_ffff;
+    fours.wrapping_mul(10_000).wrapping_add(fours >> 32) & 0xffff_ffff
 }

@@ -38,7 +38,7 @@ pub trait Integer: Copy + Ord + Debug + Add<Output = Self> + Sub<Output = Self> 
     /// `a * b / divisor`, rounded once. This type must hold the product, and the divisor is positive.
     #[inline(always)]
     fn mul_div(a: impl Integer, b: impl Integer, divisor: impl Integer, rounding: Rounding) -> Self {
-        round(Self::cast(a) * Self::cast(b), Self::cast(divisor), rounding)
+        round(product(a, b), Self::cast(divisor), rounding)
     }
 
     /// Whether it is below zero.
@@ -76,6 +76,26 @@ fn negate(limbs: &mut [u64]) {
     }
 }
 
+/// Multiplies in the operands' own widths, which are often far less than the product's.
+#[inline(always)]
+fn product<T: Integer>(a: impl Integer, b: impl Integer) -> T {
+    let mut limbs = T::ZERO.limbs();
+    if limbs.as_ref().len() <= 2 || limbs.as_ref().len() > 8 {
+        return T::cast(a) * T::cast(b);
+    }
+    let (left, right) = (a.magnitude(), b.magnitude());
+    for (shift, factor) in left.as_ref().iter().enumerate() {
+        let mut carry = 0;
+        for (limb, other) in limbs.as_mut().iter_mut().skip(shift).zip(right.as_ref().iter().chain(&[0])) {
+            (*limb, carry) = factor.carrying_mul_add(*other, *limb, carry);
+        }
+    }
+    if a.below_zero() != b.below_zero() {
+        negate(limbs.as_mut());
+    }
+    T::with_limbs(limbs)
+}
+
 #[inline]
 fn resize<To: Integer, From: Integer>(value: From) -> To {
     let source = value.limbs();
@@ -90,8 +110,10 @@ fn resize<To: Integer, From: Integer>(value: From) -> To {
 /// The same number in another type, if that type holds it.
 #[inline]
 pub fn try_cast<To: Integer>(value: impl Integer) -> Option<To> {
-    let resized: To = resize(value);
-    (resized.below_zero() == value.below_zero() && value == resize(resized)).then_some(resized)
+    let (resized, negative) = (resize::<To, _>(value), value.below_zero());
+    let (limbs, sign) = (value.limbs(), if negative { u64::MAX } else { 0 });
+    let lost = limbs.as_ref().iter().skip(resized.limbs().as_ref().len()).fold(0, |lost, limb| lost | (limb ^ sign));
+    (lost == 0 && resized.below_zero() == negative).then_some(resized)
 }
 
 macro_rules! one_limb {
@@ -171,6 +193,13 @@ impl<const BITS: usize, const LIMBS: usize> Integer for Uint<BITS, LIMBS> {
 
     #[inline]
     fn div_rem_floor(self, divisor: Self) -> (Self, Self) {
-        self.div_rem(divisor)
+        // A range is for the worst case, and most real numbers are short enough for the processor's own division.
+        match (try_cast::<u128>(self), try_cast::<u128>(divisor)) {
+            (Some(dividend), Some(divisor)) => {
+                let (quotient, remainder) = dividend.div_rem_floor(divisor);
+                (Self::cast(quotient), Self::cast(remainder))
+            }
+            _ => self.div_rem(divisor),
+        }
     }
 }

@@ -72,32 +72,37 @@ pub fn parse_units<T: Integer>(text: &str, places: usize) -> Result<T, NumberFau
     } else {
         let (digits, exponent) = significant_digits(unsigned)?;
         let zeros = usize::try_from(exponent + places as i64).or(Err(NumberFault::TooPrecise { places }))?;
-        append_digits(limbs.as_mut(), digits.as_bytes()).ok_or(out_of_range)?;
+        append_digits(limbs.as_mut(), digits.as_bytes(), digits.len()).ok_or(out_of_range)?;
         zeros
     };
     append_zeros(limbs.as_mut(), zeros).and_then(|()| T::with_magnitude(negative, limbs)).ok_or(out_of_range)
 }
 
-/// Reads only what [`write_units`](super::write_units) writes, so that the caller can copy the text.
-#[inline]
-pub(crate) fn parse_clean<T: Integer>(text: &str, places: usize) -> Option<T> {
-    let (negative, digits) = match text.as_bytes() {
-        [b'-', digits @ ..] if T::SIGNED && digits != b"0" => (true, digits),
-        digits => (false, digits),
+/// Reads the first `length` bytes of `text`, if they are just what [`write_units`](super::write_units) writes, so that
+/// the caller can copy them.
+#[inline(always)]
+pub(crate) fn parse_clean<T: Integer>(text: &[u8], length: usize, places: usize) -> Option<T> {
+    let negative = T::SIGNED && text.starts_with(b"-");
+    let (digits, length) = (text.get(usize::from(negative)..)?, length.checked_sub(usize::from(negative))?);
+    let whole = if places == 0 {
+        length
+    } else {
+        memchr::memchr(b'.', digits.get(..length.max(32)).unwrap_or(digits)).map_or(length, |point| point.min(length))
     };
-    let point = if places == 0 { None } else { digits.iter().position(|digit| *digit == b'.') };
-    let (whole, fraction) = digits.split_at_checked(point.unwrap_or(digits.len()))?;
-    if matches!(whole, [] | [b'0', _, ..]) || matches!(fraction, [.., b'0' | b'.']) {
+    if (whole == 0) | (whole > 1) & (digits.first() == Some(&b'0')) {
         return None;
     }
     let mut limbs = T::ZERO.limbs();
-    append_digits(limbs.as_mut(), whole)?;
+    append_digits(limbs.as_mut(), digits, whole)?;
     if places > 0 {
-        let fraction = fraction.get(1..).unwrap_or_default();
-        append_digits(limbs.as_mut(), fraction)?;
-        append_zeros(limbs.as_mut(), places.checked_sub(fraction.len())?)?;
+        if (whole < length) & matches!(digits.get(length - 1), Some(b'0' | b'.')) {
+            return None;
+        }
+        let fraction = length.saturating_sub(whole + 1);
+        append_digits(limbs.as_mut(), digits.get(length - fraction..)?, fraction)?;
+        append_zeros(limbs.as_mut(), places.checked_sub(fraction)?)?;
     }
-    T::with_magnitude(negative, limbs)
+    T::with_magnitude(negative, limbs).filter(|value| !negative || *value != T::ZERO)
 }
 
 /// An unsigned decimal as `digits * 10^exponent`, with no zero at either end of the digits.

@@ -31,7 +31,7 @@ pub enum Rounding {
 #[inline(always)]
 pub fn round<T: Integer>(dividend: T, divisor: T, rounding: Rounding) -> T {
     let (lower, remainder) = dividend.div_rem_floor(divisor);
-    if rounding == Rounding::Floor || remainder == T::ZERO {
+    if rounding == Rounding::Floor || remainder.limbs().as_ref().iter().all(|limb| *limb == 0) {
         return lower;
     }
     let negative = dividend.below_zero();

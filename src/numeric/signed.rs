@@ -49,7 +49,7 @@ impl<const BITS: usize, const LIMBS: usize> Integer for Int<BITS, LIMBS> {
 
     #[inline]
     fn div_rem_floor(self, divisor: Self) -> (Self, Self) {
-        let (quotient, remainder) = self.unsigned_abs().div_rem(divisor.0);
+        let (quotient, remainder) = self.unsigned_abs().div_rem_floor(divisor.0);
         if !self.below_zero() {
             (Self(quotient), Self(remainder))
         } else if remainder.is_zero() {

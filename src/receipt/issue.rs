@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::envelope::{BUILD_TYPE, CONTEXT, PAYLOAD_TYPE};
-use super::hash::{ExecutionHash, hash_each};
+use super::hash::{ExecutionHash, hash_pair};
 use crate::json::write_string;
 use crate::{Run, Spec, Timestamp};
 
@@ -49,19 +49,21 @@ impl Issuer {
     }
 }
 
-/// Receipts as JSON Lines. They are hashed in place, several at a time, which is faster than one by one.
+/// Receipts as JSON Lines. They are hashed in place, two at a time, which is faster than one by one.
 #[derive(Debug, Default)]
 pub struct Receipts {
     lines: Vec<u8>,
-    /// Where each hash still has to go, and where its preimage stands.
-    unhashed: Vec<(usize, Range<usize>)>,
-    hashes: Vec<(usize, ExecutionHash)>,
+    waiting: Option<Unhashed>,
+}
+
+/// Where a hash still has to go, and where its preimage stands.
+#[derive(Debug)]
+struct Unhashed {
+    hash: usize,
+    preimage: Range<usize>,
 }
 
 impl Receipts {
-    /// How many to gather while they are still in the processor's nearest caches.
-    const HASHED_TOGETHER: usize = 16;
-
     /// Adds the receipt of a run.
     #[inline]
     pub fn push(&mut self, issuer: &Issuer, run: &Run) {
@@ -76,33 +78,38 @@ impl Receipts {
         // The preimage's braces stand where the receipt has commas, until it is hashed.
         let preimage = append(run.preimage());
         append(&issuer.after_parameters);
-        self.unhashed.push((hash, preimage));
-        if self.unhashed.len() == Self::HASHED_TOGETHER {
-            self.hash();
-        }
+        let latest = Unhashed { hash, preimage };
+        let Some(earlier) = self.waiting.take() else { return self.waiting = Some(latest) };
+        let [first, second] = hash_pair([&earlier, &latest].map(|unhashed| self.preimage(unhashed)));
+        self.complete(&earlier, &first);
+        self.complete(&latest, &second);
     }
 
     /// The receipts so far, each with its line end.
     pub fn lines(&mut self) -> &[u8] {
-        self.hash();
+        if let Some(last) = self.waiting.take() {
+            self.complete(&last, &ExecutionHash::of(self.preimage(&last)));
+        }
         &self.lines
     }
 
     /// Empties it, and keeps its memory.
     pub fn clear(&mut self) {
         self.lines.clear();
-        self.unhashed.clear();
+        self.waiting = None;
     }
 
-    fn hash(&mut self) {
-        let preimages = self.unhashed.iter().map(|(_, preimage)| self.lines.get(preimage.clone()).unwrap_or_default());
-        hash_each(preimages, |index, hash| self.hashes.push((index, hash)));
-        for (index, hash) in self.hashes.drain(..) {
-            let Some((at, preimage)) = self.unhashed.get(index) else { continue };
-            for (at, text) in [(*at, hash.as_str()), (preimage.start, ","), (preimage.end - 1, ",")] {
-                self.lines.get_mut(at..at + text.len()).unwrap_or_default().copy_from_slice(text.as_bytes());
-            }
-        }
-        self.unhashed.clear();
+    fn preimage(&self, unhashed: &Unhashed) -> &[u8] {
+        self.lines.get(unhashed.preimage.clone()).unwrap_or_default()
+    }
+
+    #[inline(always)]
+    fn complete(&mut self, Unhashed { hash: at, preimage }: &Unhashed, hash: &ExecutionHash) {
+        let mut write = |at: usize, text: &str| {
+            self.lines.get_mut(at..at + text.len()).map(|place| place.copy_from_slice(text.as_bytes()))
+        };
+        write(*at, hash.as_str());
+        write(preimage.start, ",");
+        write(preimage.end - 1, ",");
     }
 }
