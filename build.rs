@@ -1,5 +1,8 @@
-//! Renders spec/ into Rust.
+//! Renders spec/ into Rust, and passes spec/lib/ on to the crates that depend on this one.
 
-fn main() {
-    rulemint_build::compile("spec");
+fn main() -> std::io::Result<()> {
+    if cfg!(feature = "tools") {
+        rulemint_build::compile("spec");
+    }
+    rulemint_build::export("spec/lib")
 }

@@ -142,7 +142,7 @@ impl Verdict {
 pub fn evaluate(input: &Input) -> Result<Output, Refusal> {
     let arena = &Arena::new();
     Draft::validate(input, arena)?;
-    compute(input, arena, &mut NoFindings)
+    compute(input, arena, &mut NoFindings, &NoTrace)
 }
 
 /// What each check finds, with its message.
@@ -156,7 +156,7 @@ pub fn findings<'a>(
 ) -> Result<&'a [Finding<'a>], Refusal> {
     Draft::validate(input, arena)?;
     let mut findings = KeptFindings::new(arena, true);
-    compute(input, arena, &mut findings)?;
+    compute(input, arena, &mut findings, &NoTrace)?;
     Ok(findings.finish())
 }
 
@@ -166,6 +166,7 @@ fn compute<'a>(
     input: &Input,
     arena: &'a Arena,
     findings: &mut impl Findings<'a>,
+    trace: &impl Trace,
 ) -> Result<Output, Refusal> {
     let Input {
         principal,
@@ -177,27 +178,87 @@ fn compute<'a>(
         claimed,
         ..
     } = *input;
-    let days: i64 = if day_count == DayCount::Act360 || day_count == DayCount::Act365f
-        || day_count == DayCount::ActActIsda
+    trace.begin("days");
+    let days: i64 = if trace
+        .case(
+            "days: when day_count in ['act/360', 'act/365f', 'act/act-isda']",
+            "day_count in ['act/360', 'act/365f', 'act/act-isda']",
+            day_count == DayCount::Act360 || day_count == DayCount::Act365f
+                || day_count == DayCount::ActActIsda,
+            || (day_count.word(), " in ['act/360', 'act/365f', 'act/act-isda']"),
+        )
     {
+        trace.formula("end_date - start_date", || (end_date, " - ", start_date));
         calendar::day_number(end_date) - calendar::day_number(start_date)
     } else {
-        self::days_360(start_date, end_date, day_count)
+        trace.otherwise("days: otherwise");
+        trace
+            .formula(
+                "days_360(start_date, end_date, day_count)",
+                || ("days_360(", start_date, ", ", end_date, ", ", day_count.word(), ")"),
+            );
+        self::days_360(start_date, end_date, day_count, trace)
     };
+    trace.result(|| days);
+    trace.begin("interest");
     let interest: Decimal<I256, 2> = {
-        let years: (i64, u64) = if day_count == DayCount::ActActIsda {
-            let quotient: (u64, u64) = self::in_years(end_date);
-            let quotient_2: (u64, u64) = self::in_years(start_date);
+        let years: (i64, u64) = if trace
+            .case(
+                "interest: when day_count == 'act/act-isda'",
+                "day_count == 'act/act-isda'",
+                day_count == DayCount::ActActIsda,
+                || (day_count.word(), " == 'act/act-isda'"),
+            )
+        {
+            trace
+                .formula(
+                    "in_years(end_date) - in_years(start_date)",
+                    || ("in_years(", end_date, ") - in_years(", start_date, ")"),
+                );
+            let quotient: (u64, u64) = self::in_years(end_date, trace);
+            let quotient_2: (u64, u64) = self::in_years(start_date, trace);
             (
                 i64::cast(quotient.0 * quotient_2.1)
                     - i64::cast(quotient_2.0 * quotient.1),
                 quotient.1 * quotient_2.1,
             )
-        } else if day_count == DayCount::Act365f {
+        } else if trace
+            .case(
+                "interest: when day_count == 'act/365f'",
+                "day_count == 'act/365f'",
+                day_count == DayCount::Act365f,
+                || (day_count.word(), " == 'act/365f'"),
+            )
+        {
+            trace.formula("days / 365", || (days, " / 365"));
             (days, 365_u64)
         } else {
+            trace.otherwise("interest: otherwise");
+            trace.formula("days / 360", || (days, " / 360"));
             (days, 360_u64)
         };
+        trace
+            .formula(
+                "round(principal * annual_rate * years, 2, rounding)",
+                || (
+                    "round(",
+                    Places(principal.units, 12, 0),
+                    " * ",
+                    Places(annual_rate.units, 12, 0),
+                    " * years, 2, ",
+                    rounding.word(),
+                    ")",
+                ),
+            );
+        trace
+            .quotient(
+                2,
+                || (
+                    I256::cast(principal.units) * I256::cast(annual_rate.units)
+                        * I256::cast(years.0) * I256::cast(100_u64),
+                    1_000_000_000_000_000_000_000_000_u128 * u128::from(years.1),
+                ),
+            );
         Decimal::<
             _,
             2,
@@ -217,20 +278,51 @@ fn compute<'a>(
             ),
         )
     };
-    let difference: Option<Decimal<I256, 12>> = if claimed.is_some() {
-        Some(
-            Decimal::<
-                _,
-                12,
-            >::from_units(
-                I256::cast(proven(claimed).units)
-                    - interest.units * I256::cast(10_000_000_000_u64),
+    trace.result(|| Places(interest.units, 2, 2));
+    trace.begin("difference");
+    let difference: Option<Decimal<I256, 12>> = {
+        trace
+            .formula(
+                "if claimed is present then claimed - interest",
+                || (
+                    "if ",
+                    claimed.is_some().then(|| Places(proven(claimed).units, 12, 0)),
+                    " is present then ",
+                    claimed.is_some().then(|| Places(proven(claimed).units, 12, 0)),
+                    " - ",
+                    Places(interest.units, 2, 2),
+                ),
+            );
+        if claimed.is_some() {
+            Some(
+                Decimal::<
+                    _,
+                    12,
+                >::from_units(
+                    I256::cast(proven(claimed).units)
+                        - interest.units * I256::cast(10_000_000_000_u64),
+                ),
+            )
+        } else {
+            None::<Decimal<I256, 12>>
+        }
+    };
+    trace
+        .result(|| {
+            difference.is_some().then(|| Places(proven(difference).units, 12, 2))
+        });
+    trace.begin("claim");
+    let claim: Verdict = if trace
+        .case(
+            "claim: when claimed is absent",
+            "claimed is absent",
+            claimed.is_none(),
+            || (
+                claimed.is_some().then(|| Places(proven(claimed).units, 12, 0)),
+                " is absent",
             ),
         )
-    } else {
-        None::<Decimal<I256, 12>>
-    };
-    let claim: Verdict = if claimed.is_none() {
+    {
         if findings.wanted() {
             let message: &str = arena
                 .join((
@@ -241,8 +333,18 @@ fn compute<'a>(
             findings.add("claim", "undetermined", message);
         }
         Verdict::Undetermined
-    } else if I256::cast(proven(claimed).units)
-        == interest.units * I256::cast(10_000_000_000_u64)
+    } else if trace
+        .case(
+            "claim: when claimed == interest",
+            "claimed == interest",
+            I256::cast(proven(claimed).units)
+                == interest.units * I256::cast(10_000_000_000_u64),
+            || (
+                Places(proven(claimed).units, 12, 0),
+                " == ",
+                Places(interest.units, 2, 2),
+            ),
+        )
     {
         if findings.wanted() {
             let message: &str = arena
@@ -255,6 +357,7 @@ fn compute<'a>(
         }
         Verdict::Pass
     } else {
+        trace.otherwise("claim: otherwise");
         if findings.wanted() {
             let message: &str = arena
                 .join((
@@ -273,6 +376,7 @@ fn compute<'a>(
         }
         Verdict::Fail
     };
+    trace.result(|| claim.word());
     let verdict: Verdict = proven(worst::<Verdict>(&[Some(claim)]));
     Ok(Output {
         verdict,
@@ -283,30 +387,95 @@ fn compute<'a>(
     })
 }
 
+/// The steps of [`compute`], up to its result or its refusal.
+#[cold]
+fn explain<'a>(input: &Input, arena: &'a Arena) -> ::rulemint::Explanation {
+    let recorder = Recorder::default();
+    let _ = compute(input, arena, &mut NoFindings, &recorder);
+    recorder.finish()
+}
+
 /// The spec's function ends_february.
 #[inline]
-fn ends_february(date: Date) -> bool {
+fn ends_february(date: Date, trace: &impl Trace) -> bool {
+    trace
+        .formula(
+            "month(date) == 2 and day(date) == days_in_month(date)",
+            || (
+                "month(",
+                date,
+                ") == 2 and day(",
+                date,
+                ") == days_in_month(",
+                date,
+                ")",
+            ),
+        );
     calendar::month(date) == 2_u64
         && calendar::day(date) == calendar::days_in_month(date)
 }
 
 /// The days between two dates when every month has 30.
 #[inline]
-fn days_360(start: Date, end: Date, convention: DayCount) -> i64 {
-    let from_february: bool = convention == DayCount::N30360Us
-        && self::ends_february(start);
-    let first: u64 = if from_february {
-        30_u64
-    } else {
-        numeric::cap(calendar::day(start), 30_u64)
+fn days_360(start: Date, end: Date, convention: DayCount, trace: &impl Trace) -> i64 {
+    let from_february: bool = {
+        trace
+            .formula(
+                "convention == '30/360-us' and ends_february(start)",
+                || (convention.word(), " == '30/360-us' and ends_february(", start, ")"),
+            );
+        convention == DayCount::N30360Us && self::ends_february(start, trace)
     };
-    let last: u64 = if from_february && self::ends_february(end) {
+    let first: u64 = {
+        trace
+            .formula(
+                "if from_february then 30 else min(day(start), 30)",
+                || ("if ", from_february, " then 30 else min(day(", start, "), 30)"),
+            );
+        if from_february { 30_u64 } else { numeric::cap(calendar::day(start), 30_u64) }
+    };
+    let last: u64 = if trace
+        .case(
+            "days_360: when from_february and ends_february(end)",
+            "from_february and ends_february(end)",
+            from_february && self::ends_february(end, trace),
+            || (from_february, " and ends_february(", end, ")"),
+        )
+    {
         30_u64
-    } else if first == 30_u64 || convention == DayCount::N30e360 {
+    } else if trace
+        .case(
+            "days_360: when first == 30 or convention == '30e/360'",
+            "first == 30 or convention == '30e/360'",
+            first == 30_u64 || convention == DayCount::N30e360,
+            || (first, " == 30 or ", convention.word(), " == '30e/360'"),
+        )
+    {
+        trace.formula("min(day(end), 30)", || ("min(day(", end, "), 30)"));
         numeric::cap(calendar::day(end), 30_u64)
     } else {
+        trace.otherwise("days_360: otherwise");
+        trace.formula("day(end)", || ("day(", end, ")"));
         calendar::day(end)
     };
+    trace
+        .formula(
+            "360 * (year(end) - year(start)) + 30 * (month(end) - month(start)) + last - first",
+            || (
+                "360 * (year(",
+                end,
+                ") - year(",
+                start,
+                ")) + 30 * (month(",
+                end,
+                ") - month(",
+                start,
+                ")) + ",
+                last,
+                " - ",
+                first,
+            ),
+        );
     360_i64 * (i64::cast(calendar::year(end)) - i64::cast(calendar::year(start)))
         + 30_i64 * (i64::cast(calendar::month(end)) - i64::cast(calendar::month(start)))
         + i64::cast(last) - i64::cast(first)
@@ -314,7 +483,20 @@ fn days_360(start: Date, end: Date, convention: DayCount) -> i64 {
 
 /// A date as its year and the part of that year gone by.
 #[inline]
-fn in_years(date: Date) -> (u64, u64) {
+fn in_years(date: Date, trace: &impl Trace) -> (u64, u64) {
+    trace
+        .formula(
+            "year(date) + (day_of_year(date) - 1) / days_in_year(date)",
+            || (
+                "year(",
+                date,
+                ") + (day_of_year(",
+                date,
+                ") - 1) / days_in_year(",
+                date,
+                ")",
+            ),
+        );
     let divisor: u64 = calendar::days_in_year(date);
     (calendar::year(date) * divisor + (calendar::day_of_year(date) - 1_u64), divisor)
 }
@@ -346,6 +528,7 @@ impl<'a> Draft {
         name: "principal",
         key: r#""principal":"#,
         position: 0,
+        slot: 4,
         code: None,
         ty: NumberType {
             min: Decimal::<
@@ -363,6 +546,7 @@ impl<'a> Draft {
         name: "annual_rate",
         key: r#""annual_rate":"#,
         position: 1,
+        slot: 0,
         code: None,
         ty: NumberType {
             min: Decimal::<
@@ -380,6 +564,7 @@ impl<'a> Draft {
         name: "start_date",
         key: r#""start_date":"#,
         position: 2,
+        slot: 6,
         code: None,
         ty: DateType {
             min: Date::constant(1, 1, 1),
@@ -390,6 +575,7 @@ impl<'a> Draft {
         name: "end_date",
         key: r#""end_date":"#,
         position: 3,
+        slot: 3,
         code: None,
         ty: DateType {
             min: Date::constant(1, 1, 1),
@@ -400,6 +586,7 @@ impl<'a> Draft {
         name: "day_count",
         key: r#""day_count":"#,
         position: 4,
+        slot: 2,
         code: None,
         ty: EnumType(PhantomData),
     };
@@ -407,6 +594,7 @@ impl<'a> Draft {
         name: "rounding",
         key: r#""rounding":"#,
         position: 5,
+        slot: 5,
         code: None,
         ty: EnumType(PhantomData),
     };
@@ -414,6 +602,7 @@ impl<'a> Draft {
         name: "claimed",
         key: r#""claimed":"#,
         position: 6,
+        slot: 1,
         code: None,
         ty: NumberType {
             min: Decimal::<
@@ -671,8 +860,11 @@ impl Tool for Compiled {
         let result = draft
             .screen(arena, problems)
             .and_then(|input| {
+                if let Some(detail) = &mut written.detail {
+                    detail.explanation = explain(&input, arena);
+                }
                 let mut findings = KeptFindings::new(arena, true);
-                let output = compute(&input, arena, &mut findings)?;
+                let output = compute(&input, arena, &mut findings, &NoTrace)?;
                 let findings = findings.finish();
                 write_payload(&input, &output, findings, arena, &mut written.payload);
                 write_flags(&input, &output, findings, arena, &mut written.flags);
@@ -697,7 +889,14 @@ static SPEC: Spec = Spec {
     version: "1.0.0",
     mandate_type: None,
     summary: "Works out simple interest between two dates under a day-count convention.",
-    digest: "sha256:fe48025cb08822945e66fe5372f748ad0dc16283776914f7a4a7620bdeef24a0",
+    digest: "sha256:de4259421ecb1b74f5d9f8946b26171eec4828588d4d10d014b5d870b206a18b",
+    files: &[
+        (
+            "accrued-interest.yaml",
+            "sha256:de4259421ecb1b74f5d9f8946b26171eec4828588d4d10d014b5d870b206a18b",
+        ),
+    ],
+    is_current: true,
     inputs: &[
         InputSpec {
             name: "principal",
@@ -798,6 +997,25 @@ static SPEC: Spec = Spec {
             doc: "The dates are the wrong way round.",
             source: "",
         },
+    ],
+    cases: &[
+        "days: when day_count in ['act/360', 'act/365f', 'act/act-isda']",
+        "days: otherwise",
+        "days_360: when from_february and ends_february(end)",
+        "days_360: when first == 30 or convention == '30e/360'",
+        "days_360: otherwise",
+        "interest: when day_count == 'act/act-isda'",
+        "interest: when day_count == 'act/365f'",
+        "interest: otherwise",
+        "claim: when claimed is absent",
+        "claim: when claimed == interest",
+        "claim: otherwise",
+    ],
+    outcome_signs: &[
+        (Outcome::Refused, "output_payload.verdict", r#""refused""#),
+        (Outcome::Fail, "output_payload.verdict", r#""fail""#),
+        (Outcome::Undetermined, "output_payload.verdict", r#""undetermined""#),
+        (Outcome::Pass, "output_payload.verdict", r#""pass""#),
     ],
     not_proven: &[
         "That the principal, the rate, the dates and the convention are the contract's.",

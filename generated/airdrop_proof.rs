@@ -71,7 +71,7 @@ impl Verdict {
 #[inline]
 pub fn evaluate<'a>(input: &Input<'a>, arena: &'a Arena) -> Result<Output<'a>, Refusal> {
     Draft::validate(input, arena)?;
-    compute(input, arena, &mut NoFindings)
+    compute(input, arena, &mut NoFindings, &NoTrace)
 }
 
 /// What each check finds, with its message.
@@ -85,7 +85,7 @@ pub fn findings<'a>(
 ) -> Result<&'a [Finding<'a>], Refusal> {
     Draft::validate(input, arena)?;
     let mut findings = KeptFindings::new(arena, true);
-    compute(input, arena, &mut findings)?;
+    compute(input, arena, &mut findings, &NoTrace)?;
     Ok(findings.finish())
 }
 
@@ -95,39 +95,91 @@ fn compute<'a>(
     input: &Input<'a>,
     arena: &'a Arena,
     findings: &mut impl Findings<'a>,
+    trace: &impl Trace,
 ) -> Result<Output<'a>, Refusal> {
     let Input { root, account, amount, proof, .. } = *input;
-    let leaf: &[u8] = bytes::keccak256(
-        arena,
+    trace.begin("leaf");
+    let leaf: &[u8] = {
+        trace
+            .formula(
+                "keccak256(keccak256(concat(to_bytes(to_integer(account), 32), to_bytes(amount, 32))))",
+                || (
+                    "keccak256(keccak256(concat(to_bytes(to_integer(",
+                    account,
+                    "), 32), to_bytes(",
+                    amount,
+                    ", 32))))",
+                ),
+            );
         bytes::keccak256(
             arena,
-            list::concat(
-                arena,
-                &[
-                    bytes::of_integer(arena, bytes::to_integer::<U256>(account), 32_u64),
-                    bytes::of_integer(arena, amount, 32_u64),
-                ],
-            ),
-        ),
-    );
-    let computed_root: &[u8] = {
-        let mut node_2: &[u8] = leaf;
-        for sibling in proof.iter().copied() {
-            let next_node: &[u8] = bytes::keccak256(
+            bytes::keccak256(
                 arena,
                 list::concat(
                     arena,
                     &[
-                        if node_2 <= sibling { node_2 } else { sibling },
-                        if node_2 >= sibling { node_2 } else { sibling },
+                        bytes::of_integer(
+                            arena,
+                            bytes::to_integer::<U256>(account),
+                            32_u64,
+                        ),
+                        bytes::of_integer(arena, amount, 32_u64),
                     ],
                 ),
-            );
+            ),
+        )
+    };
+    trace.result(|| leaf);
+    trace.begin("computed_root");
+    let computed_root: &[u8] = {
+        let first_node: &[u8] = {
+            trace.formula("leaf", || leaf);
+            leaf
+        };
+        let mut node_2: &[u8] = first_node;
+        for sibling in proof.iter().copied() {
+            let next_node: &[u8] = {
+                trace
+                    .formula(
+                        "keccak256(concat(min(node, sibling), max(node, sibling)))",
+                        || (
+                            "keccak256(concat(min(",
+                            node_2,
+                            ", ",
+                            sibling,
+                            "), max(",
+                            node_2,
+                            ", ",
+                            sibling,
+                            ")))",
+                        ),
+                    );
+                bytes::keccak256(
+                    arena,
+                    list::concat(
+                        arena,
+                        &[
+                            if node_2 <= sibling { node_2 } else { sibling },
+                            if node_2 >= sibling { node_2 } else { sibling },
+                        ],
+                    ),
+                )
+            };
             node_2 = next_node;
         }
+        trace.formula("node", || node_2);
         node_2
     };
-    let inclusion: Verdict = if computed_root == root {
+    trace.result(|| computed_root);
+    trace.begin("inclusion");
+    let inclusion: Verdict = if trace
+        .case(
+            "inclusion: when computed_root == root",
+            "computed_root == root",
+            computed_root == root,
+            || (computed_root, " == ", root),
+        )
+    {
         if findings.wanted() {
             findings
                 .add(
@@ -138,6 +190,7 @@ fn compute<'a>(
         }
         Verdict::Pass
     } else {
+        trace.otherwise("inclusion: otherwise");
         if findings.wanted() {
             findings
                 .add(
@@ -148,6 +201,7 @@ fn compute<'a>(
         }
         Verdict::Fail
     };
+    trace.result(|| inclusion.word());
     let verdict: Verdict = proven(worst::<Verdict>(&[Some(inclusion)]));
     Ok(Output {
         verdict,
@@ -155,6 +209,14 @@ fn compute<'a>(
         computed_root,
         inclusion,
     })
+}
+
+/// The steps of [`compute`], up to its result or its refusal.
+#[cold]
+fn explain<'a>(input: &Input<'a>, arena: &'a Arena) -> ::rulemint::Explanation {
+    let recorder = Recorder::default();
+    let _ = compute(input, arena, &mut NoFindings, &recorder);
+    recorder.finish()
 }
 
 /// The spec's error codes.
@@ -176,6 +238,7 @@ impl<'a> Draft<'a> {
         name: "root",
         key: r#""root":"#,
         position: 0,
+        slot: 3,
         code: None,
         ty: BytesType { min: 32, max: 32 },
     };
@@ -183,6 +246,7 @@ impl<'a> Draft<'a> {
         name: "account",
         key: r#""account":"#,
         position: 1,
+        slot: 0,
         code: None,
         ty: AddressType,
     };
@@ -190,6 +254,7 @@ impl<'a> Draft<'a> {
         name: "amount",
         key: r#""amount":"#,
         position: 2,
+        slot: 1,
         code: None,
         ty: NumberType {
             min: numeric::uint("0"),
@@ -203,6 +268,7 @@ impl<'a> Draft<'a> {
         name: "proof",
         key: r#""proof":"#,
         position: 3,
+        slot: 2,
         code: None,
         ty: ListType {
             item: BytesType { min: 32, max: 32 },
@@ -397,8 +463,11 @@ impl Tool for Compiled {
         let result = draft
             .screen(arena, problems)
             .and_then(|input| {
+                if let Some(detail) = &mut written.detail {
+                    detail.explanation = explain(&input, arena);
+                }
                 let mut findings = KeptFindings::new(arena, true);
-                let output = compute(&input, arena, &mut findings)?;
+                let output = compute(&input, arena, &mut findings, &NoTrace)?;
                 let findings = findings.finish();
                 write_payload(&input, &output, findings, arena, &mut written.payload);
                 write_flags(&input, &output, findings, arena, &mut written.flags);
@@ -423,7 +492,14 @@ static SPEC: Spec = Spec {
     version: "1.0.0",
     mandate_type: None,
     summary: "Checks that an allocation is in a Merkle root, as OpenZeppelin's standard tree builds it.",
-    digest: "sha256:27b8cf4ec724165dcfc44350ff2d5b1385b367aacaf8910a5e5a13b7fe403707",
+    digest: "sha256:51c54f3e05953d0dc448e5570fc7273513f78f7f08e7af92aa86778dbf3a7177",
+    files: &[
+        (
+            "airdrop-proof.yaml",
+            "sha256:51c54f3e05953d0dc448e5570fc7273513f78f7f08e7af92aa86778dbf3a7177",
+        ),
+    ],
+    is_current: true,
     inputs: &[
         InputSpec {
             name: "root",
@@ -487,6 +563,13 @@ static SPEC: Spec = Spec {
         ("pass", Outcome::Pass),
     ],
     errors: &[],
+    cases: &["inclusion: when computed_root == root", "inclusion: otherwise"],
+    outcome_signs: &[
+        (Outcome::Refused, "output_payload.verdict", r#""refused""#),
+        (Outcome::Fail, "output_payload.verdict", r#""fail""#),
+        (Outcome::Undetermined, "output_payload.verdict", r#""undetermined""#),
+        (Outcome::Pass, "output_payload.verdict", r#""pass""#),
+    ],
     not_proven: &[
         "That the root is the one in the distributor contract. Nothing is read from the chain.",
         "That the allocation is still unclaimed, or that the contract can pay it.",

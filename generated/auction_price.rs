@@ -106,7 +106,7 @@ impl Verdict {
 pub fn evaluate(input: &Input) -> Result<Output, Refusal> {
     let arena = &Arena::new();
     Draft::validate(input, arena)?;
-    compute(input, arena, &mut NoFindings)
+    compute(input, arena, &mut NoFindings, &NoTrace)
 }
 
 /// What each check finds, with its message.
@@ -120,7 +120,7 @@ pub fn findings<'a>(
 ) -> Result<&'a [Finding<'a>], Refusal> {
     Draft::validate(input, arena)?;
     let mut findings = KeptFindings::new(arena, true);
-    compute(input, arena, &mut findings)?;
+    compute(input, arena, &mut findings, &NoTrace)?;
     Ok(findings.finish())
 }
 
@@ -130,6 +130,7 @@ fn compute<'a>(
     input: &Input,
     arena: &'a Arena,
     findings: &mut impl Findings<'a>,
+    trace: &impl Trace,
 ) -> Result<Output, Refusal> {
     let Input {
         start_amount,
@@ -143,45 +144,151 @@ fn compute<'a>(
         claimed,
         ..
     } = *input;
-    let opening: U256 = self::part_of(start_amount, numerator, denominator, arena)?;
-    let closing: U256 = self::part_of(end_amount, numerator, denominator, arena)?;
+    trace.begin("opening");
+    let opening: U256 = {
+        trace
+            .formula(
+                "part_of(start_amount, numerator, denominator)",
+                || ("part_of(", start_amount, ", ", numerator, ", ", denominator, ")"),
+            );
+        self::part_of(start_amount, numerator, denominator, arena, trace)?
+    };
+    trace.result(|| opening);
+    trace.begin("closing");
+    let closing: U256 = {
+        trace
+            .formula(
+                "part_of(end_amount, numerator, denominator)",
+                || ("part_of(", end_amount, ", ", numerator, ", ", denominator, ")"),
+            );
+        self::part_of(end_amount, numerator, denominator, arena, trace)?
+    };
+    trace.result(|| closing);
+    trace.begin("amount");
     let amount: U256 = {
-        let weighted: U512 = U512::cast(opening) * U512::cast(end_time - at)
-            + U512::cast(closing) * U512::cast(at - start_time);
-        if opening == closing {
+        let weighted: U512 = {
+            trace
+                .formula(
+                    "opening * (end_time - at) + closing * (at - start_time)",
+                    || (
+                        opening,
+                        " * (",
+                        end_time,
+                        " - ",
+                        at,
+                        ") + ",
+                        closing,
+                        " * (",
+                        at,
+                        " - ",
+                        start_time,
+                        ")",
+                    ),
+                );
+            U512::cast(opening) * U512::cast(end_time - at)
+                + U512::cast(closing) * U512::cast(at - start_time)
+        };
+        if trace
+            .case(
+                "amount: when opening == closing",
+                "opening == closing",
+                opening == closing,
+                || (opening, " == ", closing),
+            )
+        {
+            trace.formula("opening", || opening);
             opening
-        } else if weighted >= TWO_TO_THE_256 {
+        } else if trace
+            .case(
+                "amount: when weighted >= 2^256",
+                "weighted >= 2^256",
+                weighted >= TWO_TO_THE_256,
+                || (weighted, " >= 2^256"),
+            )
+        {
             return Err(
                 Refusal::new(
                     &errors::AMOUNT_OVERFLOW,
                     "the amounts are so large that Seaport's arithmetic passes 256 bits, so it reverts",
                 ),
             );
-        } else if side == Side::Offer {
+        } else if trace
+            .case(
+                "amount: when side == offer",
+                "side == offer",
+                side == Side::Offer,
+                || (side.word(), " == offer"),
+            )
+        {
+            trace
+                .formula(
+                    "floor(weighted / (end_time - start_time))",
+                    || ("floor(", weighted, " / (", end_time, " - ", start_time, "))"),
+                );
+            trace.quotient(0, || (weighted, end_time - start_time));
             numeric::floor(U256::cast(weighted), U256::cast(end_time - start_time))
         } else {
+            trace
+                .case(
+                    "amount: when side == consideration",
+                    "side == consideration",
+                    true,
+                    || (side.word(), " == consideration"),
+                );
+            trace
+                .formula(
+                    "ceil(weighted / (end_time - start_time))",
+                    || ("ceil(", weighted, " / (", end_time, " - ", start_time, "))"),
+                );
+            trace.quotient(0, || (weighted, end_time - start_time));
             numeric::ceil(U256::cast(weighted), U256::cast(end_time - start_time))
         }
     };
-    let difference: Option<I512> = if claimed.is_some() {
-        Some(I512::cast(proven(claimed)) - I512::cast(amount))
-    } else {
-        None::<I512>
+    trace.result(|| amount);
+    trace.begin("difference");
+    let difference: Option<I512> = {
+        trace
+            .formula(
+                "if claimed is present then claimed - amount",
+                || ("if ", claimed, " is present then ", claimed, " - ", amount),
+            );
+        if claimed.is_some() {
+            Some(I512::cast(proven(claimed)) - I512::cast(amount))
+        } else {
+            None::<I512>
+        }
     };
-    let claim: Verdict = if claimed.is_none() {
+    trace.result(|| difference);
+    trace.begin("claim");
+    let claim: Verdict = if trace
+        .case(
+            "claim: when claimed is absent",
+            "claimed is absent",
+            claimed.is_none(),
+            || (claimed, " is absent"),
+        )
+    {
         if findings.wanted() {
             let message: &str = arena
                 .join(("There is no claim to compare with amount (", amount, ")."));
             findings.add("claim", "undetermined", message);
         }
         Verdict::Undetermined
-    } else if proven(claimed) == amount {
+    } else if trace
+        .case(
+            "claim: when claimed == amount",
+            "claimed == amount",
+            proven(claimed) == amount,
+            || (proven(claimed), " == ", amount),
+        )
+    {
         if findings.wanted() {
             let message: &str = arena.join(("The claim equals amount (", amount, ")."));
             findings.add("claim", "pass", message);
         }
         Verdict::Pass
     } else {
+        trace.otherwise("claim: otherwise");
         if findings.wanted() {
             let message: &str = arena
                 .join((
@@ -197,6 +304,7 @@ fn compute<'a>(
         }
         Verdict::Fail
     };
+    trace.result(|| claim.word());
     let verdict: Verdict = proven(worst::<Verdict>(&[Some(claim)]));
     Ok(Output {
         verdict,
@@ -206,6 +314,14 @@ fn compute<'a>(
         difference,
         claim,
     })
+}
+
+/// The steps of [`compute`], up to its result or its refusal.
+#[cold]
+fn explain<'a>(input: &Input, arena: &'a Arena) -> ::rulemint::Explanation {
+    let recorder = Recorder::default();
+    let _ = compute(input, arena, &mut NoFindings, &recorder);
+    recorder.finish()
 }
 
 const TWO_TO_THE_256: U512 = numeric::uint(
@@ -219,11 +335,27 @@ fn part_of<'a>(
     numerator: u128,
     denominator: u128,
     arena: &'a Arena,
+    trace: &impl Trace,
 ) -> Result<U256, Refusal> {
     Ok(
-        if numerator == denominator {
+        if trace
+            .case(
+                "part_of: when numerator == denominator",
+                "numerator == denominator",
+                numerator == denominator,
+                || (numerator, " == ", denominator),
+            )
+        {
+            trace.formula("whole", || whole);
             whole
-        } else if U512::cast(whole) * U512::cast(numerator) >= TWO_TO_THE_256 {
+        } else if trace
+            .case(
+                "part_of: when whole * numerator >= 2^256",
+                "whole * numerator >= 2^256",
+                U512::cast(whole) * U512::cast(numerator) >= TWO_TO_THE_256,
+                || (whole, " * ", numerator, " >= 2^256"),
+            )
+        {
             return Err(
                 Refusal::new(
                     &errors::AMOUNT_OVERFLOW,
@@ -231,6 +363,19 @@ fn part_of<'a>(
                 ),
             );
         } else {
+            trace.otherwise("part_of: otherwise");
+            trace
+                .formula(
+                    "whole * numerator / denominator as u256 otherwise refuse INEXACT_FRACTION",
+                    || (
+                        whole,
+                        " * ",
+                        numerator,
+                        " / ",
+                        denominator,
+                        " as u256 otherwise refuse INEXACT_FRACTION",
+                    ),
+                );
             let dividend: U256 = whole * U256::cast(numerator);
             let unchecked: U256 = numeric::floor(dividend, U256::cast(denominator));
             if u128::cast(numeric::modulo(dividend, U256::cast(denominator))) == 0_u128 {
@@ -302,6 +447,7 @@ impl<'a> Draft {
         name: "start_amount",
         key: r#""start_amount":"#,
         position: 0,
+        slot: 7,
         code: None,
         ty: NumberType {
             min: numeric::uint("0"),
@@ -315,6 +461,7 @@ impl<'a> Draft {
         name: "end_amount",
         key: r#""end_amount":"#,
         position: 1,
+        slot: 3,
         code: None,
         ty: NumberType {
             min: numeric::uint("0"),
@@ -328,6 +475,7 @@ impl<'a> Draft {
         name: "start_time",
         key: r#""start_time":"#,
         position: 2,
+        slot: 8,
         code: None,
         ty: NumberType {
             min: 0_u64,
@@ -339,6 +487,7 @@ impl<'a> Draft {
         name: "end_time",
         key: r#""end_time":"#,
         position: 3,
+        slot: 4,
         code: None,
         ty: NumberType {
             min: 0_u64,
@@ -350,6 +499,7 @@ impl<'a> Draft {
         name: "at",
         key: r#""at":"#,
         position: 4,
+        slot: 0,
         code: None,
         ty: NumberType {
             min: 0_u64,
@@ -361,6 +511,7 @@ impl<'a> Draft {
         name: "side",
         key: r#""side":"#,
         position: 5,
+        slot: 6,
         code: None,
         ty: EnumType(PhantomData),
     };
@@ -368,6 +519,7 @@ impl<'a> Draft {
         name: "numerator",
         key: r#""numerator":"#,
         position: 6,
+        slot: 5,
         code: None,
         ty: NumberType {
             min: 0_u128,
@@ -379,6 +531,7 @@ impl<'a> Draft {
         name: "denominator",
         key: r#""denominator":"#,
         position: 7,
+        slot: 2,
         code: None,
         ty: NumberType {
             min: 0_u128,
@@ -390,6 +543,7 @@ impl<'a> Draft {
         name: "claimed",
         key: r#""claimed":"#,
         position: 8,
+        slot: 1,
         code: None,
         ty: NumberType {
             min: numeric::uint("0"),
@@ -676,8 +830,11 @@ impl Tool for Compiled {
         let result = draft
             .screen(arena, problems)
             .and_then(|input| {
+                if let Some(detail) = &mut written.detail {
+                    detail.explanation = explain(&input, arena);
+                }
                 let mut findings = KeptFindings::new(arena, true);
-                let output = compute(&input, arena, &mut findings)?;
+                let output = compute(&input, arena, &mut findings, &NoTrace)?;
                 let findings = findings.finish();
                 write_payload(&input, &output, findings, arena, &mut written.payload);
                 write_flags(&input, &output, findings, arena, &mut written.flags);
@@ -702,7 +859,14 @@ static SPEC: Spec = Spec {
     version: "1.0.0",
     mandate_type: None,
     summary: "Works out a Seaport item's amount at a moment of its auction.",
-    digest: "sha256:e8493253e89a5b28b91a9a8ef6130058f08dc86dfd6c22f0bbda39b72791a57d",
+    digest: "sha256:de9d61d040d64ab5cbd6422db2adfe9076591590dd506dc09764fac732bb66ed",
+    files: &[
+        (
+            "auction-price.yaml",
+            "sha256:de9d61d040d64ab5cbd6422db2adfe9076591590dd506dc09764fac732bb66ed",
+        ),
+    ],
+    is_current: true,
     inputs: &[
         InputSpec {
             name: "start_amount",
@@ -841,6 +1005,24 @@ static SPEC: Spec = Spec {
             doc: "Seaport's own arithmetic passes 256 bits.",
             source: "",
         },
+    ],
+    cases: &[
+        "part_of: when numerator == denominator",
+        "part_of: when whole * numerator >= 2^256",
+        "part_of: otherwise",
+        "amount: when opening == closing",
+        "amount: when weighted >= 2^256",
+        "amount: when side == offer",
+        "amount: when side == consideration",
+        "claim: when claimed is absent",
+        "claim: when claimed == amount",
+        "claim: otherwise",
+    ],
+    outcome_signs: &[
+        (Outcome::Refused, "output_payload.verdict", r#""refused""#),
+        (Outcome::Fail, "output_payload.verdict", r#""fail""#),
+        (Outcome::Undetermined, "output_payload.verdict", r#""undetermined""#),
+        (Outcome::Pass, "output_payload.verdict", r#""pass""#),
     ],
     not_proven: &[
         "That the order exists, is signed and is not cancelled or filled. Nothing is read from the chain.",

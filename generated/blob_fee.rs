@@ -111,7 +111,7 @@ impl Verdict {
 pub fn evaluate(input: &Input) -> Result<Output, Refusal> {
     let arena = &Arena::new();
     Draft::validate(input, arena)?;
-    compute(input, arena, &mut NoFindings)
+    compute(input, arena, &mut NoFindings, &NoTrace)
 }
 
 /// What each check finds, with its message.
@@ -125,7 +125,7 @@ pub fn findings<'a>(
 ) -> Result<&'a [Finding<'a>], Refusal> {
     Draft::validate(input, arena)?;
     let mut findings = KeptFindings::new(arena, true);
-    compute(input, arena, &mut findings)?;
+    compute(input, arena, &mut findings, &NoTrace)?;
     Ok(findings.finish())
 }
 
@@ -135,26 +135,66 @@ fn compute<'a>(
     input: &Input,
     arena: &'a Arena,
     findings: &mut impl Findings<'a>,
+    trace: &impl Trace,
 ) -> Result<Output, Refusal> {
     let Input { excess_blob_gas, fork, blobs, claimed, .. } = *input;
-    let fraction: u64 = proven(list::lookup(UPDATE_FRACTIONS, fork.word()));
+    trace.begin("fraction");
+    let fraction: u64 = {
+        trace
+            .formula(
+                "update_fractions[fork]",
+                || ("update_fractions[", fork.word(), "]"),
+            );
+        proven(list::lookup(UPDATE_FRACTIONS, fork.word()))
+    };
+    trace.result(|| fraction);
+    trace.begin("blob_base_fee");
     let blob_base_fee: u128 = {
         let unchecked: U256 = {
+            let first_term: u64 = {
+                trace.formula("fraction", || fraction);
+                fraction
+            };
             let mut total: U512 = U512::cast(0_u64);
-            let mut term: U256 = U256::cast(fraction);
+            let mut term: U256 = U256::cast(first_term);
             let mut index: u64 = 1_u64;
             'each_step: for step in 0_u64..300_u64 {
                 if !(term > U256::cast(0_u64)) {
                     break 'each_step;
                 }
-                let next_total: U512 = total + U512::cast(term);
+                let next_total: U512 = {
+                    trace.formula("total + term", || (total, " + ", term));
+                    total + U512::cast(term)
+                };
                 let next_term: U256 = {
-                    let unchecked: U256 = U256::mul_div(
-                        term,
-                        excess_blob_gas,
-                        fraction * index,
-                        Rounding::Floor,
-                    );
+                    trace
+                        .formula(
+                            "floor(term * excess_blob_gas / (fraction * index)) as u192 otherwise refuse FEE_TOO_LARGE",
+                            || (
+                                "floor(",
+                                term,
+                                " * ",
+                                excess_blob_gas,
+                                " / (",
+                                fraction,
+                                " * ",
+                                index,
+                                ")) as u192 otherwise refuse FEE_TOO_LARGE",
+                            ),
+                        );
+                    let unchecked: U256 = {
+                        trace
+                            .quotient(
+                                0,
+                                || (term * U256::cast(excess_blob_gas), fraction * index),
+                            );
+                        U256::mul_div(
+                            term,
+                            excess_blob_gas,
+                            fraction * index,
+                            Rounding::Floor,
+                        )
+                    };
                     if unchecked <= LARGEST_U192 {
                         unchecked
                     } else {
@@ -173,7 +213,10 @@ fn compute<'a>(
                         );
                     }
                 };
-                let next_index: u64 = index + 1_u64;
+                let next_index: u64 = {
+                    trace.formula("index + 1", || (index, " + 1"));
+                    index + 1_u64
+                };
                 total = next_total;
                 term = next_term;
                 index = next_index;
@@ -193,6 +236,12 @@ fn compute<'a>(
                     ),
                 );
             }
+            trace
+                .formula(
+                    "floor(total / fraction)",
+                    || ("floor(", total, " / ", fraction, ")"),
+                );
+            trace.quotient(0, || (total, fraction));
             U256::cast(numeric::floor(total, U512::cast(fraction)))
         };
         if unchecked
@@ -215,14 +264,40 @@ fn compute<'a>(
             );
         }
     };
-    let total_fee: U256 = U256::cast(blob_base_fee) * U256::cast(131_072_u64)
-        * U256::cast(blobs);
-    let difference: Option<I512> = if claimed.is_some() {
-        Some(I512::cast(proven(claimed)) - I512::cast(total_fee))
-    } else {
-        None::<I512>
+    trace.result(|| blob_base_fee);
+    trace.begin("total_fee");
+    let total_fee: U256 = {
+        trace
+            .formula(
+                "blob_base_fee * gas_per_blob * blobs",
+                || (blob_base_fee, " * ", 131_072_u64, " * ", blobs),
+            );
+        U256::cast(blob_base_fee) * U256::cast(131_072_u64) * U256::cast(blobs)
     };
-    let claim: Verdict = if claimed.is_none() {
+    trace.result(|| total_fee);
+    trace.begin("difference");
+    let difference: Option<I512> = {
+        trace
+            .formula(
+                "if claimed is present then claimed - total_fee",
+                || ("if ", claimed, " is present then ", claimed, " - ", total_fee),
+            );
+        if claimed.is_some() {
+            Some(I512::cast(proven(claimed)) - I512::cast(total_fee))
+        } else {
+            None::<I512>
+        }
+    };
+    trace.result(|| difference);
+    trace.begin("claim");
+    let claim: Verdict = if trace
+        .case(
+            "claim: when claimed is absent",
+            "claimed is absent",
+            claimed.is_none(),
+            || (claimed, " is absent"),
+        )
+    {
         if findings.wanted() {
             let message: &str = arena
                 .join((
@@ -233,7 +308,14 @@ fn compute<'a>(
             findings.add("claim", "undetermined", message);
         }
         Verdict::Undetermined
-    } else if proven(claimed) == total_fee {
+    } else if trace
+        .case(
+            "claim: when claimed == total_fee",
+            "claimed == total_fee",
+            proven(claimed) == total_fee,
+            || (proven(claimed), " == ", total_fee),
+        )
+    {
         if findings.wanted() {
             let message: &str = arena
                 .join(("The claim equals total_fee (", total_fee, ")."));
@@ -241,6 +323,7 @@ fn compute<'a>(
         }
         Verdict::Pass
     } else {
+        trace.otherwise("claim: otherwise");
         if findings.wanted() {
             let message: &str = arena
                 .join((
@@ -256,6 +339,7 @@ fn compute<'a>(
         }
         Verdict::Fail
     };
+    trace.result(|| claim.word());
     let verdict: Verdict = proven(worst::<Verdict>(&[Some(claim)]));
     Ok(Output {
         verdict,
@@ -265,6 +349,14 @@ fn compute<'a>(
         difference,
         claim,
     })
+}
+
+/// The steps of [`compute`], up to its result or its refusal.
+#[cold]
+fn explain<'a>(input: &Input, arena: &'a Arena) -> ::rulemint::Explanation {
+    let recorder = Recorder::default();
+    let _ = compute(input, arena, &mut NoFindings, &recorder);
+    recorder.finish()
 }
 
 const UPDATE_FRACTIONS: &'static [Entry<&'static str, u64>] = &[
@@ -318,6 +410,7 @@ impl<'a> Draft {
         name: "excess_blob_gas",
         key: r#""excess_blob_gas":"#,
         position: 0,
+        slot: 2,
         code: None,
         ty: NumberType {
             min: 0_u64,
@@ -329,6 +422,7 @@ impl<'a> Draft {
         name: "fork",
         key: r#""fork":"#,
         position: 1,
+        slot: 3,
         code: None,
         ty: EnumType(PhantomData),
     };
@@ -336,6 +430,7 @@ impl<'a> Draft {
         name: "blobs",
         key: r#""blobs":"#,
         position: 2,
+        slot: 0,
         code: None,
         ty: NumberType {
             min: 0_u64,
@@ -347,6 +442,7 @@ impl<'a> Draft {
         name: "claimed",
         key: r#""claimed":"#,
         position: 3,
+        slot: 1,
         code: None,
         ty: NumberType {
             min: numeric::uint("0"),
@@ -581,8 +677,11 @@ impl Tool for Compiled {
         let result = draft
             .screen(arena, problems)
             .and_then(|input| {
+                if let Some(detail) = &mut written.detail {
+                    detail.explanation = explain(&input, arena);
+                }
                 let mut findings = KeptFindings::new(arena, true);
-                let output = compute(&input, arena, &mut findings)?;
+                let output = compute(&input, arena, &mut findings, &NoTrace)?;
                 let findings = findings.finish();
                 write_payload(&input, &output, findings, arena, &mut written.payload);
                 write_flags(&input, &output, findings, arena, &mut written.flags);
@@ -607,7 +706,14 @@ static SPEC: Spec = Spec {
     version: "1.0.0",
     mandate_type: None,
     summary: "Works out the base fee for blob gas under EIP-4844, and the fee for some blobs.",
-    digest: "sha256:a172c4d01006b92209895febfd17fb01d2ec3c7f44ac2312d9d2aea3027accb4",
+    digest: "sha256:c01452c8599dc336053318cb82257c91409586d5c209955cabb7c754e608ae2e",
+    files: &[
+        (
+            "blob-fee.yaml",
+            "sha256:c01452c8599dc336053318cb82257c91409586d5c209955cabb7c754e608ae2e",
+        ),
+    ],
+    is_current: true,
     inputs: &[
         InputSpec {
             name: "excess_blob_gas",
@@ -686,6 +792,17 @@ static SPEC: Spec = Spec {
             doc: "The base fee passes 128 bits.",
             source: "",
         },
+    ],
+    cases: &[
+        "claim: when claimed is absent",
+        "claim: when claimed == total_fee",
+        "claim: otherwise",
+    ],
+    outcome_signs: &[
+        (Outcome::Refused, "output_payload.verdict", r#""refused""#),
+        (Outcome::Fail, "output_payload.verdict", r#""fail""#),
+        (Outcome::Undetermined, "output_payload.verdict", r#""undetermined""#),
+        (Outcome::Pass, "output_payload.verdict", r#""pass""#),
     ],
     not_proven: &[
         "That excess_blob_gas is the block's, or that the fork was in force then. Nothing is read from the chain.",

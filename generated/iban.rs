@@ -111,7 +111,7 @@ impl Verdict {
 #[inline]
 pub fn evaluate<'a>(input: &Input<'a>, arena: &'a Arena) -> Result<Output<'a>, Refusal> {
     Draft::validate(input, arena)?;
-    compute(input, arena, &mut NoFindings)
+    compute(input, arena, &mut NoFindings, &NoTrace)
 }
 
 /// What each check finds, with its message.
@@ -125,7 +125,7 @@ pub fn findings<'a>(
 ) -> Result<&'a [Finding<'a>], Refusal> {
     Draft::validate(input, arena)?;
     let mut findings = KeptFindings::new(arena, true);
-    compute(input, arena, &mut findings)?;
+    compute(input, arena, &mut findings, &NoTrace)?;
     Ok(findings.finish())
 }
 
@@ -135,47 +135,141 @@ fn compute<'a>(
     input: &Input<'a>,
     arena: &'a Arena,
     findings: &mut impl Findings<'a>,
+    trace: &impl Trace,
 ) -> Result<Output<'a>, Refusal> {
     let Input { iban, .. } = *input;
-    let normalized: &str = text::upper(arena, PATTERN.substitute(arena, iban, ""));
-    let country: &str = text::slice(normalized, 0_u64, 2_u64);
-    let registered: Option<IbanCountries<'_>> = list::lookup(IBAN_COUNTRIES, country);
-    let broken_rule: Option<BrokenRule> = if registered.is_none() {
+    trace.begin("normalized");
+    let normalized: &str = {
+        trace
+            .formula(
+                r#"upper(substitute(iban, '\s+', ''))"#,
+                || ("upper(substitute('", iban, r#"', '\s+', ''))"#),
+            );
+        text::upper(arena, PATTERN.substitute(arena, iban, ""))
+    };
+    trace.result(|| normalized);
+    trace.begin("country");
+    let country: &str = {
+        trace.formula("slice(normalized, 0, 2)", || ("slice('", normalized, "', 0, 2)"));
+        text::slice(normalized, 0_u64, 2_u64)
+    };
+    trace.result(|| country);
+    trace.begin("registered");
+    let registered: Option<IbanCountries<'_>> = {
+        trace.formula("iban_countries[country]", || ("iban_countries['", country, "']"));
+        list::lookup(IBAN_COUNTRIES, country)
+    };
+    trace.begin("broken_rule");
+    let broken_rule: Option<BrokenRule> = if trace
+        .case(
+            "broken_rule: when registered is absent",
+            "registered is absent",
+            registered.is_none(),
+            || "registered is absent",
+        )
+    {
         Some(BrokenRule::Country)
-    } else if text::length(normalized) != proven(registered).length {
+    } else if trace
+        .case(
+            "broken_rule: when len(normalized) != registered.length",
+            "len(normalized) != registered.length",
+            text::length(normalized) != proven(registered).length,
+            || ("len('", normalized, "') != ", proven(registered).length),
+        )
+    {
         Some(BrokenRule::Length)
-    } else if !{
-        let text: &str = text::slice(normalized, 2_u64, 4_u64);
-        PATTERN_2.matches(text)
-    }
-        || !{
-            let text: &str = text::slice(normalized, 4_u64, 281_474_976_710_656_u64);
-            Pattern::among(&PATTERNS, proven(registered).layout).matches(text)
-        }
+    } else if trace
+        .case(
+            "broken_rule: when not matches(slice(normalized, 2, 4), '[0-9]{2}') or not matches(slice(normalized, 4), registered.layout)",
+            "not matches(slice(normalized, 2, 4), '[0-9]{2}') or not matches(slice(normalized, 4), registered.layout)",
+            !{
+                let text: &str = text::slice(normalized, 2_u64, 4_u64);
+                PATTERN_2.matches(text)
+            }
+                || !{
+                    let text: &str = text::slice(
+                        normalized,
+                        4_u64,
+                        281_474_976_710_656_u64,
+                    );
+                    Pattern::among(&PATTERNS, proven(registered).layout).matches(text)
+                },
+            || (
+                "not matches(slice('",
+                normalized,
+                "', 2, 4), '[0-9]{2}') or not matches(slice('",
+                normalized,
+                "', 4), '",
+                proven(registered).layout,
+                "')",
+            ),
+        )
     {
         Some(BrokenRule::Layout)
-    } else if self::remainder_of(
-        arena
-            .join((
-                text::slice(normalized, 4_u64, 281_474_976_710_656_u64),
-                text::slice(normalized, 0_u64, 4_u64),
-            )),
-        arena,
-    ) != 1_u64
+    } else if trace
+        .case(
+            "broken_rule: when remainder_of(concat(slice(normalized, 4), slice(normalized, 0, 4))) != 1",
+            "remainder_of(concat(slice(normalized, 4), slice(normalized, 0, 4))) != 1",
+            self::remainder_of(
+                arena
+                    .join((
+                        text::slice(normalized, 4_u64, 281_474_976_710_656_u64),
+                        text::slice(normalized, 0_u64, 4_u64),
+                    )),
+                arena,
+                trace,
+            ) != 1_u64,
+            || (
+                "remainder_of(concat(slice('",
+                normalized,
+                "', 4), slice('",
+                normalized,
+                "', 0, 4))) != 1",
+            ),
+        )
     {
         Some(BrokenRule::CheckDigits)
     } else {
+        trace.otherwise("broken_rule: otherwise");
         None::<BrokenRule>
     };
-    let valid: bool = broken_rule.is_none();
-    let validity: Verdict = if registered.is_none() {
+    trace.result(|| broken_rule.is_some().then(|| proven(broken_rule).word()));
+    trace.begin("valid");
+    let valid: bool = {
+        trace
+            .formula(
+                "broken_rule is absent",
+                || (
+                    broken_rule.is_some().then(|| proven(broken_rule).word()),
+                    " is absent",
+                ),
+            );
+        broken_rule.is_none()
+    };
+    trace.result(|| valid);
+    trace.begin("validity");
+    let validity: Verdict = if trace
+        .case(
+            "validity: when registered is absent",
+            "registered is absent",
+            registered.is_none(),
+            || "registered is absent",
+        )
+    {
         if findings.wanted() {
             let message: &str = arena
                 .join(("The country (", country, ") is not in the IBAN registry."));
             findings.add("validity", "fail", message);
         }
         Verdict::Fail
-    } else if broken_rule.is_none() {
+    } else if trace
+        .case(
+            "validity: when broken_rule is absent",
+            "broken_rule is absent",
+            broken_rule.is_none(),
+            || (broken_rule.is_some().then(|| proven(broken_rule).word()), " is absent"),
+        )
+    {
         if findings.wanted() {
             findings
                 .add(
@@ -185,7 +279,14 @@ fn compute<'a>(
                 );
         }
         Verdict::Pass
-    } else if proven(broken_rule) == BrokenRule::Length {
+    } else if trace
+        .case(
+            "validity: when broken_rule == LENGTH",
+            "broken_rule == LENGTH",
+            proven(broken_rule) == BrokenRule::Length,
+            || (proven(broken_rule).word(), " == LENGTH"),
+        )
+    {
         if findings.wanted() {
             let message: &str = arena
                 .join((
@@ -200,7 +301,14 @@ fn compute<'a>(
             findings.add("validity", "fail", message);
         }
         Verdict::Fail
-    } else if proven(broken_rule) == BrokenRule::Layout {
+    } else if trace
+        .case(
+            "validity: when broken_rule == LAYOUT",
+            "broken_rule == LAYOUT",
+            proven(broken_rule) == BrokenRule::Layout,
+            || (proven(broken_rule).word(), " == LAYOUT"),
+        )
+    {
         if findings.wanted() {
             let message: &str = arena
                 .join((
@@ -214,6 +322,7 @@ fn compute<'a>(
         }
         Verdict::Fail
     } else {
+        trace.otherwise("validity: otherwise");
         if findings.wanted() {
             let message: &str = arena
                 .join((
@@ -225,6 +334,7 @@ fn compute<'a>(
         }
         Verdict::Fail
     };
+    trace.result(|| validity.word());
     let verdict: Verdict = proven(worst::<Verdict>(&[Some(validity)]));
     Ok(Output {
         verdict,
@@ -235,6 +345,14 @@ fn compute<'a>(
         valid,
         validity,
     })
+}
+
+/// The steps of [`compute`], up to its result or its refusal.
+#[cold]
+fn explain<'a>(input: &Input<'a>, arena: &'a Arena) -> ::rulemint::Explanation {
+    let recorder = Recorder::default();
+    let _ = compute(input, arena, &mut NoFindings, &recorder);
+    recorder.finish()
 }
 
 static PATTERN: Pattern = Pattern::new(r#"\s+"#);
@@ -925,22 +1043,47 @@ static PATTERNS: [Pattern; 53] = [
 
 /// The remainder by 97 of a text read as digits, with A as 10 and Z as 35.
 #[inline]
-fn remainder_of<'a>(characters: &'a str, arena: &'a Arena) -> u64 {
+fn remainder_of<'a>(characters: &'a str, arena: &'a Arena, trace: &impl Trace) -> u64 {
     let mut remainder: u64 = 0_u64;
     for character in text::characters(arena, characters).iter().copied() {
         let value: u64 = {
+            trace
+                .formula(
+                    "position(alphabet, character) otherwise 0",
+                    || (
+                        "position('0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ', '",
+                        character,
+                        "') otherwise 0",
+                    ),
+                );
             let found: Option<u64> = text::position(
                 "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ",
                 character,
             );
             if found.is_some() { proven(found) } else { 0_u64 }
         };
-        let next_remainder: u64 = numeric::modulo(
-            remainder * if value < 10_u64 { 10_u64 } else { 100_u64 } + value,
-            97_u64,
-        );
+        let next_remainder: u64 = {
+            trace
+                .formula(
+                    "(remainder * (if value < 10 then 10 else 100) + value) mod 97",
+                    || (
+                        "(",
+                        remainder,
+                        " * (if ",
+                        value,
+                        " < 10 then 10 else 100) + ",
+                        value,
+                        ") mod 97",
+                    ),
+                );
+            numeric::modulo(
+                remainder * if value < 10_u64 { 10_u64 } else { 100_u64 } + value,
+                97_u64,
+            )
+        };
         remainder = next_remainder;
     }
+    trace.formula("remainder", || remainder);
     remainder
 }
 
@@ -960,6 +1103,7 @@ impl<'a> Draft<'a> {
         name: "iban",
         key: r#""iban":"#,
         position: 0,
+        slot: 0,
         code: None,
         ty: TextType { min: 0, max: 100000 },
     };
@@ -1129,8 +1273,11 @@ impl Tool for Compiled {
         let result = draft
             .screen(arena, problems)
             .and_then(|input| {
+                if let Some(detail) = &mut written.detail {
+                    detail.explanation = explain(&input, arena);
+                }
                 let mut findings = KeptFindings::new(arena, true);
-                let output = compute(&input, arena, &mut findings)?;
+                let output = compute(&input, arena, &mut findings, &NoTrace)?;
                 let findings = findings.finish();
                 write_payload(&input, &output, findings, arena, &mut written.payload);
                 write_flags(&input, &output, findings, arena, &mut written.flags);
@@ -1155,7 +1302,18 @@ static SPEC: Spec = Spec {
     version: "1.0.0",
     mandate_type: None,
     summary: "Checks an IBAN's country, length, layout and check digits.",
-    digest: "sha256:ca7fefb57ec4070308e58222a4dc33bd7c0126bef6ab00c3f15f402a59ecbbd3",
+    digest: "sha256:7b4550bca0cfeb03cf50303c84a6dc9eebc307f43986a3d0281fd435d1d1d6dd",
+    files: &[
+        (
+            "iban.yaml",
+            "sha256:12a81c9dc529bb417b456ceb0f4ee97ae428df91a5f7dd7b66b423de186a0919",
+        ),
+        (
+            "lib/iban_registry.yaml",
+            "sha256:cc472dc96cb10d293f5532e4b4fad5fa02b7333d7bcc1fd86e5077aafce23291",
+        ),
+    ],
+    is_current: true,
     inputs: &[
         InputSpec {
             name: "iban",
@@ -1207,6 +1365,24 @@ static SPEC: Spec = Spec {
         ("pass", Outcome::Pass),
     ],
     errors: &[],
+    cases: &[
+        "broken_rule: when registered is absent",
+        "broken_rule: when len(normalized) != registered.length",
+        "broken_rule: when not matches(slice(normalized, 2, 4), '[0-9]{2}') or not matches(slice(normalized, 4), registered.layout)",
+        "broken_rule: when remainder_of(concat(slice(normalized, 4), slice(normalized, 0, 4))) != 1",
+        "broken_rule: otherwise",
+        "validity: when registered is absent",
+        "validity: when broken_rule is absent",
+        "validity: when broken_rule == LENGTH",
+        "validity: when broken_rule == LAYOUT",
+        "validity: otherwise",
+    ],
+    outcome_signs: &[
+        (Outcome::Refused, "output_payload.verdict", r#""refused""#),
+        (Outcome::Fail, "output_payload.verdict", r#""fail""#),
+        (Outcome::Undetermined, "output_payload.verdict", r#""undetermined""#),
+        (Outcome::Pass, "output_payload.verdict", r#""pass""#),
+    ],
     not_proven: &[
         "That the account exists, is open, or belongs to the payee.",
         "The national check digits inside the account number, or that the bank code is in use.",

@@ -93,7 +93,7 @@ impl Verdict {
 #[inline]
 pub fn evaluate<'a>(input: &Input<'a>, arena: &'a Arena) -> Result<Output<'a>, Refusal> {
     Draft::validate(input, arena)?;
-    compute(input, arena, &mut NoFindings)
+    compute(input, arena, &mut NoFindings, &NoTrace)
 }
 
 /// What each check finds, with its message.
@@ -107,7 +107,7 @@ pub fn findings<'a>(
 ) -> Result<&'a [Finding<'a>], Refusal> {
     Draft::validate(input, arena)?;
     let mut findings = KeptFindings::new(arena, true);
-    compute(input, arena, &mut findings)?;
+    compute(input, arena, &mut findings, &NoTrace)?;
     Ok(findings.finish())
 }
 
@@ -117,24 +117,37 @@ fn compute<'a>(
     input: &Input<'a>,
     arena: &'a Arena,
     findings: &mut impl Findings<'a>,
+    trace: &impl Trace,
 ) -> Result<Output<'a>, Refusal> {
     let Input { lines, claimed, .. } = *input;
+    trace.begin("vat");
     let vat: &[VatItem] = {
         let mut items = arena.list();
         for nets in {
             let mut items_2 = arena.list();
             for line in lines.iter().copied() {
-                let item: Decimal<I256, 2> = Decimal::<
-                    _,
-                    2,
-                >::from_units(
-                    I256::mul_div(
-                        line.quantity.units,
-                        line.unit_price.units,
-                        10_000_000_000_000_000_000_000_u128,
-                        Rounding::HalfUp,
-                    ),
-                );
+                let item: Decimal<I256, 2> = {
+                    trace
+                        .quotient(
+                            2,
+                            || (
+                                I256::cast(line.quantity.units)
+                                    * I256::cast(line.unit_price.units),
+                                10_000_000_000_000_000_000_000_u128,
+                            ),
+                        );
+                    Decimal::<
+                        _,
+                        2,
+                    >::from_units(
+                        I256::mul_div(
+                            line.quantity.units,
+                            line.unit_price.units,
+                            10_000_000_000_000_000_000_000_u128,
+                            Rounding::HalfUp,
+                        ),
+                    )
+                };
                 items_2.push((line.vat_rate, item));
             }
             list::grouped(arena, items_2)
@@ -143,6 +156,7 @@ fn compute<'a>(
             .copied()
         {
             let taxable: Decimal<I256, 2> = {
+                trace.formula("sum(nets.value)", || "sum(nets.value)");
                 let mut total: I256 = I256::cast(0_u64);
                 for item in nets.value.iter().copied() {
                     total = total + item.units;
@@ -151,60 +165,137 @@ fn compute<'a>(
             };
             items
                 .push(VatItem {
-                    rate: nets.key,
-                    taxable,
-                    tax: Decimal::<
-                        _,
-                        2,
-                    >::from_units(
-                        I256::cast(
-                            I512::mul_div(
-                                taxable.units,
-                                nets.key.units,
-                                100_000_000_000_000_u64,
-                                Rounding::HalfUp,
+                    rate: {
+                        trace
+                            .formula(
+                                "places(nets.key, 2)",
+                                || ("places(", Places(nets.key.units, 12, 0), ", 2)"),
+                            );
+                        nets.key
+                    },
+                    taxable: {
+                        trace.formula("taxable", || Places(taxable.units, 2, 2));
+                        taxable
+                    },
+                    tax: {
+                        trace
+                            .formula(
+                                "round(taxable * nets.key / 100, 2, half_up)",
+                                || (
+                                    "round(",
+                                    Places(taxable.units, 2, 2),
+                                    " * ",
+                                    Places(nets.key.units, 12, 0),
+                                    " / 100, 2, half_up)",
+                                ),
+                            );
+                        trace
+                            .quotient(
+                                2,
+                                || (
+                                    I512::cast(taxable.units) * I512::cast(nets.key.units),
+                                    100_000_000_000_000_u64,
+                                ),
+                            );
+                        Decimal::<
+                            _,
+                            2,
+                        >::from_units(
+                            I256::cast(
+                                I512::mul_div(
+                                    taxable.units,
+                                    nets.key.units,
+                                    100_000_000_000_000_u64,
+                                    Rounding::HalfUp,
+                                ),
                             ),
-                        ),
-                    ),
+                        )
+                    },
                 });
         }
         items.into_bump_slice()
     };
+    trace.begin("net_total");
     let net_total: Decimal<I256, 2> = {
+        trace
+            .formula(
+                "sum(entry.taxable for entry in vat)",
+                || "sum(entry.taxable for entry in vat)",
+            );
         let mut total: I256 = I256::cast(0_u64);
         for entry in vat.iter().copied() {
             total = total + entry.taxable.units;
         }
         Decimal::<_, 2>::from_units(total)
     };
-    let gross_total: Decimal<I256, 2> = Decimal::<
-        _,
-        2,
-    >::from_units(
-        net_total.units
-            + {
-                let mut total: I256 = I256::cast(0_u64);
-                for entry in vat.iter().copied() {
-                    total = total + entry.tax.units;
+    trace.result(|| Places(net_total.units, 2, 2));
+    trace.begin("gross_total");
+    let gross_total: Decimal<I256, 2> = {
+        trace
+            .formula(
+                "net_total + sum(entry.tax for entry in vat)",
+                || (Places(net_total.units, 2, 2), " + sum(entry.tax for entry in vat)"),
+            );
+        Decimal::<
+            _,
+            2,
+        >::from_units(
+            net_total.units
+                + {
+                    let mut total: I256 = I256::cast(0_u64);
+                    for entry in vat.iter().copied() {
+                        total = total + entry.tax.units;
+                    }
+                    Decimal::<_, 2>::from_units(total)
                 }
-                Decimal::<_, 2>::from_units(total)
-            }
-                .units,
-    );
-    let difference: Option<Decimal<I512, 12>> = if claimed.is_some() {
-        Some(
-            Decimal::<
-                _,
-                12,
-            >::from_units(
-                I512::cast(proven(claimed).units)
-                    - I512::cast(gross_total.units) * I512::cast(10_000_000_000_u64),
+                    .units,
+        )
+    };
+    trace.result(|| Places(gross_total.units, 2, 2));
+    trace.begin("difference");
+    let difference: Option<Decimal<I512, 12>> = {
+        trace
+            .formula(
+                "if claimed is present then claimed - gross_total",
+                || (
+                    "if ",
+                    claimed.is_some().then(|| Places(proven(claimed).units, 12, 0)),
+                    " is present then ",
+                    claimed.is_some().then(|| Places(proven(claimed).units, 12, 0)),
+                    " - ",
+                    Places(gross_total.units, 2, 2),
+                ),
+            );
+        if claimed.is_some() {
+            Some(
+                Decimal::<
+                    _,
+                    12,
+                >::from_units(
+                    I512::cast(proven(claimed).units)
+                        - I512::cast(gross_total.units) * I512::cast(10_000_000_000_u64),
+                ),
+            )
+        } else {
+            None::<Decimal<I512, 12>>
+        }
+    };
+    trace
+        .result(|| {
+            difference.is_some().then(|| Places(proven(difference).units, 12, 2))
+        });
+    trace.begin("claim");
+    let claim: Verdict = if trace
+        .case(
+            "claim: when claimed is absent",
+            "claimed is absent",
+            claimed.is_none(),
+            || (
+                claimed.is_some().then(|| Places(proven(claimed).units, 12, 0)),
+                " is absent",
             ),
         )
-    } else {
-        None::<Decimal<I512, 12>>
-    };
-    let claim: Verdict = if claimed.is_none() {
+    {
         if findings.wanted() {
             let message: &str = arena
                 .join((
@@ -215,8 +306,18 @@ fn compute<'a>(
             findings.add("claim", "undetermined", message);
         }
         Verdict::Undetermined
-    } else if I512::cast(proven(claimed).units)
-        == I512::cast(gross_total.units) * I512::cast(10_000_000_000_u64)
+    } else if trace
+        .case(
+            "claim: when claimed == gross_total",
+            "claimed == gross_total",
+            I512::cast(proven(claimed).units)
+                == I512::cast(gross_total.units) * I512::cast(10_000_000_000_u64),
+            || (
+                Places(proven(claimed).units, 12, 0),
+                " == ",
+                Places(gross_total.units, 2, 2),
+            ),
+        )
     {
         if findings.wanted() {
             let message: &str = arena
@@ -229,6 +330,7 @@ fn compute<'a>(
         }
         Verdict::Pass
     } else {
+        trace.otherwise("claim: otherwise");
         if findings.wanted() {
             let message: &str = arena
                 .join((
@@ -247,6 +349,7 @@ fn compute<'a>(
         }
         Verdict::Fail
     };
+    trace.result(|| claim.word());
     let verdict: Verdict = proven(worst::<Verdict>(&[Some(claim)]));
     Ok(Output {
         verdict,
@@ -256,6 +359,14 @@ fn compute<'a>(
         difference,
         claim,
     })
+}
+
+/// The steps of [`compute`], up to its result or its refusal.
+#[cold]
+fn explain<'a>(input: &Input<'a>, arena: &'a Arena) -> ::rulemint::Explanation {
+    let recorder = Recorder::default();
+    let _ = compute(input, arena, &mut NoFindings, &recorder);
+    recorder.finish()
 }
 
 /// The spec's error codes.
@@ -275,6 +386,7 @@ impl<'a> Draft<'a> {
         name: "lines",
         key: r#""lines":"#,
         position: 0,
+        slot: 1,
         code: None,
         ty: ListType {
             item: LinesItemReader,
@@ -286,6 +398,7 @@ impl<'a> Draft<'a> {
         name: "claimed",
         key: r#""claimed":"#,
         position: 1,
+        slot: 0,
         code: None,
         ty: NumberType {
             min: Decimal::<
@@ -360,6 +473,7 @@ impl LinesItemReader {
         name: "quantity",
         key: r#""quantity":"#,
         position: 0,
+        slot: 0,
         code: None,
         ty: NumberType {
             min: Decimal::<
@@ -377,6 +491,7 @@ impl LinesItemReader {
         name: "unit_price",
         key: r#""unit_price":"#,
         position: 1,
+        slot: 1,
         code: None,
         ty: NumberType {
             min: Decimal::<
@@ -394,6 +509,7 @@ impl LinesItemReader {
         name: "vat_rate",
         key: r#""vat_rate":"#,
         position: 2,
+        slot: 2,
         code: None,
         ty: NumberType {
             min: Decimal::<_, 12>::from_units(0_u128),
@@ -598,8 +714,11 @@ impl Tool for Compiled {
         let result = draft
             .screen(arena, problems)
             .and_then(|input| {
+                if let Some(detail) = &mut written.detail {
+                    detail.explanation = explain(&input, arena);
+                }
                 let mut findings = KeptFindings::new(arena, true);
-                let output = compute(&input, arena, &mut findings)?;
+                let output = compute(&input, arena, &mut findings, &NoTrace)?;
                 let findings = findings.finish();
                 write_payload(&input, &output, findings, arena, &mut written.payload);
                 write_flags(&input, &output, findings, arena, &mut written.flags);
@@ -624,7 +743,14 @@ static SPEC: Spec = Spec {
     version: "1.0.0",
     mandate_type: None,
     summary: "Works out an invoice's net total, its VAT by rate and its gross total, as EN 16931 sums them.",
-    digest: "sha256:290a765290690e25ce1ff172b91ab44bd8855ed2a1a10922c2e627be300cdd93",
+    digest: "sha256:d559de43328502777b02455444b994a723a9abeb6043c0cf722e6a99ccb0fffb",
+    files: &[
+        (
+            "invoice-totals.yaml",
+            "sha256:d559de43328502777b02455444b994a723a9abeb6043c0cf722e6a99ccb0fffb",
+        ),
+    ],
+    is_current: true,
     inputs: &[
         InputSpec {
             name: "lines",
@@ -708,6 +834,17 @@ static SPEC: Spec = Spec {
         ("pass", Outcome::Pass),
     ],
     errors: &[],
+    cases: &[
+        "claim: when claimed is absent",
+        "claim: when claimed == gross_total",
+        "claim: otherwise",
+    ],
+    outcome_signs: &[
+        (Outcome::Refused, "output_payload.verdict", r#""refused""#),
+        (Outcome::Fail, "output_payload.verdict", r#""fail""#),
+        (Outcome::Undetermined, "output_payload.verdict", r#""undetermined""#),
+        (Outcome::Pass, "output_payload.verdict", r#""pass""#),
+    ],
     not_proven: &[
         "That the rates are the right ones for these goods and this country.",
         "Allowances, charges and prepayments, or VAT categories that share a rate.",

@@ -76,7 +76,7 @@ impl Verdict {
 pub fn evaluate<'a>(input: &Input<'a>) -> Result<Output, Refusal> {
     let arena = &Arena::new();
     Draft::validate(input, arena)?;
-    compute(input, arena, &mut NoFindings)
+    compute(input, arena, &mut NoFindings, &NoTrace)
 }
 
 /// What each check finds, with its message.
@@ -90,7 +90,7 @@ pub fn findings<'a>(
 ) -> Result<&'a [Finding<'a>], Refusal> {
     Draft::validate(input, arena)?;
     let mut findings = KeptFindings::new(arena, true);
-    compute(input, arena, &mut findings)?;
+    compute(input, arena, &mut findings, &NoTrace)?;
     Ok(findings.finish())
 }
 
@@ -100,15 +100,36 @@ fn compute<'a>(
     input: &Input<'a>,
     arena: &'a Arena,
     findings: &mut impl Findings<'a>,
+    trace: &impl Trace,
 ) -> Result<Output, Refusal> {
     let Input { sale_price, royalty_fraction_bps, claimed_royalty_amount, .. } = *input;
-    let royalty: U512 = U512::mul_div(
-        sale_price,
-        royalty_fraction_bps,
-        10_000_u64,
-        Rounding::Floor,
-    );
-    let bps_range_validity: Verdict = if royalty_fraction_bps <= 10_000_u128 {
+    trace.begin("royalty");
+    let royalty: U512 = {
+        trace
+            .formula(
+                "floor(sale_price * royalty_fraction_bps / 10000)",
+                || ("floor(", sale_price, " * ", royalty_fraction_bps, " / 10000)"),
+            );
+        trace
+            .quotient(
+                0,
+                || (
+                    U512::cast(sale_price) * U512::cast(royalty_fraction_bps),
+                    10_000_u64,
+                ),
+            );
+        U512::mul_div(sale_price, royalty_fraction_bps, 10_000_u64, Rounding::Floor)
+    };
+    trace.result(|| royalty);
+    trace.begin("bps_range_validity");
+    let bps_range_validity: Verdict = if trace
+        .case(
+            "bps_range_validity: when royalty_fraction_bps <= 10000",
+            "royalty_fraction_bps <= 10000",
+            royalty_fraction_bps <= 10_000_u128,
+            || (royalty_fraction_bps, " <= 10000"),
+        )
+    {
         if findings.wanted() {
             let message: &str = arena
                 .join((
@@ -120,6 +141,7 @@ fn compute<'a>(
         }
         Verdict::Consistent
     } else {
+        trace.otherwise("bps_range_validity: otherwise");
         if findings.wanted() {
             let message: &str = arena
                 .join((
@@ -131,7 +153,16 @@ fn compute<'a>(
         }
         Verdict::Inconsistent
     };
-    let claimed_amount_match: Verdict = if claimed_royalty_amount.is_none() {
+    trace.result(|| bps_range_validity.word());
+    trace.begin("claimed_amount_match");
+    let claimed_amount_match: Verdict = if trace
+        .case(
+            "claimed_amount_match: when claimed_royalty_amount is absent",
+            "claimed_royalty_amount is absent",
+            claimed_royalty_amount.is_none(),
+            || (claimed_royalty_amount, " is absent"),
+        )
+    {
         if findings.wanted() {
             findings
                 .add(
@@ -141,7 +172,14 @@ fn compute<'a>(
                 );
         }
         Verdict::Indeterminate
-    } else if U512::cast(proven(claimed_royalty_amount)) == royalty {
+    } else if trace
+        .case(
+            "claimed_amount_match: when claimed_royalty_amount == royalty",
+            "claimed_royalty_amount == royalty",
+            U512::cast(proven(claimed_royalty_amount)) == royalty,
+            || (proven(claimed_royalty_amount), " == ", royalty),
+        )
+    {
         if findings.wanted() {
             findings
                 .add(
@@ -152,6 +190,7 @@ fn compute<'a>(
         }
         Verdict::Consistent
     } else {
+        trace.otherwise("claimed_amount_match: otherwise");
         if findings.wanted() {
             let message: &str = arena
                 .join((
@@ -165,6 +204,7 @@ fn compute<'a>(
         }
         Verdict::Inconsistent
     };
+    trace.result(|| claimed_amount_match.word());
     let verdict: Verdict = proven(
         worst::<Verdict>(&[Some(bps_range_validity), Some(claimed_amount_match)]),
     );
@@ -174,6 +214,14 @@ fn compute<'a>(
         bps_range_validity,
         claimed_amount_match,
     })
+}
+
+/// The steps of [`compute`], up to its result or its refusal.
+#[cold]
+fn explain<'a>(input: &Input<'a>, arena: &'a Arena) -> ::rulemint::Explanation {
+    let recorder = Recorder::default();
+    let _ = compute(input, arena, &mut NoFindings, &recorder);
+    recorder.finish()
 }
 
 /// The spec's error codes.
@@ -195,6 +243,7 @@ impl<'a> Draft<'a> {
         name: "sale_price",
         key: r#""sale_price":"#,
         position: 0,
+        slot: 3,
         code: None,
         ty: NumberType {
             min: numeric::uint("0"),
@@ -208,6 +257,7 @@ impl<'a> Draft<'a> {
         name: "royalty_fraction_bps",
         key: r#""royalty_fraction_bps":"#,
         position: 1,
+        slot: 2,
         code: None,
         ty: NumberType {
             min: 0_u128,
@@ -219,6 +269,7 @@ impl<'a> Draft<'a> {
         name: "claimed_royalty_amount",
         key: r#""claimed_royalty_amount":"#,
         position: 2,
+        slot: 0,
         code: None,
         ty: NumberType {
             min: numeric::uint("0"),
@@ -232,6 +283,7 @@ impl<'a> Draft<'a> {
         name: "receiver",
         key: r#""receiver":"#,
         position: 3,
+        slot: 1,
         code: None,
         ty: TextType { min: 0, max: 100000 },
     };
@@ -523,8 +575,11 @@ impl Tool for Compiled {
         let result = draft
             .screen(arena, problems)
             .and_then(|input| {
+                if let Some(detail) = &mut written.detail {
+                    detail.explanation = explain(&input, arena);
+                }
                 let mut findings = KeptFindings::new(arena, true);
-                let output = compute(&input, arena, &mut findings)?;
+                let output = compute(&input, arena, &mut findings, &NoTrace)?;
                 let findings = findings.finish();
                 write_payload(&input, &output, findings, arena, &mut written.payload);
                 write_flags(&input, &output, findings, arena, &mut written.flags);
@@ -549,7 +604,14 @@ static SPEC: Spec = Spec {
     version: "1.0.0",
     mandate_type: Some("payment_policy"),
     summary: "Recomputes an ERC-2981 royalty and compares it with a claimed amount.",
-    digest: "sha256:9be0a926e51f9e4d4063baa333047c17b869debe0df72b6df31a9b4ee99ca56f",
+    digest: "sha256:497d1678a5b43deaaa3a771da5a385d7df2560ae4ad8c0bcc1e854a8ec421e35",
+    files: &[
+        (
+            "art-608-erc2981-royalty-calculator.yaml",
+            "sha256:497d1678a5b43deaaa3a771da5a385d7df2560ae4ad8c0bcc1e854a8ec421e35",
+        ),
+    ],
+    is_current: true,
     inputs: &[
         InputSpec {
             name: "sale_price",
@@ -613,6 +675,23 @@ static SPEC: Spec = Spec {
         ("CONSISTENT", Outcome::Pass),
     ],
     errors: &[],
+    cases: &[
+        "bps_range_validity: when royalty_fraction_bps <= 10000",
+        "bps_range_validity: otherwise",
+        "claimed_amount_match: when claimed_royalty_amount is absent",
+        "claimed_amount_match: when claimed_royalty_amount == royalty",
+        "claimed_amount_match: otherwise",
+    ],
+    outcome_signs: &[
+        (Outcome::Refused, "output_payload.findings.0.check", r#""input_validation""#),
+        (Outcome::Fail, "output_payload.overall_determination", r#""INCONSISTENT""#),
+        (
+            Outcome::Undetermined,
+            "output_payload.overall_determination",
+            r#""INDETERMINATE""#,
+        ),
+        (Outcome::Pass, "output_payload.overall_determination", r#""CONSISTENT""#),
+    ],
     not_proven: &[
         "On-chain royaltyInfo() response: This tool never calls a contract's royaltyInfo(tokenId, salePrice). sale_price and royalty_fraction_bps are caller-declared, not read from chain state.",
         "Marketplace enforcement: ERC-2981 is a voluntary signalling standard. A computed royalty amount is what the formula yields, not a guarantee any marketplace will pay it.",

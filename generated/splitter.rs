@@ -87,7 +87,7 @@ impl Verdict {
 #[inline]
 pub fn evaluate<'a>(input: &Input<'a>, arena: &'a Arena) -> Result<Output<'a>, Refusal> {
     Draft::validate(input, arena)?;
-    compute(input, arena, &mut NoFindings)
+    compute(input, arena, &mut NoFindings, &NoTrace)
 }
 
 /// What each check finds, with its message.
@@ -101,7 +101,7 @@ pub fn findings<'a>(
 ) -> Result<&'a [Finding<'a>], Refusal> {
     Draft::validate(input, arena)?;
     let mut findings = KeptFindings::new(arena, true);
-    compute(input, arena, &mut findings)?;
+    compute(input, arena, &mut findings, &NoTrace)?;
     Ok(findings.finish())
 }
 
@@ -111,10 +111,17 @@ fn compute<'a>(
     input: &Input<'a>,
     arena: &'a Arena,
     findings: &mut impl Findings<'a>,
+    trace: &impl Trace,
 ) -> Result<Output<'a>, Refusal> {
     let Input { total_received, payees, .. } = *input;
+    trace.begin("total_shares");
     let total_shares: U256 = {
         let unchecked: U512 = {
+            trace
+                .formula(
+                    "sum(payee.shares for payee in payees)",
+                    || "sum(payee.shares for payee in payees)",
+                );
             let mut total: U512 = U512::cast(0_u64);
             for payee in payees.iter().copied() {
                 total = total + U512::cast(payee.shares);
@@ -132,10 +139,22 @@ fn compute<'a>(
             );
         }
     };
+    trace.result(|| total_shares);
+    trace.begin("payouts");
     let payouts: &[PayoutsItem<'_>] = {
         let mut items = arena.list();
         for payee in payees.iter().copied() {
             let product: U256 = {
+                trace
+                    .formula(
+                        "total_received * payee.shares as u256 otherwise refuse PAYMENT_OVERFLOW",
+                        || (
+                            total_received,
+                            " * ",
+                            payee.shares,
+                            " as u256 otherwise refuse PAYMENT_OVERFLOW",
+                        ),
+                    );
                 let unchecked: U512 = U512::cast(total_received)
                     * U512::cast(payee.shares);
                 if unchecked <= LARGEST_U256 {
@@ -154,11 +173,32 @@ fn compute<'a>(
                     );
                 }
             };
-            let share: U256 = numeric::floor(product, total_shares);
+            let share: U256 = {
+                trace
+                    .formula(
+                        "floor(product / total_shares)",
+                        || ("floor(", product, " / ", total_shares, ")"),
+                    );
+                trace.quotient(0, || (product, total_shares));
+                numeric::floor(product, total_shares)
+            };
             items
                 .push(PayoutsItem {
-                    account: payee.account,
+                    account: {
+                        trace.formula("payee.account", || payee.account);
+                        payee.account
+                    },
                     due: {
+                        trace
+                            .formula(
+                                "share - payee.released as u256 otherwise refuse OVERPAID",
+                                || (
+                                    share,
+                                    " - ",
+                                    payee.released,
+                                    " as u256 otherwise refuse OVERPAID",
+                                ),
+                            );
                         let unchecked: I512 = I512::cast(share)
                             - I512::cast(payee.released);
                         if unchecked >= I512::cast(0_u64) {
@@ -184,21 +224,33 @@ fn compute<'a>(
         }
         items.into_bump_slice()
     };
-    let dust: I512 = I512::cast(total_received)
-        - I512::cast({
-            let mut total: U512 = U512::cast(0_u64);
-            for payout in payouts.iter().copied() {
-                total = total + U512::cast(payout.due);
-            }
-            total
-        })
-        - I512::cast({
-            let mut total: U512 = U512::cast(0_u64);
-            for payee in payees.iter().copied() {
-                total = total + U512::cast(payee.released);
-            }
-            total
-        });
+    trace.begin("dust");
+    let dust: I512 = {
+        trace
+            .formula(
+                "total_received - sum(payout.due for payout in payouts) - sum(payee.released for payee in payees)",
+                || (
+                    total_received,
+                    " - sum(payout.due for payout in payouts) - sum(payee.released for payee in payees)",
+                ),
+            );
+        I512::cast(total_received)
+            - I512::cast({
+                let mut total: U512 = U512::cast(0_u64);
+                for payout in payouts.iter().copied() {
+                    total = total + U512::cast(payout.due);
+                }
+                total
+            })
+            - I512::cast({
+                let mut total: U512 = U512::cast(0_u64);
+                for payee in payees.iter().copied() {
+                    total = total + U512::cast(payee.released);
+                }
+                total
+            })
+    };
+    trace.result(|| dust);
     let verdict: Verdict = worst::<Verdict>(&[]).unwrap_or(Verdict::Undetermined);
     Ok(Output {
         verdict,
@@ -206,6 +258,14 @@ fn compute<'a>(
         payouts,
         dust,
     })
+}
+
+/// The steps of [`compute`], up to its result or its refusal.
+#[cold]
+fn explain<'a>(input: &Input<'a>, arena: &'a Arena) -> ::rulemint::Explanation {
+    let recorder = Recorder::default();
+    let _ = compute(input, arena, &mut NoFindings, &recorder);
+    recorder.finish()
 }
 
 const LARGEST_U256: U512 = numeric::uint(
@@ -266,6 +326,7 @@ impl<'a> Draft<'a> {
         name: "total_received",
         key: r#""total_received":"#,
         position: 0,
+        slot: 1,
         code: None,
         ty: NumberType {
             min: numeric::uint("0"),
@@ -279,6 +340,7 @@ impl<'a> Draft<'a> {
         name: "payees",
         key: r#""payees":"#,
         position: 1,
+        slot: 0,
         code: None,
         ty: ListType {
             item: PayeesItemReader,
@@ -415,6 +477,7 @@ impl PayeesItemReader {
         name: "account",
         key: r#""account":"#,
         position: 0,
+        slot: 0,
         code: None,
         ty: AddressType,
     };
@@ -422,6 +485,7 @@ impl PayeesItemReader {
         name: "shares",
         key: r#""shares":"#,
         position: 1,
+        slot: 2,
         code: None,
         ty: NumberType {
             min: numeric::uint("0"),
@@ -435,6 +499,7 @@ impl PayeesItemReader {
         name: "released",
         key: r#""released":"#,
         position: 2,
+        slot: 1,
         code: None,
         ty: NumberType {
             min: numeric::uint("0"),
@@ -614,8 +679,11 @@ impl Tool for Compiled {
         let result = draft
             .screen(arena, problems)
             .and_then(|input| {
+                if let Some(detail) = &mut written.detail {
+                    detail.explanation = explain(&input, arena);
+                }
                 let mut findings = KeptFindings::new(arena, true);
-                let output = compute(&input, arena, &mut findings)?;
+                let output = compute(&input, arena, &mut findings, &NoTrace)?;
                 let findings = findings.finish();
                 write_payload(&input, &output, findings, arena, &mut written.payload);
                 write_flags(&input, &output, findings, arena, &mut written.flags);
@@ -640,7 +708,14 @@ static SPEC: Spec = Spec {
     version: "1.0.0",
     mandate_type: None,
     summary: "Splits what was received among payees by their shares, and shows the dust that rounding leaves.",
-    digest: "sha256:7e093e3eefa6a7f9ee93757caf9db6fcf9d91782e5e1e3595ca7eef5dc7d4674",
+    digest: "sha256:2ef00da7e4d9ea300dfd13a07a9f203e2a9d4253683496caf2ddb9d5bb611cbe",
+    files: &[
+        (
+            "splitter.yaml",
+            "sha256:2ef00da7e4d9ea300dfd13a07a9f203e2a9d4253683496caf2ddb9d5bb611cbe",
+        ),
+    ],
+    is_current: true,
     inputs: &[
         InputSpec {
             name: "total_received",
@@ -748,6 +823,13 @@ static SPEC: Spec = Spec {
             doc: "A payee was released more than its share.",
             source: "",
         },
+    ],
+    cases: &[],
+    outcome_signs: &[
+        (Outcome::Refused, "output_payload.verdict", r#""refused""#),
+        (Outcome::Fail, "output_payload.verdict", r#""fail""#),
+        (Outcome::Undetermined, "output_payload.verdict", r#""undetermined""#),
+        (Outcome::Pass, "output_payload.verdict", r#""pass""#),
     ],
     not_proven: &[
         "That the payees, shares and amounts are the contract's. Nothing is read from the chain.",

@@ -104,7 +104,7 @@ impl Verdict {
 #[inline]
 pub fn evaluate<'a>(input: &Input<'a>, arena: &'a Arena) -> Result<Output<'a>, Refusal> {
     Draft::validate(input, arena)?;
-    compute(input, arena, &mut NoFindings)
+    compute(input, arena, &mut NoFindings, &NoTrace)
 }
 
 /// What each check finds, with its message.
@@ -118,7 +118,7 @@ pub fn findings<'a>(
 ) -> Result<&'a [Finding<'a>], Refusal> {
     Draft::validate(input, arena)?;
     let mut findings = KeptFindings::new(arena, true);
-    compute(input, arena, &mut findings)?;
+    compute(input, arena, &mut findings, &NoTrace)?;
     Ok(findings.finish())
 }
 
@@ -128,24 +128,72 @@ fn compute<'a>(
     input: &Input<'a>,
     arena: &'a Arena,
     findings: &mut impl Findings<'a>,
+    trace: &impl Trace,
 ) -> Result<Output<'a>, Refusal> {
     let Input { mode, amount, pools, fee_bps, .. } = *input;
-    let whole: u64 = if numeric::modulo(fee_bps, 10_u64) == 0_u64 {
-        1000_u64
-    } else {
-        10_000_u64
+    trace.begin("whole");
+    let whole: u64 = {
+        trace
+            .formula(
+                "if fee_bps mod 10 == 0 then 1000 else 10000",
+                || ("if ", fee_bps, " mod 10 == 0 then 1000 else 10000"),
+            );
+        if numeric::modulo(fee_bps, 10_u64) == 0_u64 { 1000_u64 } else { 10_000_u64 }
     };
-    let kept: u64 = if numeric::modulo(fee_bps, 10_u64) == 0_u64 {
-        numeric::ceil(10_000_u64 - fee_bps, 10_u64)
-    } else {
-        10_000_u64 - fee_bps
+    trace.result(|| whole);
+    trace.begin("kept");
+    let kept: u64 = {
+        trace
+            .formula(
+                "if fee_bps mod 10 == 0 then ceil((10000 - fee_bps) / 10) else 10000 - fee_bps",
+                || (
+                    "if ",
+                    fee_bps,
+                    " mod 10 == 0 then ceil((10000 - ",
+                    fee_bps,
+                    ") / 10) else 10000 - ",
+                    fee_bps,
+                ),
+            );
+        if numeric::modulo(fee_bps, 10_u64) == 0_u64 {
+            trace.quotient(0, || (10_000_u64 - fee_bps, 10_u64));
+            numeric::ceil(10_000_u64 - fee_bps, 10_u64)
+        } else {
+            10_000_u64 - fee_bps
+        }
     };
-    let outputs: Option<&[u128]> = if mode == Mode::ExactIn {
-        let mut held: U256 = amount;
+    trace.result(|| kept);
+    trace.begin("outputs");
+    let outputs: Option<&[u128]> = if trace
+        .case(
+            "",
+            "mode == exact_in",
+            mode == Mode::ExactIn,
+            || (mode.word(), " == exact_in"),
+        )
+    {
+        let first_held: U256 = {
+            trace.formula("amount", || amount);
+            amount
+        };
+        let mut held: U256 = first_held;
         let mut items = arena.list();
         for (index, pool) in (0_u64..).zip(pools.iter().copied()) {
-            let after_fee: U512 = U512::cast(held) * U512::cast(kept);
+            let after_fee: U512 = {
+                trace.formula("held * kept", || (held, " * ", kept));
+                U512::cast(held) * U512::cast(kept)
+            };
             let product: U256 = {
+                trace
+                    .formula(
+                        "after_fee * pool.reserve_out as u256 otherwise refuse SWAP_OVERFLOW",
+                        || (
+                            after_fee,
+                            " * ",
+                            pool.reserve_out,
+                            " as u256 otherwise refuse SWAP_OVERFLOW",
+                        ),
+                    );
                 let unchecked: U512 = after_fee * U512::cast(pool.reserve_out);
                 if unchecked <= LARGEST_U256 {
                     U256::cast(unchecked)
@@ -166,6 +214,18 @@ fn compute<'a>(
                 }
             };
             let new_reserve: U256 = {
+                trace
+                    .formula(
+                        "pool.reserve_in * whole + after_fee as u256 otherwise refuse SWAP_OVERFLOW",
+                        || (
+                            pool.reserve_in,
+                            " * ",
+                            whole,
+                            " + ",
+                            after_fee,
+                            " as u256 otherwise refuse SWAP_OVERFLOW",
+                        ),
+                    );
                 let unchecked: U512 = U512::cast(pool.reserve_in * u128::from(whole))
                     + after_fee;
                 if unchecked <= LARGEST_U256 {
@@ -186,38 +246,76 @@ fn compute<'a>(
                     );
                 }
             };
-            let paid: u128 = u128::cast(numeric::floor(product, new_reserve));
-            let next_held: u128 = if paid > 0_u128 {
-                paid
-            } else {
-                return Err(
-                    Refusal::new(
-                        &errors::NO_OUTPUT,
-                        arena
-                            .join((
-                                "pools[",
-                                index,
-                                "] pays out nothing for ",
-                                held,
-                                ", so the swap reverts",
-                            )),
-                    ),
-                );
+            let paid: u128 = {
+                trace
+                    .formula(
+                        "floor(product / new_reserve)",
+                        || ("floor(", product, " / ", new_reserve, ")"),
+                    );
+                trace.quotient(0, || (product, new_reserve));
+                u128::cast(numeric::floor(product, new_reserve))
             };
-            items.push(next_held);
+            let next_held: u128 = {
+                trace
+                    .formula(
+                        "if paid > 0 then paid else refuse NO_OUTPUT",
+                        || ("if ", paid, " > 0 then ", paid, " else refuse NO_OUTPUT"),
+                    );
+                if paid > 0_u128 {
+                    paid
+                } else {
+                    return Err(
+                        Refusal::new(
+                            &errors::NO_OUTPUT,
+                            arena
+                                .join((
+                                    "pools[",
+                                    index,
+                                    "] pays out nothing for ",
+                                    held,
+                                    ", so the swap reverts",
+                                )),
+                        ),
+                    );
+                }
+            };
+            items
+                .push({
+                    trace.formula("held", || next_held);
+                    next_held
+                });
             held = U256::cast(next_held);
         }
         Some(items.into_bump_slice())
     } else {
         None::<&[u128]>
     };
-    let inputs_from_end: Option<&[U256]> = if mode == Mode::ExactOut {
-        let mut wanted: U256 = amount;
+    trace.begin("inputs_from_end");
+    let inputs_from_end: Option<&[U256]> = if trace
+        .case(
+            "",
+            "mode == exact_out",
+            mode == Mode::ExactOut,
+            || (mode.word(), " == exact_out"),
+        )
+    {
+        let first_wanted: U256 = {
+            trace.formula("amount", || amount);
+            amount
+        };
+        let mut wanted: U256 = first_wanted;
         let mut items = arena.list();
         for (from_end, pool) in (0_u64..)
             .zip(list::reverse(arena, pools).iter().copied())
         {
-            let next_wanted: U256 = if wanted >= U256::cast(pool.reserve_out) {
+            let next_wanted: U256 = if trace
+                .case(
+                    "inputs_from_end: when wanted >= pool.reserve_out",
+                    "wanted >= pool.reserve_out",
+                    wanted >= U256::cast(pool.reserve_out),
+                    || (wanted, " >= ", pool.reserve_out),
+                )
+            {
                 return Err(
                     Refusal::new(
                         &errors::INSUFFICIENT_LIQUIDITY,
@@ -232,39 +330,91 @@ fn compute<'a>(
                     ),
                 );
             } else {
-                U256::mul_div(
-                    U256::cast(pool.reserve_in) * wanted,
-                    whole,
-                    (pool.reserve_out - u128::cast(wanted)) * u128::from(kept),
-                    Rounding::Floor,
-                ) + U256::cast(1_u64)
+                trace.otherwise("inputs_from_end: otherwise");
+                trace
+                    .formula(
+                        "floor(pool.reserve_in * wanted * whole / ((pool.reserve_out - wanted) * kept)) + 1",
+                        || (
+                            (
+                                "floor(",
+                                pool.reserve_in,
+                                " * ",
+                                wanted,
+                                " * ",
+                                whole,
+                                " / ((",
+                                pool.reserve_out,
+                                " - ",
+                                wanted,
+                                ") * ",
+                                kept,
+                            ),
+                            (")) + 1",),
+                        ),
+                    );
+                ({
+                    trace
+                        .quotient(
+                            0,
+                            || (
+                                U256::cast(pool.reserve_in) * wanted * U256::cast(whole),
+                                (pool.reserve_out - u128::cast(wanted)) * u128::from(kept),
+                            ),
+                        );
+                    U256::mul_div(
+                        U256::cast(pool.reserve_in) * wanted,
+                        whole,
+                        (pool.reserve_out - u128::cast(wanted)) * u128::from(kept),
+                        Rounding::Floor,
+                    )
+                }) + U256::cast(1_u64)
             };
-            items.push(next_wanted);
+            items
+                .push({
+                    trace.formula("wanted", || next_wanted);
+                    next_wanted
+                });
             wanted = next_wanted;
         }
         Some(items.into_bump_slice())
     } else {
         None::<&[U256]>
     };
-    let amounts: &[U256] = if mode == Mode::ExactIn {
-        list::concat(
-            arena,
-            &[
-                arena.list_of([amount]),
-                {
-                    let mut items = arena.list();
-                    for item in proven(outputs).iter().copied() {
-                        items.push(U256::cast(item));
-                    }
-                    items.into_bump_slice()
-                },
-            ],
-        )
-    } else {
-        list::concat(
-            arena,
-            &[list::reverse(arena, proven(inputs_from_end)), arena.list_of([amount])],
-        )
+    trace.begin("amounts");
+    let amounts: &[U256] = {
+        trace
+            .formula(
+                "if mode == exact_in then concat([amount], outputs) else concat(reverse(inputs_from_end), [amount])",
+                || (
+                    "if ",
+                    mode.word(),
+                    " == exact_in then concat([",
+                    amount,
+                    "], outputs) else concat(reverse(inputs_from_end), [",
+                    amount,
+                    "])",
+                ),
+            );
+        if mode == Mode::ExactIn {
+            list::concat(
+                arena,
+                &[
+                    arena.list_of([amount]),
+                    {
+                        let mut items = arena.list();
+                        for item in proven(outputs).iter().copied() {
+                            items.push(U256::cast(item));
+                        }
+                        items.into_bump_slice()
+                    },
+                ],
+            )
+        } else {
+            list::concat(
+                arena,
+                &[list::reverse(arena, proven(inputs_from_end)), arena.list_of([amount])],
+            )
+        }
     };
     let verdict: Verdict = worst::<Verdict>(&[]).unwrap_or(Verdict::Undetermined);
     Ok(Output {
@@ -275,6 +425,14 @@ fn compute<'a>(
         inputs_from_end,
         amounts,
     })
+}
+
+/// The steps of [`compute`], up to its result or its refusal.
+#[cold]
+fn explain<'a>(input: &Input<'a>, arena: &'a Arena) -> ::rulemint::Explanation {
+    let recorder = Recorder::default();
+    let _ = compute(input, arena, &mut NoFindings, &recorder);
+    recorder.finish()
 }
 
 const LARGEST_U256: U512 = numeric::uint(
@@ -330,6 +488,7 @@ impl<'a> Draft<'a> {
         name: "mode",
         key: r#""mode":"#,
         position: 0,
+        slot: 2,
         code: None,
         ty: EnumType(PhantomData),
     };
@@ -337,6 +496,7 @@ impl<'a> Draft<'a> {
         name: "amount",
         key: r#""amount":"#,
         position: 1,
+        slot: 0,
         code: None,
         ty: NumberType {
             min: numeric::uint("0"),
@@ -350,6 +510,7 @@ impl<'a> Draft<'a> {
         name: "pools",
         key: r#""pools":"#,
         position: 2,
+        slot: 3,
         code: None,
         ty: ListType {
             item: PoolsItemReader,
@@ -361,6 +522,7 @@ impl<'a> Draft<'a> {
         name: "fee_bps",
         key: r#""fee_bps":"#,
         position: 3,
+        slot: 1,
         code: None,
         ty: NumberType {
             min: 0_u64,
@@ -477,6 +639,7 @@ impl PoolsItemReader {
         name: "reserve_in",
         key: r#""reserve_in":"#,
         position: 0,
+        slot: 0,
         code: None,
         ty: NumberType {
             min: 0_u128,
@@ -488,6 +651,7 @@ impl PoolsItemReader {
         name: "reserve_out",
         key: r#""reserve_out":"#,
         position: 1,
+        slot: 1,
         code: None,
         ty: NumberType {
             min: 0_u128,
@@ -653,8 +817,11 @@ impl Tool for Compiled {
         let result = draft
             .screen(arena, problems)
             .and_then(|input| {
+                if let Some(detail) = &mut written.detail {
+                    detail.explanation = explain(&input, arena);
+                }
                 let mut findings = KeptFindings::new(arena, true);
-                let output = compute(&input, arena, &mut findings)?;
+                let output = compute(&input, arena, &mut findings, &NoTrace)?;
                 let findings = findings.finish();
                 write_payload(&input, &output, findings, arena, &mut written.payload);
                 write_flags(&input, &output, findings, arena, &mut written.flags);
@@ -679,7 +846,14 @@ static SPEC: Spec = Spec {
     version: "1.0.0",
     mandate_type: None,
     summary: "Works out the amounts along a route of constant-product pools, forward or backward.",
-    digest: "sha256:3d700306c949ddd1c15f353f2c50673ef0172b7212fd84bd719ef6d08d65476c",
+    digest: "sha256:54233089b21cf33f1adc80a7feb51c265a04fe0781c57a8ac174ef00a4d5f26a",
+    files: &[
+        (
+            "swap-route.yaml",
+            "sha256:54233089b21cf33f1adc80a7feb51c265a04fe0781c57a8ac174ef00a4d5f26a",
+        ),
+    ],
+    is_current: true,
     inputs: &[
         InputSpec {
             name: "mode",
@@ -801,6 +975,16 @@ static SPEC: Spec = Spec {
             doc: "More is wanted of a pool than it holds.",
             source: "",
         },
+    ],
+    cases: &[
+        "inputs_from_end: when wanted >= pool.reserve_out",
+        "inputs_from_end: otherwise",
+    ],
+    outcome_signs: &[
+        (Outcome::Refused, "output_payload.verdict", r#""refused""#),
+        (Outcome::Fail, "output_payload.verdict", r#""fail""#),
+        (Outcome::Undetermined, "output_payload.verdict", r#""undetermined""#),
+        (Outcome::Pass, "output_payload.verdict", r#""pass""#),
     ],
     not_proven: &[
         "That the reserves are the pools', or will be when the swap runs. Nothing is read from the chain.",

@@ -266,7 +266,7 @@ pub mod vesting {
     include!("vesting.rs");
 }
 
-/// Every tool, in the order of its spec's path.
+/// Every version of every tool, in the order of its spec's path.
 pub static ALL: &[&dyn ::rulemint::Tool] = &[
     accrued_interest::TOOL,
     airdrop_proof::TOOL,

@@ -123,7 +123,7 @@ impl Verdict {
 #[inline]
 pub fn evaluate<'a>(input: &Input<'a>, arena: &'a Arena) -> Result<Output<'a>, Refusal> {
     Draft::validate(input, arena)?;
-    compute(input, arena, &mut NoFindings)
+    compute(input, arena, &mut NoFindings, &NoTrace)
 }
 
 /// What each check finds, with its message.
@@ -137,7 +137,7 @@ pub fn findings<'a>(
 ) -> Result<&'a [Finding<'a>], Refusal> {
     Draft::validate(input, arena)?;
     let mut findings = KeptFindings::new(arena, true);
-    compute(input, arena, &mut findings)?;
+    compute(input, arena, &mut findings, &NoTrace)?;
     Ok(findings.finish())
 }
 
@@ -147,6 +147,7 @@ fn compute<'a>(
     input: &Input<'a>,
     arena: &'a Arena,
     findings: &mut impl Findings<'a>,
+    trace: &impl Trace,
 ) -> Result<Output<'a>, Refusal> {
     let Input {
         older_transfer_fee,
@@ -156,16 +157,33 @@ fn compute<'a>(
         credits,
         ..
     } = *input;
-    let terms: FeeSchedule = self::schedule_in(
-        execution_epoch,
-        older_transfer_fee,
-        newer_transfer_fee,
-    );
+    trace.begin("terms");
+    let terms: FeeSchedule = {
+        trace
+            .formula(
+                "schedule_in(execution_epoch, older_transfer_fee, newer_transfer_fee)",
+                || (
+                    "schedule_in(",
+                    execution_epoch,
+                    ", older_transfer_fee, newer_transfer_fee)",
+                ),
+            );
+        self::schedule_in(execution_epoch, older_transfer_fee, newer_transfer_fee, trace)
+    };
+    trace.begin("reverted");
     let reverted: bool = {
+        trace
+            .formula(
+                "any(transfer.declared_fee != fee_on(transfer.amount, terms) for transfer in transfers where transfer.declared_fee is present)",
+                || {
+                    "any(transfer.declared_fee != fee_on(transfer.amount, terms) for transfer in transfers where transfer.declared_fee is present)"
+                },
+            );
         let mut holds: bool = false;
         'each_transfer: for transfer in transfers.iter().copied() {
             if transfer.declared_fee.is_some() {
-                if proven(transfer.declared_fee) != self::fee_on(transfer.amount, terms)
+                if proven(transfer.declared_fee)
+                    != self::fee_on(transfer.amount, terms, trace)
                 {
                     holds = true;
                     break 'each_transfer;
@@ -174,6 +192,8 @@ fn compute<'a>(
         }
         holds
     };
+    trace.result(|| reverted);
+    trace.begin("accounts");
     let accounts: &[AccountsItem<'_>] = {
         let mut items = arena.list();
         for incoming in {
@@ -187,6 +207,17 @@ fn compute<'a>(
             .copied()
         {
             let moved: &[u64] = {
+                trace
+                    .formula(
+                        "list(transfer.amount for transfer in incoming.value where transfer.source != incoming.key and not reverted)",
+                        || (
+                            "list(transfer.amount for transfer in incoming.value where transfer.source != '",
+                            incoming.key,
+                            "' and not ",
+                            reverted,
+                            ")",
+                        ),
+                    );
                 let mut items_2 = arena.list();
                 for transfer in incoming.value.iter().copied() {
                     if transfer.source != incoming.key && !reverted {
@@ -197,13 +228,23 @@ fn compute<'a>(
             };
             items
                 .push(AccountsItem {
-                    account: incoming.key,
+                    account: {
+                        trace.formula("incoming.key", || ("'", incoming.key, "'"));
+                        incoming.key
+                    },
                     received: {
+                        trace
+                            .formula(
+                                "sum(amount - fee_on(amount, terms) for amount in moved) as u64 otherwise refuse BALANCE_OVERFLOW",
+                                || {
+                                    "sum(amount - fee_on(amount, terms) for amount in moved) as u64 otherwise refuse BALANCE_OVERFLOW"
+                                },
+                            );
                         let unchecked: u128 = {
                             let mut total: u128 = 0_u128;
                             for amount in moved.iter().copied() {
                                 total = total
-                                    + u128::from(amount - self::fee_on(amount, terms));
+                                    + u128::from(amount - self::fee_on(amount, terms, trace));
                             }
                             total
                         };
@@ -224,10 +265,18 @@ fn compute<'a>(
                         }
                     },
                     withheld: {
+                        trace
+                            .formula(
+                                "sum(fee_on(amount, terms) for amount in moved) as u64 otherwise refuse BALANCE_OVERFLOW",
+                                || {
+                                    "sum(fee_on(amount, terms) for amount in moved) as u64 otherwise refuse BALANCE_OVERFLOW"
+                                },
+                            );
                         let unchecked: u128 = {
                             let mut total: u128 = 0_u128;
                             for amount in moved.iter().copied() {
-                                total = total + u128::from(self::fee_on(amount, terms));
+                                total = total
+                                    + u128::from(self::fee_on(amount, terms, trace));
                             }
                             total
                         };
@@ -251,20 +300,41 @@ fn compute<'a>(
         }
         items.into_bump_slice()
     };
+    trace.begin("received_by");
     let received_by: &[Entry<&str, u64>] = {
+        trace
+            .formula(
+                "object(entry.received for entry in accounts by entry.account)",
+                || "object(entry.received for entry in accounts by entry.account)",
+            );
         let mut items = arena.list();
         for entry in accounts.iter().copied() {
             items.push((entry.account, entry.received));
         }
         list::keyed(arena, items)
     };
+    trace.begin("declared_fee");
     let declared_fee: Option<Verdict> = {
         let mut chosen: Option<Verdict> = None::<Verdict>;
         let mut best = None;
         for (index, transfer) in (0_u64..).zip(transfers.iter().copied()) {
             if transfer.declared_fee.is_some() {
-                let fee: u64 = self::fee_on(transfer.amount, terms);
-                let item: Verdict = if proven(transfer.declared_fee) == fee {
+                let fee: u64 = {
+                    trace
+                        .formula(
+                            "fee_on(transfer.amount, terms)",
+                            || ("fee_on(", transfer.amount, ", terms)"),
+                        );
+                    self::fee_on(transfer.amount, terms, trace)
+                };
+                let item: Verdict = if trace
+                    .case(
+                        "declared_fee: when transfer.declared_fee == fee",
+                        "transfer.declared_fee == fee",
+                        proven(transfer.declared_fee) == fee,
+                        || (proven(transfer.declared_fee), " == ", fee),
+                    )
+                {
                     if findings.wanted() {
                         let message: &str = arena
                             .join((
@@ -278,6 +348,7 @@ fn compute<'a>(
                     }
                     Verdict::Pass
                 } else {
+                    trace.otherwise("declared_fee: otherwise");
                     if findings.wanted() {
                         let message: &str = arena
                             .join((
@@ -300,6 +371,8 @@ fn compute<'a>(
         }
         chosen
     };
+    trace.result(|| declared_fee.is_some().then(|| proven(declared_fee).word()));
+    trace.begin("credit");
     let credit: Option<Verdict> = {
         let mut chosen: Option<Verdict> = None::<Verdict>;
         let mut best = None;
@@ -312,10 +385,22 @@ fn compute<'a>(
             .copied()
         {
             let received: u64 = {
+                trace
+                    .formula(
+                        "received_by[credit.account] otherwise 0",
+                        || ("received_by['", credit.account, "'] otherwise 0"),
+                    );
                 let found: Option<u64> = list::lookup(received_by, credit.account);
                 if found.is_some() { proven(found) } else { 0_u64 }
             };
-            let item: Verdict = if credit.amount == received {
+            let item: Verdict = if trace
+                .case(
+                    "credit: when credit.amount == received",
+                    "credit.amount == received",
+                    credit.amount == received,
+                    || (credit.amount, " == ", received),
+                )
+            {
                 if findings.wanted() {
                     let message: &str = arena
                         .join((
@@ -328,6 +413,7 @@ fn compute<'a>(
                 }
                 Verdict::Pass
             } else {
+                trace.otherwise("credit: otherwise");
                 if findings.wanted() {
                     let message: &str = arena
                         .join((
@@ -353,6 +439,7 @@ fn compute<'a>(
         }
         chosen
     };
+    trace.result(|| credit.is_some().then(|| proven(credit).word()));
     let verdict: Verdict = worst::<Verdict>(&[declared_fee, credit])
         .unwrap_or(Verdict::Undetermined);
     Ok(Output {
@@ -366,24 +453,66 @@ fn compute<'a>(
     })
 }
 
+/// The steps of [`compute`], up to its result or its refusal.
+#[cold]
+fn explain<'a>(input: &Input<'a>, arena: &'a Arena) -> ::rulemint::Explanation {
+    let recorder = Recorder::default();
+    let _ = compute(input, arena, &mut NoFindings, &recorder);
+    recorder.finish()
+}
+
 /// The newer schedule applies from its epoch on.
 #[inline]
-fn schedule_in(epoch: u64, older: FeeSchedule, newer: FeeSchedule) -> FeeSchedule {
+fn schedule_in(
+    epoch: u64,
+    older: FeeSchedule,
+    newer: FeeSchedule,
+    trace: &impl Trace,
+) -> FeeSchedule {
+    trace
+        .formula(
+            "if epoch >= newer.epoch then newer else older",
+            || ("if ", epoch, " >= ", newer.epoch, " then newer else older"),
+        );
     if epoch >= newer.epoch { newer } else { older }
 }
 
 /// The fee on one transfer, rounded up and then capped.
 #[inline]
-fn fee_on(amount: u64, schedule: FeeSchedule) -> u64 {
-    numeric::cap(
-        u64::cast(
-            u128::mul_div(
+fn fee_on(amount: u64, schedule: FeeSchedule, trace: &impl Trace) -> u64 {
+    trace
+        .formula(
+            "cap(ceil(amount * schedule.transfer_fee_basis_points / 10000), schedule.maximum_fee)",
+            || (
+                "cap(ceil(",
                 amount,
+                " * ",
                 schedule.transfer_fee_basis_points,
-                10_000_u64,
-                Rounding::Ceil,
+                " / 10000), ",
+                schedule.maximum_fee,
+                ")",
             ),
-        ),
+        );
+    numeric::cap(
+        {
+            trace
+                .quotient(
+                    0,
+                    || (
+                        u128::from(amount)
+                            * u128::from(schedule.transfer_fee_basis_points),
+                        10_000_u64,
+                    ),
+                );
+            u64::cast(
+                u128::mul_div(
+                    amount,
+                    schedule.transfer_fee_basis_points,
+                    10_000_u64,
+                    Rounding::Ceil,
+                ),
+            )
+        },
         schedule.maximum_fee,
     )
 }
@@ -418,6 +547,7 @@ impl<'a> Draft<'a> {
         name: "older_transfer_fee",
         key: r#""older_transfer_fee":"#,
         position: 0,
+        slot: 3,
         code: None,
         ty: FeeScheduleReader,
     };
@@ -425,6 +555,7 @@ impl<'a> Draft<'a> {
         name: "newer_transfer_fee",
         key: r#""newer_transfer_fee":"#,
         position: 1,
+        slot: 2,
         code: None,
         ty: FeeScheduleReader,
     };
@@ -432,6 +563,7 @@ impl<'a> Draft<'a> {
         name: "execution_epoch",
         key: r#""execution_epoch":"#,
         position: 2,
+        slot: 1,
         code: None,
         ty: NumberType {
             min: 0_u64,
@@ -443,6 +575,7 @@ impl<'a> Draft<'a> {
         name: "transfers",
         key: r#""transfers":"#,
         position: 3,
+        slot: 4,
         code: None,
         ty: ListType {
             item: TransfersItemReader,
@@ -454,6 +587,7 @@ impl<'a> Draft<'a> {
         name: "credits",
         key: r#""credits":"#,
         position: 4,
+        slot: 0,
         code: None,
         ty: ListType {
             item: CreditsItemReader,
@@ -566,6 +700,7 @@ impl FeeScheduleReader {
         name: "epoch",
         key: r#""epoch":"#,
         position: 0,
+        slot: 0,
         code: None,
         ty: NumberType {
             min: 0_u64,
@@ -577,6 +712,7 @@ impl FeeScheduleReader {
         name: "maximum_fee",
         key: r#""maximum_fee":"#,
         position: 1,
+        slot: 1,
         code: None,
         ty: NumberType {
             min: 0_u64,
@@ -588,6 +724,7 @@ impl FeeScheduleReader {
         name: "transfer_fee_basis_points",
         key: r#""transfer_fee_basis_points":"#,
         position: 2,
+        slot: 2,
         code: None,
         ty: NumberType {
             min: 0_u64,
@@ -640,6 +777,7 @@ impl TransfersItemReader {
         name: "source",
         key: r#""source":"#,
         position: 0,
+        slot: 3,
         code: None,
         ty: TextType { min: 0, max: 100000 },
     };
@@ -647,6 +785,7 @@ impl TransfersItemReader {
         name: "destination",
         key: r#""destination":"#,
         position: 1,
+        slot: 2,
         code: None,
         ty: TextType { min: 0, max: 100000 },
     };
@@ -654,6 +793,7 @@ impl TransfersItemReader {
         name: "amount",
         key: r#""amount":"#,
         position: 2,
+        slot: 0,
         code: None,
         ty: NumberType {
             min: 0_u64,
@@ -665,6 +805,7 @@ impl TransfersItemReader {
         name: "declared_fee",
         key: r#""declared_fee":"#,
         position: 3,
+        slot: 1,
         code: None,
         ty: NumberType {
             min: 0_u64,
@@ -719,6 +860,7 @@ impl CreditsItemReader {
         name: "account",
         key: r#""account":"#,
         position: 0,
+        slot: 0,
         code: None,
         ty: TextType { min: 0, max: 100000 },
     };
@@ -726,6 +868,7 @@ impl CreditsItemReader {
         name: "amount",
         key: r#""amount":"#,
         position: 1,
+        slot: 1,
         code: None,
         ty: NumberType {
             min: 0_u64,
@@ -903,8 +1046,11 @@ impl Tool for Compiled {
         let result = draft
             .screen(arena, problems)
             .and_then(|input| {
+                if let Some(detail) = &mut written.detail {
+                    detail.explanation = explain(&input, arena);
+                }
                 let mut findings = KeptFindings::new(arena, true);
-                let output = compute(&input, arena, &mut findings)?;
+                let output = compute(&input, arena, &mut findings, &NoTrace)?;
                 let findings = findings.finish();
                 write_payload(&input, &output, findings, arena, &mut written.payload);
                 write_flags(&input, &output, findings, arena, &mut written.flags);
@@ -929,7 +1075,18 @@ static SPEC: Spec = Spec {
     version: "1.0.0",
     mandate_type: None,
     summary: "Works out the fee on every Token-2022 transfer in a transaction, and what each destination receives.",
-    digest: "sha256:1137019d2af045b168df010b99c4ea8bfad41b315a96cbc0596a3449b43e26ef",
+    digest: "sha256:d150fd941a044882dfaa0f5624e5357d7f43f11b496c4e2d97c7b485fc2607a4",
+    files: &[
+        (
+            "transaction-fees.yaml",
+            "sha256:e27455c5eadb108ca61d2d58056c8cca884b096a9fa3a92bb0cd3e5ceac74ada",
+        ),
+        (
+            "lib/token2022.yaml",
+            "sha256:a80f35cfc548afab3bcc7b35a75167ecca98171eab3639dd10053ba88f1c1f8c",
+        ),
+    ],
+    is_current: true,
     inputs: &[
         InputSpec {
             name: "older_transfer_fee",
@@ -1139,6 +1296,18 @@ static SPEC: Spec = Spec {
             doc: "A destination's total passes 64 bits.",
             source: "",
         },
+    ],
+    cases: &[
+        "declared_fee: when transfer.declared_fee == fee",
+        "declared_fee: otherwise",
+        "credit: when credit.amount == received",
+        "credit: otherwise",
+    ],
+    outcome_signs: &[
+        (Outcome::Refused, "output_payload.verdict", r#""refused""#),
+        (Outcome::Fail, "output_payload.verdict", r#""fail""#),
+        (Outcome::Undetermined, "output_payload.verdict", r#""undetermined""#),
+        (Outcome::Pass, "output_payload.verdict", r#""pass""#),
     ],
     not_proven: &[
         "That the schedules are the mint's, or that these are all the transaction's transfers. Nothing is read from the chain.",

@@ -185,7 +185,7 @@ impl Verdict {
 pub fn evaluate(input: &Input) -> Result<Output, Refusal> {
     let arena = &Arena::new();
     Draft::validate(input, arena)?;
-    compute(input, arena, &mut NoFindings)
+    compute(input, arena, &mut NoFindings, &NoTrace)
 }
 
 /// What each check finds, with its message.
@@ -199,7 +199,7 @@ pub fn findings<'a>(
 ) -> Result<&'a [Finding<'a>], Refusal> {
     Draft::validate(input, arena)?;
     let mut findings = KeptFindings::new(arena, true);
-    compute(input, arena, &mut findings)?;
+    compute(input, arena, &mut findings, &NoTrace)?;
     Ok(findings.finish())
 }
 
@@ -209,6 +209,7 @@ fn compute<'a>(
     input: &Input,
     arena: &'a Arena,
     findings: &mut impl Findings<'a>,
+    trace: &impl Trace,
 ) -> Result<Output, Refusal> {
     let Input {
         older_transfer_fee,
@@ -222,47 +223,177 @@ fn compute<'a>(
         required_amount,
         ..
     } = *input;
-    let schedule: Schedule = if execution_epoch >= newer_transfer_fee.epoch {
-        Schedule::Newer
-    } else {
-        Schedule::Older
+    trace.begin("schedule");
+    let schedule: Schedule = {
+        trace
+            .formula(
+                "if execution_epoch >= newer_transfer_fee.epoch then 'newer' else 'older'",
+                || (
+                    "if ",
+                    execution_epoch,
+                    " >= ",
+                    newer_transfer_fee.epoch,
+                    " then 'newer' else 'older'",
+                ),
+            );
+        if execution_epoch >= newer_transfer_fee.epoch {
+            Schedule::Newer
+        } else {
+            Schedule::Older
+        }
     };
-    let terms: FeeSchedule = self::schedule_in(
-        execution_epoch,
-        older_transfer_fee,
-        newer_transfer_fee,
-    );
-    let fee: u64 = self::fee_on(amount, terms);
-    let net: u64 = amount - fee;
-    let min_pre_fee_for_net: u128 = if net == 0_u64 {
+    trace.result(|| schedule.word());
+    trace.begin("terms");
+    let terms: FeeSchedule = {
+        trace
+            .formula(
+                "schedule_in(execution_epoch, older_transfer_fee, newer_transfer_fee)",
+                || (
+                    "schedule_in(",
+                    execution_epoch,
+                    ", older_transfer_fee, newer_transfer_fee)",
+                ),
+            );
+        self::schedule_in(execution_epoch, older_transfer_fee, newer_transfer_fee, trace)
+    };
+    trace.begin("fee");
+    let fee: u64 = {
+        trace.formula("fee_on(amount, terms)", || ("fee_on(", amount, ", terms)"));
+        self::fee_on(amount, terms, trace)
+    };
+    trace.result(|| fee);
+    trace.begin("net");
+    let net: u64 = {
+        trace.formula("amount - fee", || (amount, " - ", fee));
+        amount - fee
+    };
+    trace.result(|| net);
+    trace.begin("min_pre_fee_for_net");
+    let min_pre_fee_for_net: u128 = if trace
+        .case(
+            "min_pre_fee_for_net: when net == 0",
+            "net == 0",
+            net == 0_u64,
+            || (net, " == 0"),
+        )
+    {
         0_u128
-    } else if terms.transfer_fee_basis_points == 10_000_u64 {
+    } else if trace
+        .case(
+            "min_pre_fee_for_net: when terms.transfer_fee_basis_points == 10000",
+            "terms.transfer_fee_basis_points == 10000",
+            terms.transfer_fee_basis_points == 10_000_u64,
+            || (terms.transfer_fee_basis_points, " == 10000"),
+        )
+    {
+        trace.formula("net + terms.maximum_fee", || (net, " + ", terms.maximum_fee));
         u128::from(net) + u128::from(terms.maximum_fee)
     } else {
+        trace.otherwise("min_pre_fee_for_net: otherwise");
+        trace
+            .formula(
+                "min(ceil(net * 10000 / (10000 - terms.transfer_fee_basis_points)), net + terms.maximum_fee)",
+                || (
+                    "min(ceil(",
+                    net,
+                    " * 10000 / (10000 - ",
+                    terms.transfer_fee_basis_points,
+                    ")), ",
+                    net,
+                    " + ",
+                    terms.maximum_fee,
+                    ")",
+                ),
+            );
         numeric::cap(
-            u128::mul_div(
-                net,
-                10_000_u64,
-                10_000_u64 - terms.transfer_fee_basis_points,
-                Rounding::Ceil,
-            ),
+            {
+                trace
+                    .quotient(
+                        0,
+                        || (
+                            u128::from(net) * 10_000_u128,
+                            10_000_u64 - terms.transfer_fee_basis_points,
+                        ),
+                    );
+                u128::mul_div(
+                    net,
+                    10_000_u64,
+                    10_000_u64 - terms.transfer_fee_basis_points,
+                    Rounding::Ceil,
+                )
+            },
             u128::from(net) + u128::from(terms.maximum_fee),
         )
     };
-    let credited_minus_net: i128 = i128::from(credited_amount) - i128::from(net);
-    let reconciliation: Reconciliation = if credited_amount == net {
+    trace.result(|| min_pre_fee_for_net);
+    trace.begin("credited_minus_net");
+    let credited_minus_net: i128 = {
+        trace.formula("credited_amount - net", || (credited_amount, " - ", net));
+        i128::from(credited_amount) - i128::from(net)
+    };
+    trace.result(|| credited_minus_net);
+    trace.begin("reconciliation");
+    let reconciliation: Reconciliation = if trace
+        .case(
+            "reconciliation: when credited_amount == net",
+            "credited_amount == net",
+            credited_amount == net,
+            || (credited_amount, " == ", net),
+        )
+    {
         Reconciliation::Match
-    } else if credited_amount > net {
+    } else if trace
+        .case(
+            "reconciliation: when credited_amount > net",
+            "credited_amount > net",
+            credited_amount > net,
+            || (credited_amount, " > ", net),
+        )
+    {
         Reconciliation::OverCredited
     } else {
+        trace.otherwise("reconciliation: otherwise");
         Reconciliation::UnderCredited
     };
-    let paths_diverge: Option<bool> = if required_amount.is_some() {
+    trace.result(|| reconciliation.word());
+    trace.begin("paths_diverge");
+    let paths_diverge: Option<bool> = if trace
+        .case(
+            "",
+            "required_amount is present",
+            required_amount.is_some(),
+            || (required_amount, " is present"),
+        )
+    {
+        trace
+            .formula(
+                "(amount == required_amount) != (net >= required_amount)",
+                || (
+                    "(",
+                    amount,
+                    " == ",
+                    proven(required_amount),
+                    ") != (",
+                    net,
+                    " >= ",
+                    proven(required_amount),
+                    ")",
+                ),
+            );
         Some((amount == proven(required_amount)) != (net >= proven(required_amount)))
     } else {
         None::<bool>
     };
-    let credit: Verdict = if credited_amount == net {
+    trace.result(|| paths_diverge);
+    trace.begin("credit");
+    let credit: Verdict = if trace
+        .case(
+            "credit: when credited_amount == net",
+            "credited_amount == net",
+            credited_amount == net,
+            || (credited_amount, " == ", net),
+        )
+    {
         if findings.wanted() {
             let message: &str = arena
                 .join((
@@ -273,7 +404,14 @@ fn compute<'a>(
             findings.add("credit", "pass", message);
         }
         Verdict::Pass
-    } else if credited_amount > net {
+    } else if trace
+        .case(
+            "credit: when credited_amount > net",
+            "credited_amount > net",
+            credited_amount > net,
+            || (credited_amount, " > ", net),
+        )
+    {
         if findings.wanted() {
             let message: &str = arena
                 .join((
@@ -289,6 +427,7 @@ fn compute<'a>(
         }
         Verdict::Fail
     } else {
+        trace.otherwise("credit: otherwise");
         if findings.wanted() {
             let message: &str = arena
                 .join((
@@ -304,15 +443,30 @@ fn compute<'a>(
         }
         Verdict::Fail
     };
-    let declaration: Option<Verdict> = if instruction
-        == Instruction::TransferCheckedWithFee
+    trace.result(|| credit.word());
+    trace.begin("declaration");
+    let declaration: Option<Verdict> = if trace
+        .case(
+            "",
+            "instruction == TransferCheckedWithFee",
+            instruction == Instruction::TransferCheckedWithFee,
+            || (instruction.word(), " == TransferCheckedWithFee"),
+        )
     {
-        if proven(declared_fee) == fee {
+        if trace
+            .case(
+                "declaration: when declared_fee == fee",
+                "declared_fee == fee",
+                proven(declared_fee) == fee,
+                || (proven(declared_fee), " == ", fee),
+            )
+        {
             if findings.wanted() {
                 findings.add("declaration", "pass", "The declared fee is the fee.");
             }
             Some(Verdict::Pass)
         } else {
+            trace.otherwise("declaration: otherwise");
             if findings.wanted() {
                 let message: &str = arena
                     .join((
@@ -329,9 +483,34 @@ fn compute<'a>(
     } else {
         None::<Verdict>
     };
-    let same_schedule: Option<Verdict> = if verifier_epoch.is_some() {
-        if (proven(verifier_epoch) >= newer_transfer_fee.epoch)
-            == (execution_epoch >= newer_transfer_fee.epoch)
+    trace.result(|| declaration.is_some().then(|| proven(declaration).word()));
+    trace.begin("same_schedule");
+    let same_schedule: Option<Verdict> = if trace
+        .case(
+            "",
+            "verifier_epoch is present",
+            verifier_epoch.is_some(),
+            || (verifier_epoch, " is present"),
+        )
+    {
+        if trace
+            .case(
+                "same_schedule: when (verifier_epoch >= newer_transfer_fee.epoch) == (execution_epoch >= newer_transfer_fee.epoch)",
+                "(verifier_epoch >= newer_transfer_fee.epoch) == (execution_epoch >= newer_transfer_fee.epoch)",
+                (proven(verifier_epoch) >= newer_transfer_fee.epoch)
+                    == (execution_epoch >= newer_transfer_fee.epoch),
+                || (
+                    "(",
+                    proven(verifier_epoch),
+                    " >= ",
+                    newer_transfer_fee.epoch,
+                    ") == (",
+                    execution_epoch,
+                    " >= ",
+                    newer_transfer_fee.epoch,
+                    ")",
+                ),
+            )
         {
             if findings.wanted() {
                 let message: &str = arena
@@ -346,6 +525,7 @@ fn compute<'a>(
             }
             Some(Verdict::Pass)
         } else {
+            trace.otherwise("same_schedule: otherwise");
             if findings.wanted() {
                 let message: &str = arena
                     .join((
@@ -362,8 +542,24 @@ fn compute<'a>(
     } else {
         None::<Verdict>
     };
-    let requirement: Option<Verdict> = if required_amount.is_some() {
-        if net >= proven(required_amount) {
+    trace.result(|| same_schedule.is_some().then(|| proven(same_schedule).word()));
+    trace.begin("requirement");
+    let requirement: Option<Verdict> = if trace
+        .case(
+            "",
+            "required_amount is present",
+            required_amount.is_some(),
+            || (required_amount, " is present"),
+        )
+    {
+        if trace
+            .case(
+                "requirement: when net >= required_amount",
+                "net >= required_amount",
+                net >= proven(required_amount),
+                || (net, " >= ", proven(required_amount)),
+            )
+        {
             if findings.wanted() {
                 let message: &str = arena
                     .join((
@@ -377,6 +573,7 @@ fn compute<'a>(
             }
             Some(Verdict::Pass)
         } else {
+            trace.otherwise("requirement: otherwise");
             if findings.wanted() {
                 let message: &str = arena
                     .join((
@@ -395,6 +592,7 @@ fn compute<'a>(
     } else {
         None::<Verdict>
     };
+    trace.result(|| requirement.is_some().then(|| proven(requirement).word()));
     let verdict: Verdict = proven(
         worst::<Verdict>(&[Some(credit), declaration, same_schedule, requirement]),
     );
@@ -415,24 +613,66 @@ fn compute<'a>(
     })
 }
 
+/// The steps of [`compute`], up to its result or its refusal.
+#[cold]
+fn explain<'a>(input: &Input, arena: &'a Arena) -> ::rulemint::Explanation {
+    let recorder = Recorder::default();
+    let _ = compute(input, arena, &mut NoFindings, &recorder);
+    recorder.finish()
+}
+
 /// The newer schedule applies from its epoch on.
 #[inline]
-fn schedule_in(epoch: u64, older: FeeSchedule, newer: FeeSchedule) -> FeeSchedule {
+fn schedule_in(
+    epoch: u64,
+    older: FeeSchedule,
+    newer: FeeSchedule,
+    trace: &impl Trace,
+) -> FeeSchedule {
+    trace
+        .formula(
+            "if epoch >= newer.epoch then newer else older",
+            || ("if ", epoch, " >= ", newer.epoch, " then newer else older"),
+        );
     if epoch >= newer.epoch { newer } else { older }
 }
 
 /// The fee on one transfer, rounded up and then capped.
 #[inline]
-fn fee_on(amount: u64, schedule: FeeSchedule) -> u64 {
-    numeric::cap(
-        u64::cast(
-            u128::mul_div(
+fn fee_on(amount: u64, schedule: FeeSchedule, trace: &impl Trace) -> u64 {
+    trace
+        .formula(
+            "cap(ceil(amount * schedule.transfer_fee_basis_points / 10000), schedule.maximum_fee)",
+            || (
+                "cap(ceil(",
                 amount,
+                " * ",
                 schedule.transfer_fee_basis_points,
-                10_000_u64,
-                Rounding::Ceil,
+                " / 10000), ",
+                schedule.maximum_fee,
+                ")",
             ),
-        ),
+        );
+    numeric::cap(
+        {
+            trace
+                .quotient(
+                    0,
+                    || (
+                        u128::from(amount)
+                            * u128::from(schedule.transfer_fee_basis_points),
+                        10_000_u64,
+                    ),
+                );
+            u64::cast(
+                u128::mul_div(
+                    amount,
+                    schedule.transfer_fee_basis_points,
+                    10_000_u64,
+                    Rounding::Ceil,
+                ),
+            )
+        },
         schedule.maximum_fee,
     )
 }
@@ -511,6 +751,7 @@ impl<'a> Draft {
         name: "older_transfer_fee",
         key: r#""older_transfer_fee":"#,
         position: 0,
+        slot: 6,
         code: Some(&errors::FEE_SCHEDULE_MALFORMED),
         ty: FeeScheduleReader,
     };
@@ -518,6 +759,7 @@ impl<'a> Draft {
         name: "newer_transfer_fee",
         key: r#""newer_transfer_fee":"#,
         position: 1,
+        slot: 5,
         code: Some(&errors::FEE_SCHEDULE_MALFORMED),
         ty: FeeScheduleReader,
     };
@@ -525,6 +767,7 @@ impl<'a> Draft {
         name: "execution_epoch",
         key: r#""execution_epoch":"#,
         position: 2,
+        slot: 3,
         code: Some(&errors::EXECUTION_EPOCH_INVALID),
         ty: NumberType {
             min: 0_u64,
@@ -536,6 +779,7 @@ impl<'a> Draft {
         name: "amount",
         key: r#""amount":"#,
         position: 3,
+        slot: 0,
         code: Some(&errors::AMOUNT_INVALID),
         ty: NumberType {
             min: 0_u64,
@@ -547,6 +791,7 @@ impl<'a> Draft {
         name: "instruction",
         key: r#""instruction":"#,
         position: 4,
+        slot: 4,
         code: Some(&errors::INSTRUCTION_INVALID),
         ty: EnumType(PhantomData),
     };
@@ -554,6 +799,7 @@ impl<'a> Draft {
         name: "declared_fee",
         key: r#""declared_fee":"#,
         position: 5,
+        slot: 2,
         code: Some(&errors::DECLARED_FEE_INVALID),
         ty: NumberType {
             min: 0_u64,
@@ -565,6 +811,7 @@ impl<'a> Draft {
         name: "credited_amount",
         key: r#""credited_amount":"#,
         position: 6,
+        slot: 1,
         code: Some(&errors::CREDITED_AMOUNT_INVALID),
         ty: NumberType {
             min: 0_u64,
@@ -576,6 +823,7 @@ impl<'a> Draft {
         name: "verifier_epoch",
         key: r#""verifier_epoch":"#,
         position: 7,
+        slot: 8,
         code: Some(&errors::VERIFIER_EPOCH_INVALID),
         ty: NumberType {
             min: 0_u64,
@@ -587,6 +835,7 @@ impl<'a> Draft {
         name: "required_amount",
         key: r#""required_amount":"#,
         position: 8,
+        slot: 7,
         code: Some(&errors::REQUIRED_AMOUNT_INVALID),
         ty: NumberType {
             min: 0_u64,
@@ -754,6 +1003,7 @@ impl FeeScheduleReader {
         name: "epoch",
         key: r#""epoch":"#,
         position: 0,
+        slot: 0,
         code: None,
         ty: NumberType {
             min: 0_u64,
@@ -765,6 +1015,7 @@ impl FeeScheduleReader {
         name: "maximum_fee",
         key: r#""maximum_fee":"#,
         position: 1,
+        slot: 1,
         code: None,
         ty: NumberType {
             min: 0_u64,
@@ -776,6 +1027,7 @@ impl FeeScheduleReader {
         name: "transfer_fee_basis_points",
         key: r#""transfer_fee_basis_points":"#,
         position: 2,
+        slot: 2,
         code: None,
         ty: NumberType {
             min: 0_u64,
@@ -1035,8 +1287,11 @@ impl Tool for Compiled {
         let result = draft
             .screen(arena, problems)
             .and_then(|input| {
+                if let Some(detail) = &mut written.detail {
+                    detail.explanation = explain(&input, arena);
+                }
                 let mut findings = KeptFindings::new(arena, written.detail.is_some());
-                let output = compute(&input, arena, &mut findings)?;
+                let output = compute(&input, arena, &mut findings, &NoTrace)?;
                 let findings = findings.finish();
                 write_payload(&input, &output, findings, arena, &mut written.payload);
                 write_flags(&input, &output, findings, arena, &mut written.flags);
@@ -1061,7 +1316,18 @@ static SPEC: Spec = Spec {
     version: "1.0.0",
     mandate_type: Some("settlement_mandate"),
     summary: "Recomputes a Token-2022 transfer fee and reconciles it with the amount credited.",
-    digest: "sha256:0f3016d6fa49cbd0a8f348e34c8a735cdfa21002d22943ca786a79a796c6a148",
+    digest: "sha256:42ef287294570a38fbd31360ea2db2f934e6422d7fe3925e2bc2252b5dd05532",
+    files: &[
+        (
+            "art-715-token2022-transfer-fee-reconciler.yaml",
+            "sha256:6cb752a7491c8ecabe46c7ca53df4f0fe4640064a12d820f5cf094a0e0507aba",
+        ),
+        (
+            "lib/token2022.yaml",
+            "sha256:a80f35cfc548afab3bcc7b35a75167ecca98171eab3639dd10053ba88f1c1f8c",
+        ),
+    ],
+    is_current: true,
     inputs: &[
         InputSpec {
             name: "older_transfer_fee",
@@ -1321,6 +1587,36 @@ static SPEC: Spec = Spec {
             doc: "The transfer ran before both schedules.",
             source: "",
         },
+    ],
+    cases: &[
+        "min_pre_fee_for_net: when net == 0",
+        "min_pre_fee_for_net: when terms.transfer_fee_basis_points == 10000",
+        "min_pre_fee_for_net: otherwise",
+        "reconciliation: when credited_amount == net",
+        "reconciliation: when credited_amount > net",
+        "reconciliation: otherwise",
+        "credit: when credited_amount == net",
+        "credit: when credited_amount > net",
+        "credit: otherwise",
+        "declaration: when declared_fee == fee",
+        "declaration: otherwise",
+        "same_schedule: when (verifier_epoch >= newer_transfer_fee.epoch) == (execution_epoch >= newer_transfer_fee.epoch)",
+        "same_schedule: otherwise",
+        "requirement: when net >= required_amount",
+        "requirement: otherwise",
+    ],
+    outcome_signs: &[
+        (Outcome::Refused, "output_payload.reconciliation", "null"),
+        (Outcome::Fail, "output_payload.reconciliation", r#""OVER_CREDITED""#),
+        (Outcome::Fail, "output_payload.reconciliation", r#""UNDER_CREDITED""#),
+        (Outcome::Fail, "output_payload.fee_mismatch", r#""FeeMismatch""#),
+        (Outcome::Fail, "output_payload.epoch_race", r#""EPOCH_SCHEDULE_DIVERGENCE""#),
+        (
+            Outcome::Fail,
+            "output_payload.consumer_view.x402_balance_delta_path_accept",
+            "false",
+        ),
+        (Outcome::Pass, "output_payload.reconciliation", r#""MATCH""#),
     ],
     not_proven: &[
         "That the schedules are the mint's, or that the transfer ran in that epoch. Nothing is read from the chain.",

@@ -129,7 +129,7 @@ impl Verdict {
 pub fn evaluate(input: &Input) -> Result<Output, Refusal> {
     let arena = &Arena::new();
     Draft::validate(input, arena)?;
-    compute(input, arena, &mut NoFindings)
+    compute(input, arena, &mut NoFindings, &NoTrace)
 }
 
 /// What each check finds, with its message.
@@ -143,7 +143,7 @@ pub fn findings<'a>(
 ) -> Result<&'a [Finding<'a>], Refusal> {
     Draft::validate(input, arena)?;
     let mut findings = KeptFindings::new(arena, true);
-    compute(input, arena, &mut findings)?;
+    compute(input, arena, &mut findings, &NoTrace)?;
     Ok(findings.finish())
 }
 
@@ -153,33 +153,132 @@ fn compute<'a>(
     input: &Input,
     arena: &'a Arena,
     findings: &mut impl Findings<'a>,
+    trace: &impl Trace,
 ) -> Result<Output, Refusal> {
     let Input { tick_lower, tick_upper, sqrt_price_x96, liquidity, operation, .. } = *input;
-    let lower: U256 = self::sqrt_price_at(tick_lower);
-    let upper: U256 = self::sqrt_price_at(tick_upper);
-    let price: U256 = numeric::cap(Ord::max(sqrt_price_x96, lower), upper);
-    let rounding: Rounding2 = if operation == Operation::Mint {
-        Rounding2::Up
-    } else {
-        Rounding2::Down
+    trace.begin("lower");
+    let lower: U256 = {
+        trace
+            .formula(
+                "sqrt_price_at(tick_lower)",
+                || ("sqrt_price_at(", tick_lower, ")"),
+            );
+        self::sqrt_price_at(tick_lower, trace)
     };
-    let amount0: U256 = U256::cast(
-        U512::mul_div(
-            U256::cast(liquidity)
-                * U256::cast(79_228_162_514_264_337_593_543_950_336_u128),
-            upper - price,
-            U512::cast(upper) * U512::cast(price),
-            if rounding == Rounding2::Down { Rounding::Down } else { Rounding::Up },
-        ),
-    );
-    let amount1: U256 = U256::cast(
-        U512::mul_div(
-            liquidity,
-            numeric::abs(I256::cast(price) - I256::cast(lower)),
-            79_228_162_514_264_337_593_543_950_336_u128,
-            if rounding == Rounding2::Down { Rounding::Down } else { Rounding::Up },
-        ),
-    );
+    trace.result(|| lower);
+    trace.begin("upper");
+    let upper: U256 = {
+        trace
+            .formula(
+                "sqrt_price_at(tick_upper)",
+                || ("sqrt_price_at(", tick_upper, ")"),
+            );
+        self::sqrt_price_at(tick_upper, trace)
+    };
+    trace.result(|| upper);
+    trace.begin("price");
+    let price: U256 = {
+        trace
+            .formula(
+                "min(max(sqrt_price_x96, lower), upper)",
+                || ("min(max(", sqrt_price_x96, ", ", lower, "), ", upper, ")"),
+            );
+        numeric::cap(Ord::max(sqrt_price_x96, lower), upper)
+    };
+    trace.result(|| price);
+    trace.begin("rounding");
+    let rounding: Rounding2 = {
+        trace
+            .formula(
+                "if operation == mint then up else down",
+                || ("if ", operation.word(), " == mint then up else down"),
+            );
+        if operation == Operation::Mint { Rounding2::Up } else { Rounding2::Down }
+    };
+    trace.result(|| rounding.word());
+    trace.begin("amount0");
+    let amount0: U256 = {
+        trace
+            .formula(
+                "round(liquidity * 2^96 * (upper - price) / (upper * price), 0, rounding)",
+                || (
+                    (
+                        "round(",
+                        liquidity,
+                        " * 2^96 * (",
+                        upper,
+                        " - ",
+                        price,
+                        ") / (",
+                        upper,
+                        " * ",
+                        price,
+                        "), 0, ",
+                        rounding.word(),
+                    ),
+                    (")",),
+                ),
+            );
+        trace
+            .quotient(
+                0,
+                || (
+                    U512::cast(
+                        U256::cast(liquidity)
+                            * U256::cast(79_228_162_514_264_337_593_543_950_336_u128),
+                    ) * U512::cast(upper - price),
+                    U512::cast(upper) * U512::cast(price),
+                ),
+            );
+        U256::cast(
+            U512::mul_div(
+                U256::cast(liquidity)
+                    * U256::cast(79_228_162_514_264_337_593_543_950_336_u128),
+                upper - price,
+                U512::cast(upper) * U512::cast(price),
+                if rounding == Rounding2::Down { Rounding::Down } else { Rounding::Up },
+            ),
+        )
+    };
+    trace.result(|| amount0);
+    trace.begin("amount1");
+    let amount1: U256 = {
+        trace
+            .formula(
+                "round(liquidity * abs(price - lower) / 2^96, 0, rounding)",
+                || (
+                    "round(",
+                    liquidity,
+                    " * abs(",
+                    price,
+                    " - ",
+                    lower,
+                    ") / 2^96, 0, ",
+                    rounding.word(),
+                    ")",
+                ),
+            );
+        trace
+            .quotient(
+                0,
+                || (
+                    U512::cast(liquidity)
+                        * U512::cast(
+                            numeric::abs(I256::cast(price) - I256::cast(lower)),
+                        ),
+                    79_228_162_514_264_337_593_543_950_336_u128,
+                ),
+            );
+        U256::cast(
+            U512::mul_div(
+                liquidity,
+                numeric::abs(I256::cast(price) - I256::cast(lower)),
+                79_228_162_514_264_337_593_543_950_336_u128,
+                if rounding == Rounding2::Down { Rounding::Down } else { Rounding::Up },
+            ),
+        )
+    };
+    trace.result(|| amount1);
     let verdict: Verdict = worst::<Verdict>(&[]).unwrap_or(Verdict::Undetermined);
     Ok(Output {
         verdict,
@@ -190,6 +289,14 @@ fn compute<'a>(
         amount0,
         amount1,
     })
+}
+
+/// The steps of [`compute`], up to its result or its refusal.
+#[cold]
+fn explain<'a>(input: &Input, arena: &'a Arena) -> ::rulemint::Explanation {
+    let recorder = Recorder::default();
+    let _ = compute(input, arena, &mut NoFindings, &recorder);
+    recorder.finish()
 }
 
 const TWO_TO_THE_128: U256 = numeric::uint("340282366920938463463374607431768211456");
@@ -283,20 +390,43 @@ const LARGEST_U256: U256 = numeric::uint(
 
 /// sqrt(1.0001)^tick times 2^96, rounded at each step as the pool does.
 #[inline]
-fn sqrt_price_at(tick: i64) -> U256 {
+fn sqrt_price_at(tick: i64, trace: &impl Trace) -> U256 {
     let mut ratio: U256 = TWO_TO_THE_128;
     for row in FACTORS.iter().copied() {
         if u64::cast(numeric::abs(tick)) & row.ticks != 0_u64 {
-            let next_ratio: u128 = u128::cast(
-                numeric::shift_right(ratio * U256::cast(row.factor), 128),
-            );
+            let next_ratio: u128 = {
+                trace
+                    .formula(
+                        "floor(ratio * row.factor / 2^128)",
+                        || ("floor(", ratio, " * ", row.factor, " / 2^128)"),
+                    );
+                trace.quotient(0, || (ratio * U256::cast(row.factor), TWO_TO_THE_128));
+                u128::cast(numeric::shift_right(ratio * U256::cast(row.factor), 128))
+            };
             ratio = U256::cast(next_ratio);
         }
     }
-    numeric::ceil(
-        if tick > 0_i64 { numeric::floor(LARGEST_U256, ratio) } else { ratio },
-        U256::cast(4_294_967_296_u64),
-    )
+    trace
+        .formula(
+            "ceil((if tick > 0 then floor((2^256 - 1) / ratio) else ratio) / 2^32)",
+            || (
+                "ceil((if ",
+                tick,
+                " > 0 then floor((2^256 - 1) / ",
+                ratio,
+                ") else ",
+                ratio,
+                ") / 2^32)",
+            ),
+        );
+    let unrounded: U256 = if tick > 0_i64 {
+        trace.quotient(0, || (LARGEST_U256, ratio));
+        numeric::floor(LARGEST_U256, ratio)
+    } else {
+        ratio
+    };
+    trace.quotient(0, || (unrounded, 4_294_967_296_u64));
+    numeric::ceil(unrounded, U256::cast(4_294_967_296_u64))
 }
 
 const LARGE_NUMBER: U256 = numeric::uint(
@@ -333,6 +463,7 @@ impl<'a> Draft {
         name: "tick_lower",
         key: r#""tick_lower":"#,
         position: 0,
+        slot: 3,
         code: None,
         ty: NumberType {
             min: -887_272_i64,
@@ -344,6 +475,7 @@ impl<'a> Draft {
         name: "tick_upper",
         key: r#""tick_upper":"#,
         position: 1,
+        slot: 4,
         code: None,
         ty: NumberType {
             min: -887_272_i64,
@@ -355,6 +487,7 @@ impl<'a> Draft {
         name: "sqrt_price_x96",
         key: r#""sqrt_price_x96":"#,
         position: 2,
+        slot: 2,
         code: None,
         ty: NumberType {
             min: numeric::uint("0"),
@@ -366,6 +499,7 @@ impl<'a> Draft {
         name: "liquidity",
         key: r#""liquidity":"#,
         position: 3,
+        slot: 0,
         code: None,
         ty: NumberType {
             min: 0_u128,
@@ -377,6 +511,7 @@ impl<'a> Draft {
         name: "operation",
         key: r#""operation":"#,
         position: 4,
+        slot: 1,
         code: None,
         ty: EnumType(PhantomData),
     };
@@ -613,8 +748,11 @@ impl Tool for Compiled {
         let result = draft
             .screen(arena, problems)
             .and_then(|input| {
+                if let Some(detail) = &mut written.detail {
+                    detail.explanation = explain(&input, arena);
+                }
                 let mut findings = KeptFindings::new(arena, true);
-                let output = compute(&input, arena, &mut findings)?;
+                let output = compute(&input, arena, &mut findings, &NoTrace)?;
                 let findings = findings.finish();
                 write_payload(&input, &output, findings, arena, &mut written.payload);
                 write_flags(&input, &output, findings, arena, &mut written.flags);
@@ -639,7 +777,14 @@ static SPEC: Spec = Spec {
     version: "1.0.0",
     mandate_type: None,
     summary: "Works out the two token amounts behind a position of concentrated liquidity.",
-    digest: "sha256:c4807064dd05eb025c28226b2d225a4044001ffbc1f7bd956d9cb41a5d68066b",
+    digest: "sha256:df8cef82b33d76c3ac7ff6c66b631410e6e9ce440aeec9c4da899375a99dbfb9",
+    files: &[
+        (
+            "v3-position.yaml",
+            "sha256:df8cef82b33d76c3ac7ff6c66b631410e6e9ce440aeec9c4da899375a99dbfb9",
+        ),
+    ],
+    is_current: true,
     inputs: &[
         InputSpec {
             name: "tick_lower",
@@ -736,6 +881,13 @@ static SPEC: Spec = Spec {
             doc: "No pool can have this price.",
             source: "",
         },
+    ],
+    cases: &[],
+    outcome_signs: &[
+        (Outcome::Refused, "output_payload.verdict", r#""refused""#),
+        (Outcome::Fail, "output_payload.verdict", r#""fail""#),
+        (Outcome::Undetermined, "output_payload.verdict", r#""undetermined""#),
+        (Outcome::Pass, "output_payload.verdict", r#""pass""#),
     ],
     not_proven: &[
         "That the price is the pool's. Nothing is read from the chain.",

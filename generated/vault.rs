@@ -111,7 +111,7 @@ impl Verdict {
 pub fn evaluate(input: &Input) -> Result<Output, Refusal> {
     let arena = &Arena::new();
     Draft::validate(input, arena)?;
-    compute(input, arena, &mut NoFindings)
+    compute(input, arena, &mut NoFindings, &NoTrace)
 }
 
 /// What each check finds, with its message.
@@ -125,7 +125,7 @@ pub fn findings<'a>(
 ) -> Result<&'a [Finding<'a>], Refusal> {
     Draft::validate(input, arena)?;
     let mut findings = KeptFindings::new(arena, true);
-    compute(input, arena, &mut findings)?;
+    compute(input, arena, &mut findings, &NoTrace)?;
     Ok(findings.finish())
 }
 
@@ -135,6 +135,7 @@ fn compute<'a>(
     input: &Input,
     arena: &'a Arena,
     findings: &mut impl Findings<'a>,
+    trace: &impl Trace,
 ) -> Result<Output, Refusal> {
     let Input {
         total_assets,
@@ -145,8 +146,12 @@ fn compute<'a>(
         claimed,
         ..
     } = *input;
+    trace.begin("assets");
     let assets: U256 = {
-        let unchecked: U512 = U512::cast(total_assets) + U512::cast(1_u64);
+        let unchecked: U512 = {
+            trace.formula("total_assets + 1", || (total_assets, " + 1"));
+            U512::cast(total_assets) + U512::cast(1_u64)
+        };
         if unchecked <= LARGEST_U256 {
             U256::cast(unchecked)
         } else {
@@ -158,9 +163,18 @@ fn compute<'a>(
             );
         }
     };
+    trace.result(|| assets);
+    trace.begin("shares");
     let shares: U256 = {
-        let unchecked: U512 = U512::cast(total_supply)
-            + U512::cast(numeric::pow(U256::cast(10_u64), decimals_offset));
+        let unchecked: U512 = {
+            trace
+                .formula(
+                    "total_supply + 10 ^ decimals_offset",
+                    || (total_supply, " + 10 ^ ", decimals_offset),
+                );
+            U512::cast(total_supply)
+                + U512::cast(numeric::pow(U256::cast(10_u64), decimals_offset))
+        };
         if unchecked <= LARGEST_U256 {
             U256::cast(unchecked)
         } else {
@@ -172,14 +186,68 @@ fn compute<'a>(
             );
         }
     };
+    trace.result(|| shares);
+    trace.begin("result");
     let result: U256 = {
-        let unchecked: U512 = if operation == Operation::Deposit {
+        let unchecked: U512 = if trace
+            .case(
+                "result: when operation == deposit",
+                "operation == deposit",
+                operation == Operation::Deposit,
+                || (operation.word(), " == deposit"),
+            )
+        {
+            trace
+                .formula(
+                    "floor(amount * shares / assets)",
+                    || ("floor(", amount, " * ", shares, " / ", assets, ")"),
+                );
+            trace.quotient(0, || (U512::cast(amount) * U512::cast(shares), assets));
             U512::mul_div(amount, shares, assets, Rounding::Floor)
-        } else if operation == Operation::Mint {
+        } else if trace
+            .case(
+                "result: when operation == mint",
+                "operation == mint",
+                operation == Operation::Mint,
+                || (operation.word(), " == mint"),
+            )
+        {
+            trace
+                .formula(
+                    "ceil(amount * assets / shares)",
+                    || ("ceil(", amount, " * ", assets, " / ", shares, ")"),
+                );
+            trace.quotient(0, || (U512::cast(amount) * U512::cast(assets), shares));
             U512::mul_div(amount, assets, shares, Rounding::Ceil)
-        } else if operation == Operation::Withdraw {
+        } else if trace
+            .case(
+                "result: when operation == withdraw",
+                "operation == withdraw",
+                operation == Operation::Withdraw,
+                || (operation.word(), " == withdraw"),
+            )
+        {
+            trace
+                .formula(
+                    "ceil(amount * shares / assets)",
+                    || ("ceil(", amount, " * ", shares, " / ", assets, ")"),
+                );
+            trace.quotient(0, || (U512::cast(amount) * U512::cast(shares), assets));
             U512::mul_div(amount, shares, assets, Rounding::Ceil)
         } else {
+            trace
+                .case(
+                    "result: when operation == redeem",
+                    "operation == redeem",
+                    true,
+                    || (operation.word(), " == redeem"),
+                );
+            trace
+                .formula(
+                    "floor(amount * assets / shares)",
+                    || ("floor(", amount, " * ", assets, " / ", shares, ")"),
+                );
+            trace.quotient(0, || (U512::cast(amount) * U512::cast(assets), shares));
             U512::mul_div(amount, assets, shares, Rounding::Floor)
         };
         if unchecked <= LARGEST_U256 {
@@ -198,25 +266,51 @@ fn compute<'a>(
             );
         }
     };
-    let difference: Option<I512> = if claimed.is_some() {
-        Some(I512::cast(proven(claimed)) - I512::cast(result))
-    } else {
-        None::<I512>
+    trace.result(|| result);
+    trace.begin("difference");
+    let difference: Option<I512> = {
+        trace
+            .formula(
+                "if claimed is present then claimed - result",
+                || ("if ", claimed, " is present then ", claimed, " - ", result),
+            );
+        if claimed.is_some() {
+            Some(I512::cast(proven(claimed)) - I512::cast(result))
+        } else {
+            None::<I512>
+        }
     };
-    let claim: Verdict = if claimed.is_none() {
+    trace.result(|| difference);
+    trace.begin("claim");
+    let claim: Verdict = if trace
+        .case(
+            "claim: when claimed is absent",
+            "claimed is absent",
+            claimed.is_none(),
+            || (claimed, " is absent"),
+        )
+    {
         if findings.wanted() {
             let message: &str = arena
                 .join(("There is no claim to compare with result (", result, ")."));
             findings.add("claim", "undetermined", message);
         }
         Verdict::Undetermined
-    } else if proven(claimed) == result {
+    } else if trace
+        .case(
+            "claim: when claimed == result",
+            "claimed == result",
+            proven(claimed) == result,
+            || (proven(claimed), " == ", result),
+        )
+    {
         if findings.wanted() {
             let message: &str = arena.join(("The claim equals result (", result, ")."));
             findings.add("claim", "pass", message);
         }
         Verdict::Pass
     } else {
+        trace.otherwise("claim: otherwise");
         if findings.wanted() {
             let message: &str = arena
                 .join((
@@ -232,6 +326,7 @@ fn compute<'a>(
         }
         Verdict::Fail
     };
+    trace.result(|| claim.word());
     let verdict: Verdict = proven(worst::<Verdict>(&[Some(claim)]));
     Ok(Output {
         verdict,
@@ -241,6 +336,14 @@ fn compute<'a>(
         difference,
         claim,
     })
+}
+
+/// The steps of [`compute`], up to its result or its refusal.
+#[cold]
+fn explain<'a>(input: &Input, arena: &'a Arena) -> ::rulemint::Explanation {
+    let recorder = Recorder::default();
+    let _ = compute(input, arena, &mut NoFindings, &recorder);
+    recorder.finish()
 }
 
 const LARGEST_U256: U512 = numeric::uint(
@@ -285,6 +388,7 @@ impl<'a> Draft {
         name: "total_assets",
         key: r#""total_assets":"#,
         position: 0,
+        slot: 4,
         code: None,
         ty: NumberType {
             min: numeric::uint("0"),
@@ -298,6 +402,7 @@ impl<'a> Draft {
         name: "total_supply",
         key: r#""total_supply":"#,
         position: 1,
+        slot: 5,
         code: None,
         ty: NumberType {
             min: numeric::uint("0"),
@@ -311,6 +416,7 @@ impl<'a> Draft {
         name: "decimals_offset",
         key: r#""decimals_offset":"#,
         position: 2,
+        slot: 2,
         code: None,
         ty: NumberType {
             min: 0_u64,
@@ -322,6 +428,7 @@ impl<'a> Draft {
         name: "operation",
         key: r#""operation":"#,
         position: 3,
+        slot: 3,
         code: None,
         ty: EnumType(PhantomData),
     };
@@ -329,6 +436,7 @@ impl<'a> Draft {
         name: "amount",
         key: r#""amount":"#,
         position: 4,
+        slot: 0,
         code: None,
         ty: NumberType {
             min: numeric::uint("0"),
@@ -342,6 +450,7 @@ impl<'a> Draft {
         name: "claimed",
         key: r#""claimed":"#,
         position: 5,
+        slot: 1,
         code: None,
         ty: NumberType {
             min: numeric::uint("0"),
@@ -582,8 +691,11 @@ impl Tool for Compiled {
         let result = draft
             .screen(arena, problems)
             .and_then(|input| {
+                if let Some(detail) = &mut written.detail {
+                    detail.explanation = explain(&input, arena);
+                }
                 let mut findings = KeptFindings::new(arena, true);
-                let output = compute(&input, arena, &mut findings)?;
+                let output = compute(&input, arena, &mut findings, &NoTrace)?;
                 let findings = findings.finish();
                 write_payload(&input, &output, findings, arena, &mut written.payload);
                 write_flags(&input, &output, findings, arena, &mut written.flags);
@@ -608,7 +720,14 @@ static SPEC: Spec = Spec {
     version: "1.0.0",
     mandate_type: None,
     summary: "Previews a deposit, mint, withdrawal or redemption in an ERC-4626 vault with virtual shares.",
-    digest: "sha256:6f489e172ff5af817e3dece0de2aee0cfb1b29f033bea2d0db777e23e83b37bd",
+    digest: "sha256:56efef8c1e3716c4eb10730c4ad3dfdfe3555612e56c88814028f9e728afa062",
+    files: &[
+        (
+            "vault.yaml",
+            "sha256:56efef8c1e3716c4eb10730c4ad3dfdfe3555612e56c88814028f9e728afa062",
+        ),
+    ],
+    is_current: true,
     inputs: &[
         InputSpec {
             name: "total_assets",
@@ -715,6 +834,21 @@ static SPEC: Spec = Spec {
             doc: "The result passes 256 bits.",
             source: "",
         },
+    ],
+    cases: &[
+        "result: when operation == deposit",
+        "result: when operation == mint",
+        "result: when operation == withdraw",
+        "result: when operation == redeem",
+        "claim: when claimed is absent",
+        "claim: when claimed == result",
+        "claim: otherwise",
+    ],
+    outcome_signs: &[
+        (Outcome::Refused, "output_payload.verdict", r#""refused""#),
+        (Outcome::Fail, "output_payload.verdict", r#""fail""#),
+        (Outcome::Undetermined, "output_payload.verdict", r#""undetermined""#),
+        (Outcome::Pass, "output_payload.verdict", r#""pass""#),
     ],
     not_proven: &[
         "That the totals are the vault's. Nothing is read from the chain.",

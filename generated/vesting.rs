@@ -82,7 +82,7 @@ impl Verdict {
 pub fn evaluate(input: &Input) -> Result<Output, Refusal> {
     let arena = &Arena::new();
     Draft::validate(input, arena)?;
-    compute(input, arena, &mut NoFindings)
+    compute(input, arena, &mut NoFindings, &NoTrace)
 }
 
 /// What each check finds, with its message.
@@ -96,7 +96,7 @@ pub fn findings<'a>(
 ) -> Result<&'a [Finding<'a>], Refusal> {
     Draft::validate(input, arena)?;
     let mut findings = KeptFindings::new(arena, true);
-    compute(input, arena, &mut findings)?;
+    compute(input, arena, &mut findings, &NoTrace)?;
     Ok(findings.finish())
 }
 
@@ -106,13 +106,37 @@ fn compute<'a>(
     input: &Input,
     arena: &'a Arena,
     findings: &mut impl Findings<'a>,
+    trace: &impl Trace,
 ) -> Result<Output, Refusal> {
     let Input { total_allocation, released, start, duration, cliff, at, claimed, .. } = *input;
-    let vested: U256 = if at < start + cliff {
+    trace.begin("vested");
+    let vested: U256 = if trace
+        .case(
+            "vested: when at < start + cliff",
+            "at < start + cliff",
+            at < start + cliff,
+            || (at, " < ", start, " + ", cliff),
+        )
+    {
         U256::cast(0_u64)
-    } else if u128::from(at) >= u128::from(start) + u128::from(duration) {
+    } else if trace
+        .case(
+            "vested: when at >= start + duration",
+            "at >= start + duration",
+            u128::from(at) >= u128::from(start) + u128::from(duration),
+            || (at, " >= ", start, " + ", duration),
+        )
+    {
+        trace.formula("total_allocation", || total_allocation);
         total_allocation
-    } else if U512::cast(total_allocation) * U512::cast(at - start) >= TWO_TO_THE_256 {
+    } else if trace
+        .case(
+            "vested: when total_allocation * (at - start) >= 2^256",
+            "total_allocation * (at - start) >= 2^256",
+            U512::cast(total_allocation) * U512::cast(at - start) >= TWO_TO_THE_256,
+            || (total_allocation, " * (", at, " - ", start, ") >= 2^256"),
+        )
+    {
         return Err(
             Refusal::new(
                 &errors::VESTING_OVERFLOW,
@@ -125,17 +149,61 @@ fn compute<'a>(
             ),
         );
     } else {
+        trace.otherwise("vested: otherwise");
+        trace
+            .formula(
+                "floor(total_allocation * (at - start) / duration)",
+                || (
+                    "floor(",
+                    total_allocation,
+                    " * (",
+                    at,
+                    " - ",
+                    start,
+                    ") / ",
+                    duration,
+                    ")",
+                ),
+            );
+        trace.quotient(0, || (total_allocation * U256::cast(at - start), duration));
         U256::mul_div(total_allocation, at - start, duration, Rounding::Floor)
     };
-    let releasable: U256 = U256::cast(
-        Ord::max(I512::cast(vested) - I512::cast(released), I512::cast(0_u64)),
-    );
-    let difference: Option<I512> = if claimed.is_some() {
-        Some(I512::cast(proven(claimed)) - I512::cast(releasable))
-    } else {
-        None::<I512>
+    trace.result(|| vested);
+    trace.begin("releasable");
+    let releasable: U256 = {
+        trace
+            .formula(
+                "max(vested - released, 0)",
+                || ("max(", vested, " - ", released, ", 0)"),
+            );
+        U256::cast(
+            Ord::max(I512::cast(vested) - I512::cast(released), I512::cast(0_u64)),
+        )
     };
-    let release: Verdict = if released <= vested {
+    trace.result(|| releasable);
+    trace.begin("difference");
+    let difference: Option<I512> = {
+        trace
+            .formula(
+                "if claimed is present then claimed - releasable",
+                || ("if ", claimed, " is present then ", claimed, " - ", releasable),
+            );
+        if claimed.is_some() {
+            Some(I512::cast(proven(claimed)) - I512::cast(releasable))
+        } else {
+            None::<I512>
+        }
+    };
+    trace.result(|| difference);
+    trace.begin("release");
+    let release: Verdict = if trace
+        .case(
+            "release: when released <= vested",
+            "released <= vested",
+            released <= vested,
+            || (released, " <= ", vested),
+        )
+    {
         if findings.wanted() {
             let message: &str = arena
                 .join((
@@ -149,6 +217,7 @@ fn compute<'a>(
         }
         Verdict::Pass
     } else {
+        trace.otherwise("release: otherwise");
         if findings.wanted() {
             let message: &str = arena
                 .join((
@@ -164,7 +233,16 @@ fn compute<'a>(
         }
         Verdict::Fail
     };
-    let claim: Verdict = if claimed.is_none() {
+    trace.result(|| release.word());
+    trace.begin("claim");
+    let claim: Verdict = if trace
+        .case(
+            "claim: when claimed is absent",
+            "claimed is absent",
+            claimed.is_none(),
+            || (claimed, " is absent"),
+        )
+    {
         if findings.wanted() {
             let message: &str = arena
                 .join((
@@ -175,7 +253,14 @@ fn compute<'a>(
             findings.add("claim", "undetermined", message);
         }
         Verdict::Undetermined
-    } else if proven(claimed) == releasable {
+    } else if trace
+        .case(
+            "claim: when claimed == releasable",
+            "claimed == releasable",
+            proven(claimed) == releasable,
+            || (proven(claimed), " == ", releasable),
+        )
+    {
         if findings.wanted() {
             let message: &str = arena
                 .join(("The claim equals releasable (", releasable, ")."));
@@ -183,6 +268,7 @@ fn compute<'a>(
         }
         Verdict::Pass
     } else {
+        trace.otherwise("claim: otherwise");
         if findings.wanted() {
             let message: &str = arena
                 .join((
@@ -198,6 +284,7 @@ fn compute<'a>(
         }
         Verdict::Fail
     };
+    trace.result(|| claim.word());
     let verdict: Verdict = proven(worst::<Verdict>(&[Some(release), Some(claim)]));
     Ok(Output {
         verdict,
@@ -207,6 +294,14 @@ fn compute<'a>(
         release,
         claim,
     })
+}
+
+/// The steps of [`compute`], up to its result or its refusal.
+#[cold]
+fn explain<'a>(input: &Input, arena: &'a Arena) -> ::rulemint::Explanation {
+    let recorder = Recorder::default();
+    let _ = compute(input, arena, &mut NoFindings, &recorder);
+    recorder.finish()
 }
 
 const TWO_TO_THE_256: U512 = numeric::uint(
@@ -250,6 +345,7 @@ impl<'a> Draft {
         name: "total_allocation",
         key: r#""total_allocation":"#,
         position: 0,
+        slot: 6,
         code: None,
         ty: NumberType {
             min: numeric::uint("0"),
@@ -263,6 +359,7 @@ impl<'a> Draft {
         name: "released",
         key: r#""released":"#,
         position: 1,
+        slot: 4,
         code: None,
         ty: NumberType {
             min: numeric::uint("0"),
@@ -276,6 +373,7 @@ impl<'a> Draft {
         name: "start",
         key: r#""start":"#,
         position: 2,
+        slot: 5,
         code: None,
         ty: NumberType {
             min: 0_u64,
@@ -287,6 +385,7 @@ impl<'a> Draft {
         name: "duration",
         key: r#""duration":"#,
         position: 3,
+        slot: 3,
         code: None,
         ty: NumberType {
             min: 0_u64,
@@ -298,6 +397,7 @@ impl<'a> Draft {
         name: "cliff",
         key: r#""cliff":"#,
         position: 4,
+        slot: 2,
         code: None,
         ty: NumberType {
             min: 0_u64,
@@ -309,6 +409,7 @@ impl<'a> Draft {
         name: "at",
         key: r#""at":"#,
         position: 5,
+        slot: 0,
         code: None,
         ty: NumberType {
             min: 0_u64,
@@ -320,6 +421,7 @@ impl<'a> Draft {
         name: "claimed",
         key: r#""claimed":"#,
         position: 6,
+        slot: 1,
         code: None,
         ty: NumberType {
             min: numeric::uint("0"),
@@ -587,8 +689,11 @@ impl Tool for Compiled {
         let result = draft
             .screen(arena, problems)
             .and_then(|input| {
+                if let Some(detail) = &mut written.detail {
+                    detail.explanation = explain(&input, arena);
+                }
                 let mut findings = KeptFindings::new(arena, true);
-                let output = compute(&input, arena, &mut findings)?;
+                let output = compute(&input, arena, &mut findings, &NoTrace)?;
                 let findings = findings.finish();
                 write_payload(&input, &output, findings, arena, &mut written.payload);
                 write_flags(&input, &output, findings, arena, &mut written.flags);
@@ -613,7 +718,14 @@ static SPEC: Spec = Spec {
     version: "1.0.0",
     mandate_type: None,
     summary: "Works out what has vested, and what can be released, under linear vesting with a cliff.",
-    digest: "sha256:c0e50b123287e4bc704b15dc81845dd989fce28b3f21a68c7153e6bcbc1c10e2",
+    digest: "sha256:2a700ed3ab2a503d583e55b91618e359ceb274e840cee06085b8465ec6a7dc64",
+    files: &[
+        (
+            "vesting.yaml",
+            "sha256:2a700ed3ab2a503d583e55b91618e359ceb274e840cee06085b8465ec6a7dc64",
+        ),
+    ],
+    is_current: true,
     inputs: &[
         InputSpec {
             name: "total_allocation",
@@ -729,6 +841,23 @@ static SPEC: Spec = Spec {
             doc: "The wallet's own product passes 256 bits.",
             source: "",
         },
+    ],
+    cases: &[
+        "vested: when at < start + cliff",
+        "vested: when at >= start + duration",
+        "vested: when total_allocation * (at - start) >= 2^256",
+        "vested: otherwise",
+        "release: when released <= vested",
+        "release: otherwise",
+        "claim: when claimed is absent",
+        "claim: when claimed == releasable",
+        "claim: otherwise",
+    ],
+    outcome_signs: &[
+        (Outcome::Refused, "output_payload.verdict", r#""refused""#),
+        (Outcome::Fail, "output_payload.verdict", r#""fail""#),
+        (Outcome::Undetermined, "output_payload.verdict", r#""undetermined""#),
+        (Outcome::Pass, "output_payload.verdict", r#""pass""#),
     ],
     not_proven: &[
         "That the schedule and the amounts are the wallet's. Nothing is read from the chain.",

@@ -1,3 +1,5 @@
+# yaml-language-server: $schema=../generated/spec.schema.json
+
 id: accrued-interest
 version: 1.0.0
 summary: Works out simple interest between two dates under a day-count convention.

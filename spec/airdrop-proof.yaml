@@ -1,3 +1,5 @@
+# yaml-language-server: $schema=../generated/spec.schema.json
+
 id: airdrop-proof
 version: 1.0.0
 summary: Checks that an allocation is in a Merkle root, as OpenZeppelin's standard tree builds it.

@@ -1,3 +1,5 @@
+# yaml-language-server: $schema=../generated/spec.schema.json
+
 id: art-608-erc2981-royalty-calculator
 name: royalty
 version: 1.0.0
@@ -108,5 +110,8 @@ refusal:                         # here an input that is not usable is absent
     related_tools: "{related_tools}"
     not_proven: "{not_proven}"
     scope_note: "{scope_note}"
+
+outcome_signs:
+  - {outcome: refused, at: output_payload.findings.0.check, is: input_validation}
 
 example: {sale_price: "1000000000000000000", royalty_fraction_bps: 250, claimed_royalty_amount: "25000000000000000"}

@@ -1,3 +1,5 @@
+# yaml-language-server: $schema=../generated/spec.schema.json
+
 id: art-715-token2022-transfer-fee-reconciler
 name: transfer-fee
 version: 1.0.0
@@ -177,6 +179,15 @@ refusal:
     credited_minus_net: null
     epoch_race: null
     consumer_view: null
+
+outcome_signs:                   # the payload has no verdict, so this tells `diff` what a stored receipt came to
+  - {outcome: refused, at: output_payload.reconciliation, is: null}
+  - {outcome: fail, at: output_payload.reconciliation, is: OVER_CREDITED}
+  - {outcome: fail, at: output_payload.reconciliation, is: UNDER_CREDITED}
+  - {outcome: fail, at: output_payload.fee_mismatch, is: FeeMismatch}
+  - {outcome: fail, at: output_payload.epoch_race, is: EPOCH_SCHEDULE_DIVERGENCE}
+  - {outcome: fail, at: output_payload.consumer_view.x402_balance_delta_path_accept, is: false}
+  - {outcome: pass, at: output_payload.reconciliation, is: MATCH}
 
 example:
   older_transfer_fee: {epoch: "0", maximum_fee: "1000000", transfer_fee_basis_points: "500"}

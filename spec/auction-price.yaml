@@ -1,3 +1,5 @@
+# yaml-language-server: $schema=../generated/spec.schema.json
+
 id: auction-price
 version: 1.0.0
 summary: Works out a Seaport item's amount at a moment of its auction.

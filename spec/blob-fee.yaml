@@ -1,3 +1,5 @@
+# yaml-language-server: $schema=../generated/spec.schema.json
+
 id: blob-fee
 version: 1.0.0
 summary: Works out the base fee for blob gas under EIP-4844, and the fee for some blobs.

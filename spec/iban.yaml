@@ -1,3 +1,5 @@
+# yaml-language-server: $schema=../generated/spec.schema.json
+
 id: iban
 version: 1.0.0
 summary: Checks an IBAN's country, length, layout and check digits.

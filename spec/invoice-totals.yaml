@@ -1,3 +1,5 @@
+# yaml-language-server: $schema=../generated/spec.schema.json
+
 id: invoice-totals
 version: 1.0.0
 summary: Works out an invoice's net total, its VAT by rate and its gross total, as EN 16931 sums them.

@@ -1,3 +1,5 @@
+# yaml-language-server: $schema=../generated/spec.schema.json
+
 id: splitter
 version: 1.0.0
 summary: Splits what was received among payees by their shares, and shows the dust that rounding leaves.

@@ -1,3 +1,5 @@
+# yaml-language-server: $schema=../generated/spec.schema.json
+
 id: swap-route
 version: 1.0.0
 summary: Works out the amounts along a route of constant-product pools, forward or backward.

@@ -1,3 +1,5 @@
+# yaml-language-server: $schema=../generated/spec.schema.json
+
 id: transaction-fees
 version: 1.0.0
 summary: Works out the fee on every Token-2022 transfer in a transaction, and what each destination receives.

@@ -1,3 +1,5 @@
+# yaml-language-server: $schema=../generated/spec.schema.json
+
 id: v3-position
 version: 1.0.0
 summary: Works out the two token amounts behind a position of concentrated liquidity.

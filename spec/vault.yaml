@@ -1,3 +1,5 @@
+# yaml-language-server: $schema=../generated/spec.schema.json
+
 id: vault
 version: 1.0.0
 summary: Previews a deposit, mint, withdrawal or redemption in an ERC-4626 vault with virtual shares.

@@ -1,3 +1,5 @@
+# yaml-language-server: $schema=../generated/spec.schema.json
+
 id: vesting
 version: 1.0.0
 summary: Works out what has vested, and what can be released, under linear vesting with a cliff.

@@ -1,5 +1,6 @@
 //! Exact checks of money, compiled from YAML specs, with receipts that anyone can verify.
-
+//!
+#![cfg_attr(feature = "tools", doc = include_str!("../docs/rust.md"))]
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 #![deny(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::indexing_slicing)]
@@ -13,6 +14,7 @@ mod builtin;
 #[cfg(feature = "cli")]
 pub mod cli;
 pub mod fixtures;
+pub mod history;
 pub mod input;
 pub mod json;
 pub mod numeric;
@@ -21,8 +23,10 @@ pub mod receipt;
 pub mod runtime;
 mod spec;
 mod tool;
+mod trace;
 
 /// The tools that this crate ships, each a module with a typed API.
+#[cfg(feature = "tools")]
 pub mod tools {
     crate::include_tools!();
 }
@@ -42,4 +46,5 @@ pub use jiff::Timestamp;
 pub use jiff::civil::Date;
 pub use numeric::{Decimal, U256};
 pub use spec::{Described, InputKind, InputSpec, Spec};
-pub use tool::{Detail, Finding, Outcome, Run, Tool, find_tool};
+pub use tool::{Detail, Finding, Outcome, Run, Tool, find_edition, find_tool};
+pub use trace::{Explanation, Filled, Part, Step};

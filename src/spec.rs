@@ -19,6 +19,10 @@ pub struct Spec {
     pub summary: &'static str,
     /// `sha256:` and the digest of the spec's source and the files that it uses.
     pub digest: &'static str,
+    /// The path under spec/ and the digest of each of those files, its own first.
+    pub files: &'static [(&'static str, &'static str)],
+    /// Whether this is the highest version of its id that is here.
+    pub is_current: bool,
     /// Its inputs.
     pub inputs: &'static [InputSpec],
     /// The values that it computes.
@@ -29,6 +33,10 @@ pub struct Spec {
     pub verdicts: &'static [(&'static str, Outcome)],
     /// Its error codes, in the order in which they are reported.
     pub errors: &'static [Described],
+    /// The cases of its values, checks and functions.
+    pub cases: &'static [&'static str],
+    /// Each outcome with a path in a receipt and the JSON there that shows it. The first that fits decides.
+    pub outcome_signs: &'static [(Outcome, &'static str, &'static str)],
     /// What a pass does not establish.
     pub not_proven: &'static [&'static str],
     /// An input to try, as JSON.

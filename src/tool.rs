@@ -5,7 +5,7 @@ use std::fmt;
 use crate::arena::List;
 use crate::input::{Problems, Reader};
 use crate::json::Node;
-use crate::{Arena, Refusal, Spec};
+use crate::{Arena, Explanation, Refusal, Spec};
 
 /// What a result comes to, whatever words its tool uses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -52,10 +52,17 @@ pub trait Tool: Sync {
     fn run<'a>(&self, record: Node<'a>, arena: &'a Arena, written: &mut Written) -> Result<Outcome, Refusal>;
 }
 
-/// The tool with this id or short name.
+/// The current version of the tool with this id or short name.
 #[must_use]
 pub fn find_tool(tools: &[&'static dyn Tool], name: &str) -> Option<&'static dyn Tool> {
-    tools.iter().copied().find(|tool| tool.spec().id == name || tool.spec().name == name)
+    tools.iter().copied().find(|tool| tool.spec().is_current && (tool.spec().id == name || tool.spec().name == name))
+}
+
+/// One version of the tool with this id or short name.
+#[must_use]
+pub fn find_edition(tools: &[&'static dyn Tool], name: &str, version: &str) -> Option<&'static dyn Tool> {
+    let id = find_tool(tools, name)?.spec().id;
+    tools.iter().copied().find(|tool| tool.spec().id == id && tool.spec().version == version)
 }
 
 /// What one check found.
@@ -129,6 +136,8 @@ pub struct Detail {
     pub figures: String,
     /// Each finding's check, verdict and message.
     pub findings: Vec<[String; 3]>,
+    /// How the values and the checks were worked out.
+    pub explanation: Explanation,
 }
 
 impl Detail {

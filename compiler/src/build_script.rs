@@ -3,11 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-use crate::driver::{GeneratedFile, generate};
-use crate::project::{at, read_directory};
+use crate::driver::{Cache, GeneratedFile, generate};
+use crate::project::{at, read_directory, read_libraries};
+use crate::schema::schemas;
 
 /// Where this names the package being built, its generated/ is kept current.
 const PROJECT_VARIABLE: &str = "RULEMINT_PROJECT";
+/// Cargo sets this, from `rulemint`'s own build, for the build scripts of the crates that depend on it.
+const SHIPPED_VARIABLE: &str = "DEP_RULEMINT_LIBRARIES";
 
 /// Compiles the specs in `directory`, from a build script. Include the result with `rulemint::include_tools!()`.
 ///
@@ -23,21 +26,60 @@ pub fn compile(directory: impl AsRef<Path>) {
 }
 
 fn try_compile(directory: &Path) -> io::Result<()> {
-    let sources = read_directory(directory)?;
-    let files = generate(&sources).map_err(|mistakes| {
-        io::Error::other(
-            mistakes.iter().map(|mistake| mistake.render(&sources, false)).collect::<Vec<_>>().join("\n\n"),
-        )
-    })?;
-    let out =
-        env::var_os("OUT_DIR").ok_or_else(|| io::Error::other("`compile` is for build scripts: OUT_DIR is not set"))?;
-    mirror(&files, &PathBuf::from(out).join("rulemint"))?;
+    let shipped = env::var_os(SHIPPED_VARIABLE).map(|folder| read_libraries(Path::new(&folder)));
+    let sources = read_directory(directory, shipped.transpose()?.unwrap_or_default())?;
+    let out = out_dir()?;
+    let (files, diagnostics) = generate(&sources, &FolderCache::open(&out.join("rulemint-cache"))?);
+    let rendered: Vec<_> = diagnostics.iter().map(|diagnostic| diagnostic.render(&sources, false)).collect();
+    let files = [files.ok_or_else(|| io::Error::other(rendered.join("\n\n")))?, schemas().into()].concat();
+    rendered.iter().flat_map(|warning| warning.lines()).for_each(|line| println!("cargo::warning={line}"));
+    mirror(&files, &out.join("rulemint"))?;
     let folder = |variable: &str| fs::canonicalize(env::var_os(variable)?).ok();
     match folder(PROJECT_VARIABLE) {
         Some(project) if Some(&project) == folder("CARGO_MANIFEST_DIR").as_ref() => {
             mirror(&files, &project.join("generated"))
         }
         _ => Ok(()),
+    }
+}
+
+pub fn out_dir() -> io::Result<PathBuf> {
+    env::var_os("OUT_DIR")
+        .map(PathBuf::from)
+        .ok_or_else(|| io::Error::other("this is for build scripts: OUT_DIR is not set"))
+}
+
+/// With this, an edit costs the compiler one spec's time however many there are.
+struct FolderCache(PathBuf);
+
+impl FolderCache {
+    /// What another build of the compiler left is dropped.
+    fn open(folder: &Path) -> io::Result<Self> {
+        let (stamp, compiler) =
+            (folder.join("compiler"), format!("{:?}", fs::metadata(env::current_exe()?)?.modified()?));
+        if fs::read_to_string(&stamp).ok() != Some(compiler.clone()) {
+            fs::create_dir_all(folder)
+                .and_then(|()| fs::remove_dir_all(folder))
+                .and_then(|()| fs::create_dir(folder))
+                .map_err(at(folder))?;
+            fs::write(&stamp, compiler).map_err(at(&stamp))?;
+        }
+        Ok(Self(folder.to_owned()))
+    }
+
+    fn path(&self, key: &str) -> PathBuf {
+        self.0.join(key.replace(':', "-"))
+    }
+}
+
+impl Cache for FolderCache {
+    fn get(&self, key: &str) -> Option<String> {
+        fs::read_to_string(self.path(key)).ok()
+    }
+
+    fn put(&self, key: &str, text: &str) {
+        // Renamed into place, so that a build that is stopped leaves no half entry. A miss only costs time.
+        let _ = fs::write(self.path("partial"), text).and_then(|()| fs::rename(self.path("partial"), self.path(key)));
     }
 }
 

@@ -4,7 +4,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use crate::source::{Sources, Span};
 
-/// One mistake.
+/// One mistake, or a warning.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
     /// Its kind, which stays the same from release to release.
@@ -13,6 +13,10 @@ pub struct Diagnostic {
     pub message: String,
     /// A fix.
     pub help: Option<String>,
+    /// What is written under the place, such as values that show the mistake.
+    pub label: Option<String>,
+    /// Whether the spec compiles all the same.
+    pub is_warning: bool,
     span: Span,
     /// Other places that it concerns, such as the call of the function that it is in.
     notes: Vec<(Span, String)>,
@@ -23,7 +27,15 @@ impl Diagnostic {
     const ECHO: &'static str = "";
 
     pub(crate) fn new(code: &'static str, span: Span, message: impl Into<String>) -> Box<Self> {
-        Box::new(Self { code, message: message.into(), help: None, span, notes: Vec::new() })
+        Box::new(Self {
+            code,
+            message: message.into(),
+            help: None,
+            label: None,
+            is_warning: false,
+            span,
+            notes: Vec::new(),
+        })
     }
 
     pub(crate) fn echo() -> Box<Self> {
@@ -33,6 +45,20 @@ impl Diagnostic {
     pub(crate) fn help(mut self: Box<Self>, help: impl Into<String>) -> Box<Self> {
         self.help = Some(help.into());
         self
+    }
+
+    pub(crate) fn label(mut self: Box<Self>, label: String) -> Box<Self> {
+        self.label = Some(label);
+        self
+    }
+
+    pub(crate) fn warning(mut self: Box<Self>) -> Box<Self> {
+        self.is_warning = true;
+        self
+    }
+
+    pub(crate) fn concerns(&self, span: Span) -> bool {
+        self.span == span
     }
 
     pub(crate) fn note(mut self: Box<Self>, span: Span, note: impl Into<String>) -> Box<Self> {
@@ -71,9 +97,14 @@ impl Diagnostic {
         let snippet = |span: Span, kind: AnnotationKind| {
             let source = sources.file(span.file)?;
             let range = source.text.floor_char_boundary(span.start)..source.text.ceil_char_boundary(span.end);
-            Some(Snippet::source(&source.text).path(&source.path).annotation(kind.span(range)))
+            Some(
+                Snippet::source(&source.text)
+                    .path(&source.path)
+                    .annotation(kind.span(range).label(self.label.as_ref().filter(|_| span == self.span))),
+            )
         };
-        let title = Level::ERROR.primary_title(&self.message).id(self.code);
+        let title =
+            if self.is_warning { Level::WARNING } else { Level::ERROR }.primary_title(&self.message).id(self.code);
         let mut groups = vec![
             Group::with_title(title)
                 .elements(snippet(self.span, AnnotationKind::Primary))
@@ -108,8 +139,12 @@ impl Diagnostics {
         }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.found.is_empty()
+    pub fn count(&self) -> usize {
+        self.found.len()
+    }
+
+    pub fn has_mistakes(&self) -> bool {
+        self.found.iter().any(|diagnostic| !diagnostic.is_warning)
     }
 
     pub fn keep<T>(&mut self, result: Checked<T>) -> Option<T> {

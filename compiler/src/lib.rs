@@ -6,7 +6,7 @@
 //! ```
 //!
 //! The stages are `syntax` (text to a tree), `check` (the tree to the `model`, with the help of `facts`) and `emit`
-//! (the model to Rust). Only `project` and `build_script` touch files.
+//! (the model to Rust). Only `project`, `build_script` and `export` touch files.
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
@@ -21,17 +21,23 @@ mod diagnostic;
 mod driver;
 #[cfg(feature = "emit")]
 mod emit;
+#[cfg(feature = "emit")]
+mod export;
 mod facts;
 mod model;
 mod project;
+mod schema;
 mod source;
 mod syntax;
+mod unit;
 
 #[cfg(feature = "emit")]
 pub use build_script::compile;
 pub use diagnostic::Diagnostic;
-pub use driver::check;
+pub use driver::{GeneratedFile, check, tool_names};
 #[cfg(feature = "emit")]
-pub use driver::{GeneratedFile, generate};
+#[doc(hidden)]
+pub use export::export;
 pub use project::{read_directory, read_specs};
+pub use schema::schemas;
 pub use source::{Source, Sources};

@@ -5,30 +5,36 @@ use std::{fs, io};
 
 use crate::source::{Source, Sources};
 
-/// Every spec in a folder, with the libraries in its lib/.
+/// Libraries by name.
+type Libraries = Vec<(String, Source)>;
+
+/// Every spec in a folder, with the libraries in its lib/ and those of `shipped` that it has none of that name for.
 ///
 /// # Errors
 /// If a file cannot be read as UTF-8. The message names it.
-pub fn read_directory(directory: &Path) -> io::Result<Sources> {
-    read_specs(&yaml_files(directory)?, directory)
+pub fn read_directory(directory: &Path, shipped: Libraries) -> io::Result<Sources> {
+    read_specs(&yaml_files(directory)?, directory, shipped)
 }
 
-/// These specs, with the libraries in the lib/ of `directory`.
+/// These specs, with the libraries of `directory`.
 ///
 /// # Errors
 /// As [`read_directory`].
-pub fn read_specs(specs: &[PathBuf], directory: &Path) -> io::Result<Sources> {
-    let read = |path: &PathBuf| {
-        fs::read_to_string(path).map(|text| Source::new(path.display().to_string(), &text)).map_err(at(path))
-    };
-    let lib = directory.join("lib");
-    let libraries = if lib.is_dir() { yaml_files(&lib)? } else { Vec::new() };
-    let named =
-        libraries.iter().map(|path| Ok((path.file_stem().unwrap_or_default().display().to_string(), read(path)?)));
-    Ok(Sources {
-        specs: specs.iter().map(read).collect::<io::Result<_>>()?,
-        libraries: named.collect::<io::Result<_>>()?,
-    })
+pub fn read_specs(specs: &[PathBuf], directory: &Path, shipped: Libraries) -> io::Result<Sources> {
+    let mut libraries = read_libraries(&directory.join("lib"))?;
+    libraries.extend(shipped);
+    libraries.sort_by_key(|(name, _)| format!("{name}."));
+    libraries.dedup_by(|(later, _), (earlier, _)| later == earlier);
+    Ok(Sources { specs: specs.iter().map(|path| read(path)).collect::<io::Result<_>>()?, libraries })
+}
+
+pub fn read_libraries(folder: &Path) -> io::Result<Libraries> {
+    let paths = if folder.is_dir() { yaml_files(folder)? } else { Vec::new() };
+    paths.iter().map(|path| Ok((path.file_stem().unwrap_or_default().display().to_string(), read(path)?))).collect()
+}
+
+fn read(path: &Path) -> io::Result<Source> {
+    fs::read_to_string(path).map(|text| Source::new(path.display().to_string(), &text)).map_err(at(path))
 }
 
 fn yaml_files(directory: &Path) -> io::Result<Vec<PathBuf>> {

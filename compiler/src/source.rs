@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use sha2::{Digest, Sha256};
+
 /// One spec or library file.
 #[derive(Clone, Debug)]
 pub struct Source {
@@ -16,6 +18,21 @@ impl Source {
     pub fn new(path: impl Into<String>, text: &str) -> Self {
         Self { path: path.into(), text: text.trim_start_matches('\u{feff}').replace("\r\n", "\n") }
     }
+
+    /// `sha256:` and the digest of its text.
+    #[must_use]
+    pub fn digest(&self) -> String {
+        digest([self])
+    }
+
+    pub(crate) fn file_name(&self) -> &str {
+        self.path.rsplit(['/', '\\']).next().unwrap_or_default()
+    }
+}
+
+pub(crate) fn digest<'a>(files: impl IntoIterator<Item = &'a Source>) -> String {
+    let digest = files.into_iter().fold(Sha256::new(), |digest, file| digest.chain_update(&file.text));
+    format!("sha256:{}", const_hex::encode(digest.finalize()))
 }
 
 /// The files of one project. A [`Span`] counts its file among the specs first, then the libraries.

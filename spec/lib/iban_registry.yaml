@@ -1,3 +1,5 @@
+# yaml-language-server: $schema=../../generated/library.schema.json
+
 summary: Each country's IBAN length and the layout after its first four characters, from SWIFT's IBAN registry.
 
 constants:

@@ -1,3 +1,5 @@
+# yaml-language-server: $schema=../../generated/library.schema.json
+
 summary: The transfer-fee extension of Solana's Token-2022 program.
 
 types:

@@ -8,7 +8,7 @@ mod show;
 pub mod text;
 
 pub use pattern::Pattern;
-pub use show::{Places, Show, Word};
+pub use show::{Parts, Places, Show, Word};
 
 use crate::json::Node;
 

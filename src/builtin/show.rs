@@ -31,9 +31,21 @@ impl<T: Integer> Show for Places<T> {
     }
 }
 
+/// A tuple of values to show.
+pub trait Parts {
+    /// Each in turn.
+    fn parts(&self) -> Vec<&dyn Show>;
+}
+
 /// The parts of a message, one after another.
 macro_rules! show_in_turn {
-    () => {};
+    () => {
+        impl Parts for () {
+            fn parts(&self) -> Vec<&dyn Show> {
+                Vec::new()
+            }
+        }
+    };
     ($first:ident $($rest:ident)*) => {
         impl<$first: Show, $($rest: Show),*> Show for ($first, $($rest),*) {
             #[inline(always)]
@@ -44,10 +56,26 @@ macro_rules! show_in_turn {
                 $($rest.show(out);)*
             }
         }
+        impl<$first: Show, $($rest: Show),*> Parts for ($first, $($rest),*) {
+            #[expect(non_snake_case, reason = "each part is named after its type")]
+            fn parts(&self) -> Vec<&dyn Show> {
+                let ($first, $($rest),*) = self;
+                vec![$first, $($rest),*]
+            }
+        }
         show_in_turn!($($rest)*);
     };
 }
 show_in_turn!(A B C D E F G H I J K L);
+
+impl<T: Show> Show for Option<T> {
+    fn show(&self, out: &mut String) {
+        match self {
+            Some(value) => value.show(out),
+            None => out.push_str("absent"),
+        }
+    }
+}
 
 impl Show for bool {
     #[inline]

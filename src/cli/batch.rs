@@ -10,7 +10,7 @@ use super::files::{Input, Output};
 use super::options::{Issuing, Threads};
 use super::status::{Failure, Status};
 use super::terminal::{Printable, counted, style_of};
-use super::{Tools, tool_named};
+use super::{Tools, fresh_tool};
 use crate::Outcome;
 use crate::batch::{self, BadLine, Counts};
 
@@ -31,7 +31,7 @@ pub struct Batch {
 
 impl Batch {
     pub fn run(self, tools: Tools<'_>) -> Result<Status, Failure> {
-        let tool = tool_named(tools, &self.tool)?;
+        let tool = fresh_tool(tools, &self.tool)?;
         let (issuer, dropped) = (self.issuing.issuer(tool.spec())?, self.issuing.dropped(tool.spec()));
         let input = Input::open(&self.file)?;
         let mut output = Output::for_input(self.output.as_deref(), &input)?;

@@ -27,12 +27,19 @@ pub struct Describe {
     tool: String,
     /// How to print it
     #[arg(long, value_enum, default_value = "text")]
-    format: Format,
+    format: Page,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Page {
+    Text,
+    Json,
+    Markdown,
 }
 
 impl List {
     pub fn run(self, tools: Tools<'_>) -> Result<Status, Failure> {
-        let mut specs: Vec<_> = tools.iter().map(|tool| tool.spec()).collect();
+        let mut specs: Vec<_> = tools.iter().map(|tool| tool.spec()).filter(|spec| spec.is_current).collect();
         specs.sort_by_key(|spec| spec.name);
         let mut out = anstream::stdout().lock();
         if self.format == Format::Json {
@@ -52,8 +59,9 @@ impl Describe {
     pub fn run(self, tools: Tools<'_>) -> Result<Status, Failure> {
         let (spec, mut out) = (tool_named(tools, &self.tool)?.spec(), anstream::stdout().lock());
         match self.format {
-            Format::Json => writeln!(out, "{:#}", description(spec))?,
-            Format::Text => write_description(&mut out, spec)?,
+            Page::Json => writeln!(out, "{:#}", description(spec))?,
+            Page::Markdown => super::markdown::write(&mut out, spec)?,
+            Page::Text => write_description(&mut out, spec)?,
         }
         Ok(Status::Fine)
     }
@@ -106,7 +114,13 @@ fn write_description(out: &mut impl Write, spec: &Spec) -> io::Result<()> {
             .collect::<Vec<_>>()
     };
     let sections = [
-        ("Inputs", input_rows(spec.inputs, "")),
+        (
+            "Inputs",
+            input_rows(spec.inputs, "")
+                .into_iter()
+                .map(|[name, doc, ty]| (name, format!("{doc} {FAINT}({ty}){FAINT:#}").trim_start().to_owned()))
+                .collect(),
+        ),
         ("Values", described(spec.values)),
         ("Checks", described(spec.checks)),
         ("Errors", described(spec.errors)),
@@ -121,14 +135,16 @@ fn write_description(out: &mut impl Write, spec: &Spec) -> io::Result<()> {
     }
     writeln!(out)?;
     write_not_proven(out, spec)?;
-    if let Some(Ok(example)) = spec.example.map(|example| Document::parse(example.as_bytes(), MAX_RECORD_DEPTH)) {
-        let arguments = arguments(example.root(), spec.inputs, "");
-        writeln!(out, "\n{HEADING}Example{HEADING:#}\n  {} run {} {}", program(), spec.name, arguments.join(" "))?;
-    }
-    Ok(())
+    example_command(spec).map_or(Ok(()), |command| writeln!(out, "\n{HEADING}Example{HEADING:#}\n  {command}"))
 }
 
-fn input_rows(inputs: &[InputSpec], prefix: &str) -> Vec<(String, String)> {
+pub fn example_command(spec: &Spec) -> Option<String> {
+    let example = Document::parse(spec.example?.as_bytes(), MAX_RECORD_DEPTH).ok()?;
+    Some(format!("{} run {} {}", program(), spec.name, arguments(example.root(), spec.inputs, "").join(" ")))
+}
+
+/// Each input and field: its path, its meaning, and its type with whether it may be absent.
+pub fn input_rows(inputs: &[InputSpec], prefix: &str) -> Vec<[String; 3]> {
     let rows = inputs.iter().flat_map(|input| {
         let presence = match input.default {
             Some(default) => format!("; default {default}"),
@@ -138,9 +154,7 @@ fn input_rows(inputs: &[InputSpec], prefix: &str) -> Vec<(String, String)> {
         let name = format!("{prefix}{}", input.name);
         let fields =
             input_rows(input.fields, &format!("{name}{}.", if input.kind == InputKind::Record { "" } else { "[]" }));
-        [(name, format!("{} {FAINT}({}{presence}){FAINT:#}", input.doc, input.type_name).trim_start().to_owned())]
-            .into_iter()
-            .chain(fields)
+        [[name, input.doc.to_owned(), format!("{}{presence}", input.type_name)]].into_iter().chain(fields)
     });
     rows.collect()
 }

@@ -3,9 +3,14 @@
 mod batch;
 mod check;
 mod describe;
+mod diff;
+mod explain;
 mod files;
+mod markdown;
+mod new;
 mod options;
 mod project;
+mod receipts;
 mod report;
 mod run;
 mod status;
@@ -48,6 +53,10 @@ enum Command {
     Test(test::Test),
     /// Find the mistakes in specs, without building
     Check(check::Check),
+    /// Write a spec and its fixtures to start from, or a whole crate
+    New(new::New),
+    /// Show what today's rules would change in stored receipts
+    Diff(diff::Diff),
 }
 
 /// Runs the command that the process was given. Return the result from `main`.
@@ -61,13 +70,22 @@ pub fn main(tools: &[&'static dyn Tool]) -> ExitCode {
         Command::Verify(command) => command.run(tools),
         Command::Test(command) => command.run(tools),
         Command::Check(command) => command.run(),
+        Command::New(command) => command.run(),
+        Command::Diff(command) => command.run(tools),
     };
     ExitCode::from(result.unwrap_or_else(Failure::report) as u8)
+}
+
+/// The tool to run, which must not be stale.
+fn fresh_tool(tools: Tools<'_>, name: &str) -> Result<&'static dyn Tool, Failure> {
+    let tool = tool_named(tools, name)?;
+    project::refuse_stale(tool.spec()).map(|()| tool)
 }
 
 fn tool_named(tools: Tools<'_>, name: &str) -> Result<&'static dyn Tool, Failure> {
     crate::find_tool(tools, name).ok_or_else(|| {
         let hint = match crate::input::closest(name, tools.iter().flat_map(|tool| [tool.spec().name, tool.spec().id])) {
+            _ if project::has_tool(name) => format!("its spec is newer than this program, so {}", project::REBUILD),
             Some(meant) => format!("did you mean {meant}?"),
             None => format!("`{} list` shows those that there are", terminal::program()),
         };

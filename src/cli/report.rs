@@ -9,7 +9,7 @@ use crate::{Detail, Outcome, Refusal, Run, Spec};
 
 const MOST_ITEMS: usize = 25;
 
-pub fn write(out: &mut impl Write, spec: &Spec, run: &Run, outcome: Outcome) -> io::Result<()> {
+pub fn write(out: &mut impl Write, spec: &Spec, run: &Run, outcome: Outcome, explain: bool) -> io::Result<()> {
     let style = style_of(outcome);
     let meaning = match outcome {
         Outcome::Pass => "every check holds",
@@ -24,11 +24,13 @@ pub fn write(out: &mut impl Write, spec: &Spec, run: &Run, outcome: Outcome) -> 
         spec.name,
         spec.version
     )?;
+    let steps = |out: &mut _| if explain { super::explain::write(out, spec, run) } else { Ok(()) };
     match (run.refusal(), run.detail()) {
-        (Some(refusal), _) => write_refusal(out, spec, refusal),
+        (Some(refusal), _) => write_refusal(out, spec, refusal).and_then(|()| steps(out)),
         (None, Some(detail)) => {
             write_figures(out, detail)?;
             write_findings(out, spec, detail)?;
+            steps(out)?;
             write_not_proven(out, spec)?;
             writeln!(
                 out,
@@ -74,7 +76,7 @@ fn write_figures(out: &mut impl Write, detail: &Detail) -> io::Result<()> {
     if rows.is_empty() { Ok(()) } else { writeln!(out) }
 }
 
-pub fn in_one_line(value: Node<'_>) -> String {
+fn in_one_line(value: Node<'_>) -> String {
     let nested = |part: Node<'_>| {
         if part.kind() == Kind::Object { format!("({})", in_one_line(part)) } else { in_one_line(part) }
     };

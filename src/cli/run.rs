@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum};
 use super::files::Input;
 use super::options::Issuing;
 use super::status::{Failure, Status};
-use super::{Tools, report, tool_named};
+use super::{Tools, fresh_tool, report};
 use crate::Spec;
 use crate::input::{MAX_RECORD_BYTES, Unreadable, parse_record, with_arguments};
 use crate::json::{self, Document, Node};
@@ -23,6 +23,9 @@ pub struct Run {
     /// What to print
     #[arg(long, value_enum, default_value = "text")]
     format: Printed,
+    /// Show each formula with its numbers put in, and why each case did or did not decide
+    #[arg(long)]
+    explain: bool,
     #[command(flatten)]
     issuing: Issuing,
 }
@@ -39,15 +42,19 @@ enum Printed {
 
 impl Run {
     pub fn run(self, tools: Tools<'_>) -> Result<Status, Failure> {
-        let tool = tool_named(tools, &self.tool)?;
+        let tool = fresh_tool(tools, &self.tool)?;
         let (issuer, mut record) = (self.issuing.issuer(tool.spec())?, self.record(tool.spec())?);
         self.issuing.dropped(tool.spec()).iter().for_each(|path| record.remove(path));
         let mut run = crate::Run::with_detail();
         let outcome = run.execute(tool, record.root());
         match self.format {
-            Printed::Text => report::write(&mut anstream::stdout().lock(), tool.spec(), &run, outcome)?,
+            Printed::Text => report::write(&mut anstream::stdout().lock(), tool.spec(), &run, outcome, self.explain)?,
             Printed::Payload => print_json(run.payload())?,
             Printed::Receipt => print_json(&issuer.receipt(&run))?,
+        }
+        if self.explain && !matches!(self.format, Printed::Text) {
+            // Standard output stays JSON.
+            super::explain::write(&mut anstream::stderr().lock(), tool.spec(), &run)?;
         }
         Ok(outcome.into())
     }

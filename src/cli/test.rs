@@ -9,7 +9,7 @@ use super::status::{Failure, Status};
 use super::terminal::{BAD, GOOD, Printable, counted};
 use super::{Tools, project, tool_named};
 use crate::Tool;
-use crate::fixtures::FixtureFile;
+use crate::fixtures::{FixtureFile, unreached};
 
 #[derive(Args)]
 pub struct Test {
@@ -19,6 +19,9 @@ pub struct Test {
     /// Fill in payloads and hashes from what the tools give, unless that contradicts a pin
     #[arg(long)]
     update: bool,
+    /// List the cases and error codes that no vector reaches, and fail if there are any
+    #[arg(long)]
+    coverage: bool,
 }
 
 #[derive(Default)]
@@ -35,13 +38,22 @@ impl Test {
             .map(|name| Ok(tool_named(tools, name)?.spec().id))
             .collect::<Result<Vec<_>, Failure>>()?;
         let (folder, mut out, mut score) = (project::folder("fixtures")?, anstream::stdout().lock(), Score::default());
-        let mut untested = chosen.clone();
+        let tested: Vec<_> =
+            tools.iter().copied().filter(|tool| chosen.is_empty() || chosen.contains(&tool.spec().id)).collect();
+        tested.iter().try_for_each(|tool| project::refuse_stale(tool.spec()))?;
+        let (mut untested, mut files) = (chosen.clone(), Vec::new());
         for path in FixtureFile::paths_in(&folder)? {
             let file = FixtureFile::read(&path);
             if file.as_ref().is_ok_and(|file| {
                 !chosen.is_empty() && !file.tool(tools).is_ok_and(|tool| chosen.contains(&tool.spec().id))
             }) {
                 continue;
+            }
+            if let Some(id) = file.as_ref().ok().filter(|file| file.tool(tools).is_err()).map(FixtureFile::tool_id)
+                && project::has_tool(id)
+                && crate::find_tool(tools, id).is_none()
+            {
+                tool_named(tools, id)?;
             }
             match file.and_then(|file| Ok((file.tool(tools)?, file))) {
                 Ok((tool, file)) => {
@@ -51,6 +63,7 @@ impl Test {
                     } else {
                         test(&file, tool, &mut score, &mut out)?
                     }
+                    files.push((tool, file));
                 }
                 Err(cause) => score.fail(&mut out, &cause, &[])?,
             }
@@ -58,8 +71,9 @@ impl Test {
         if let Some(missing) = untested.first().copied().or((score.passed + score.failed == 0).then_some("any tool")) {
             return Err(Failure::could_not_run(format!("{} has no vectors for {missing}", folder.display())));
         }
+        let gaps = if self.coverage { coverage(&tested, &files, &mut out)? } else { 0 };
         writeln!(out, "{} passed, {} failed", score.passed, score.failed)?;
-        Ok(Status::discrepancy_if(score.failed > 0))
+        Ok(Status::discrepancy_if(score.failed > 0 || gaps > 0))
     }
 }
 
@@ -69,6 +83,22 @@ impl Score {
         writeln!(out, "{BAD}FAIL{BAD:#} {}", Printable(what))?;
         causes.iter().try_for_each(|cause| writeln!(out, "       {}", Printable(cause)))
     }
+}
+
+/// Returns how many cases and error codes no vector reaches.
+fn coverage(tools: Tools<'_>, files: &[(&'static dyn Tool, FixtureFile)], out: &mut impl Write) -> io::Result<usize> {
+    let mut gaps = 0;
+    for tool in tools.iter().filter(|tool| tool.spec().is_current) {
+        let own = files.iter().filter(|(tested, _)| std::ptr::eq(tested.spec(), tool.spec()));
+        for gap in unreached(*tool, own.flat_map(|(_, file)| file.vectors())) {
+            gaps += 1;
+            writeln!(out, "{BAD}GAP{BAD:#}  {}: no vector reaches {gap}", tool.spec().name)?;
+        }
+    }
+    if gaps == 0 {
+        writeln!(out, "{GOOD}ok{GOOD:#}   every case and every error code is reached")?;
+    }
+    Ok(gaps)
 }
 
 fn test(file: &FixtureFile, tool: &dyn Tool, score: &mut Score, out: &mut impl Write) -> io::Result<()> {

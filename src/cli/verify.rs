@@ -1,7 +1,7 @@
 //! `verify`: one receipt or many, and a summary that claims no more than was shown.
 
 use std::collections::BTreeMap;
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use clap::Args;
@@ -9,12 +9,12 @@ use clap::Args;
 use super::Tools;
 use super::files::Input;
 use super::options::Threads;
+use super::receipts::{Place, for_each_receipt};
 use super::status::{Failure, Status};
 use super::terminal::{BAD, GOOD, Printable, counted};
 use crate::Outcome;
-use crate::batch::{Counts, Line, for_each_block};
-use crate::json::{self, Document, JsonError, JsonFault, Kind, Node};
-use crate::receipt::{MAX_RECEIPT_BYTES, Replay, Verifier};
+use crate::batch::Counts;
+use crate::receipt::{Replay, Verification, Verifier};
 
 /// How many kinds of remark are counted, and how many shown.
 const MOST_KINDS: usize = 1000;
@@ -44,37 +44,29 @@ struct Tally {
     not_replayed: u64,
     remarks: BTreeMap<String, u64>,
     /// Each bad receipt's place and cause, until they are printed.
-    failures: Vec<(String, String)>,
-}
-
-struct Worker<'t> {
-    verifier: Verifier<'t>,
-    document: Document,
-    tally: Tally,
+    failures: Vec<(Place, String)>,
 }
 
 impl Verify {
     pub fn run(self, tools: Tools<'_>) -> Result<Status, Failure> {
         let input = Input::open(&self.file)?;
         let (name, mut total) = (input.name.clone(), Tally::default());
-        let new_worker = || {
-            let verifier = if self.hash_only { Verifier::hash_only() } else { Verifier::new(tools) };
-            Worker { verifier, document: Document::default(), tally: Tally::default() }
-        };
-        let mut hand_over = |worker: &mut Worker<'_>| total.absorb(std::mem::take(&mut worker.tally), &name);
-        let (is_one_value, input) = spans_lines(input)?;
-        if is_one_value {
-            let (mut worker, mut bytes) = (new_worker(), Vec::new());
-            input.take(MAX_RECEIPT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-            let too_long = JsonError::whole(JsonFault::TooLong(MAX_RECEIPT_BYTES));
-            self.check(&mut worker, 1, if bytes.len() > MAX_RECEIPT_BYTES { Err(too_long) } else { Ok(&bytes) });
-            hand_over(&mut worker)?;
-        } else {
-            let work = |worker: &mut Worker<'_>, lines: &mut dyn Iterator<Item = Line<'_>>| {
-                lines.for_each(|line| self.check(worker, line.number, line.bytes))
-            };
-            for_each_block(input, MAX_RECEIPT_BYTES, self.threads.count(), new_worker, work, hand_over)?;
-        }
+        let new_worker =
+            || (if self.hash_only { Verifier::hash_only() } else { Verifier::new(tools) }, Tally::default());
+        for_each_receipt(
+            input,
+            self.threads.count(),
+            new_worker,
+            |(verifier, tally), place, receipt| {
+                tally.receipts += 1;
+                let failure = receipt.map_or_else(
+                    |error| Some(error.to_string()),
+                    |receipt| self.count(verifier.verify(receipt), tally),
+                );
+                tally.failures.extend(failure.map(|cause| (place, cause)));
+            },
+            |(_, tally)| total.absorb(std::mem::take(tally), &name),
+        )?;
         if total.receipts == 0 {
             return Err(Failure::new(Status::Discrepancy, format!("{name} holds no receipt")));
         }
@@ -82,24 +74,9 @@ impl Verify {
         Ok(Status::discrepancy_if(total.bad > 0))
     }
 
-    fn check(&self, Worker { verifier, document, tally }: &mut Worker<'_>, line: u64, bytes: Result<&[u8], JsonError>) {
-        if let Err(error) = bytes.and_then(|bytes| document.reparse(bytes, json::MAX_RECEIPT_DEPTH)) {
-            tally.receipts += 1;
-            return tally.failures.push(((line + error.line as u64 - 1).to_string(), error.to_string()));
-        }
-        let root = document.root();
-        if root.kind() != Kind::Array {
-            return self.count(verifier, root, || line.to_string(), tally);
-        }
-        for (index, (_, receipt)) in root.children().enumerate() {
-            self.count(verifier, receipt, || format!("{line}: receipt {}", index + 1), tally);
-        }
-    }
-
-    fn count(&self, verifier: &mut Verifier<'_>, receipt: Node<'_>, place: impl Fn() -> String, tally: &mut Tally) {
-        let verification = verifier.verify(receipt);
+    /// Returns why it is a bad receipt, if it is.
+    fn count(&self, verification: Verification, tally: &mut Tally) -> Option<String> {
         let mut failure = verification.failure().map(str::to_owned);
-        tally.receipts += 1;
         tally.hashes_held += u64::from(verification.hash.is_ok());
         match verification.replay {
             Replay::Matched(outcome) => tally.replayed.count(outcome),
@@ -112,27 +89,8 @@ impl Verify {
             Replay::Skipped => {}
         }
         verification.remarks.into_iter().for_each(|remark| *tally.remarks.entry(remark).or_default() += 1);
-        tally.failures.extend(failure.map(|cause| (place(), cause)));
+        failure
     }
-}
-
-/// Whether the input is one indented value, as opposed to JSON Lines: its first line opens more than it closes, and
-/// the next starts no receipt of its own. Returns the whole input again.
-fn spans_lines(input: Input) -> io::Result<(bool, impl Read + Send)> {
-    const ENOUGH: u64 = 1 << 16;
-    let (mut reader, mut seen) = (BufReader::new(input), Vec::new());
-    let mut next_line = |seen: &mut Vec<u8>| loop {
-        let start = seen.len();
-        let count = reader.by_ref().take(ENOUGH.saturating_sub(start as u64)).read_until(b'\n', seen)?;
-        let line = seen.get(start..).unwrap_or_default();
-        if count == 0 || !line.trim_ascii().is_empty() {
-            return io::Result::Ok(line.to_vec());
-        }
-    };
-    let first = next_line(&mut seen)?;
-    let is_open = first.ends_with(b"\n") && !first.trim_ascii().ends_with(b"}");
-    let spans = is_open && (first.trim_ascii().starts_with(b"[") || !next_line(&mut seen)?.starts_with(b"{"));
-    Ok((spans, io::Cursor::new(seen).chain(reader)))
 }
 
 impl Tally {

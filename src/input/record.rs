@@ -15,6 +15,8 @@ pub struct Field<T> {
     pub key: &'static str,
     /// Its place in the spec.
     pub position: usize,
+    /// Its place in key order.
+    pub slot: usize,
     /// The code for any problem inside it that has none yet.
     pub code: Option<&'static ErrorCode>,
     /// Its type.
@@ -47,7 +49,6 @@ pub struct Fields<'a, const N: usize> {
     members: Children<'a>,
     /// Places among the members, since an array of nodes is slow to move.
     declared: [u32; N],
-    next: usize,
     /// In key order, and how many of them have been recorded. Most records have none.
     undeclared: &'a [(&'a str, Node<'a>)],
     carried: usize,
@@ -70,13 +71,13 @@ impl<'a, const N: usize> Fields<'a, N> {
         }
         let undeclared = if has_undeclared { others(node, &|key| index_of(key) >= N, reader.arena) } else { &[] };
         reader.recorded.push('{');
-        Some(Self { members, declared, next: 0, undeclared, carried: 0 })
+        Some(Self { members, declared, undeclared, carried: 0 })
     }
 
     /// Reads a field that must be there.
     #[inline(always)]
     pub fn required<T: InputType<'a>>(&mut self, field: &Field<T>, reader: &mut Reader<'a, '_>) -> Option<T::Value> {
-        let node = self.take(field.name, field.step(), true, reader)??;
+        let node = self.take(field, true, reader)??;
         read_field(field, node, reader)
     }
 
@@ -87,7 +88,7 @@ impl<'a, const N: usize> Fields<'a, N> {
         field: &Field<T>,
         reader: &mut Reader<'a, '_>,
     ) -> Option<Option<T::Value>> {
-        match self.take(field.name, field.step(), false, reader)? {
+        match self.take(field, false, reader)? {
             Some(node) => read_field(field, node, reader).map(Some),
             None => Some(None),
         }
@@ -101,7 +102,7 @@ impl<'a, const N: usize> Fields<'a, N> {
         field: &Field<T>,
         reader: &mut Reader<'a, '_>,
     ) -> Option<T::Value> {
-        let node = self.take(field.name, field.step(), false, reader)?;
+        let node = self.take(field, false, reader)?;
         read_field(field, node.unwrap_or(default), reader)
     }
 
@@ -115,22 +116,20 @@ impl<'a, const N: usize> Fields<'a, N> {
     }
 
     #[inline(always)]
-    fn take(
+    fn take<T: InputType<'a>>(
         &mut self,
-        name: &str,
-        step: Step<'_>,
+        field: &Field<T>,
         required: bool,
         reader: &mut Reader<'a, '_>,
     ) -> Option<Option<Node<'a>>> {
-        let node = self.members.at(*self.declared.get(self.next)?).filter(|member| !is_absent(*member));
-        self.next += 1;
+        let node = self.members.at(*self.declared.get(field.slot)?).filter(|member| !is_absent(*member));
         if !self.undeclared.is_empty() {
             std::hint::cold_path();
-            self.carried += carry(self.undeclared.get(self.carried..)?, Some(name), reader.recorded);
+            self.carried += carry(self.undeclared.get(self.carried..)?, Some(field.name), reader.recorded);
         }
         if node.is_none() && (required || !self.undeclared.is_empty()) {
             std::hint::cold_path();
-            allow_absence(name, step, required, self.undeclared, reader.problems)?;
+            allow_absence(field.name, field.step(), required, self.undeclared, reader.problems)?;
         }
         Some(node)
     }

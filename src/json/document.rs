@@ -179,11 +179,11 @@ impl<'a> Node<'a> {
         if self.is_container() { "" } else { self.source.of(self.text) }
     }
 
-    /// The document's text from a scalar's start on, and how much of that is the scalar. Reading whole words past its
+    /// The document's text from the node's start on, and how much of that is the node. Reading whole words past its
     /// end spares a branch on its length.
     #[inline(always)]
     pub(crate) fn text_and_beyond(self) -> (&'a [u8], usize) {
-        let length = if self.is_container() { 0 } else { self.source.end - self.source.start };
+        let length = self.source.end - self.source.start;
         (self.text.as_bytes().get(self.source.start as usize..).unwrap_or_default(), length as usize)
     }
 

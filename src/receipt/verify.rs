@@ -2,9 +2,9 @@
 //! its input. Each is reported on its own.
 
 use super::{ExecutionHash, envelope};
-use crate::json::{self, Document, Kind, LongNumbers, Node};
+use crate::json::{self, Difference, Document, Kind, LongNumbers, Node};
 use crate::tool::{PARAMETERS_KEY, PAYLOAD_KEY};
-use crate::{Outcome, Run, Spec, Tool, find_tool};
+use crate::{Outcome, Run, Spec, Tool, find_edition, find_tool};
 
 /// What was established about one receipt.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -74,7 +74,10 @@ impl<'t> Verifier<'t> {
         let mut remarks = envelope::remarks(receipt);
         remarks.extend(unchecked_parts(receipt));
         let id = receipt.get("tool_id").map_or("", Node::text);
-        let tool = self.tools.and_then(|tools| find_tool(tools, id.trim()));
+        let version = receipt.get("tool_version").map_or("none", Node::text);
+        let tool = self
+            .tools
+            .and_then(|tools| find_edition(tools, id.trim(), version).or_else(|| find_tool(tools, id.trim())));
         let replayed = tool.map(|tool| (tool.spec(), self.run.execute(tool, parameters)));
 
         // What we wrote is canonical already, so if the replay gives the same bytes there is no need to sort them.
@@ -89,7 +92,7 @@ impl<'t> Verifier<'t> {
         let hash = preimage.and_then(|preimage| check_hash(preimage, claimed));
         let replay = match replayed {
             Some((spec, outcome)) => self
-                .compare(spec, receipt, same_bytes, &mut remarks)
+                .compare(spec, receipt, version, &mut remarks)
                 .map_or_else(Replay::Failed, |()| Replay::Matched(outcome)),
             None if self.tools.is_some() => Replay::UnknownTool(id.to_owned()),
             None => Replay::Skipped,
@@ -97,48 +100,41 @@ impl<'t> Verifier<'t> {
         Verification { hash, replay, remarks }
     }
 
-    fn compare(
-        &self,
-        spec: &Spec,
-        receipt: Node<'_>,
-        same_payload: bool,
-        remarks: &mut Vec<String>,
-    ) -> Result<(), String> {
-        let version = receipt.get("tool_version").map_or("none", Node::text);
+    fn compare(&self, spec: &Spec, receipt: Node<'_>, version: &str, remarks: &mut Vec<String>) -> Result<(), String> {
         if version != spec.version {
             return Err(format!(
                 "it cannot be replayed: its version of {} is {version}, and the one here is {}",
                 spec.name, spec.version
             ));
         }
-        let flags = receipt.get("compliance_flags");
-        if flags.is_none() && self.run.flags() != "[]" {
+        if receipt.get("compliance_flags").is_none() && self.run.flags() != "[]" {
             remarks.push("leaves out the compliance_flags that the replay gives".to_owned());
         }
-        let compared = [
-            ("output_payload", receipt.get("output_payload").filter(|_| !same_payload), self.run.payload()),
-            ("compliance_flags", flags, self.run.flags()),
-        ];
-        for (key, recorded, replayed) in compared {
-            let Some(recorded) = recorded.filter(|recorded| recorded.source() != replayed) else { continue };
-            let replayed =
-                Document::parse(replayed.as_bytes(), json::MAX_RECEIPT_DEPTH).map_err(|error| error.to_string())?;
-            if let Some(json::Difference { path, left, right }) =
-                json::differences(key, Some(recorded), Some(replayed.root())).first()
-            {
-                let digest = receipt.at("audit_signature.build_identity.kernel_digest").map(Node::text);
-                let edition = if digest.is_some_and(|digest| digest != spec.digest) {
-                    "; another edition of the rule issued it"
-                } else {
-                    ""
-                };
-                return Err(format!(
-                    "the replay differs at {path}: the receipt has {left}, and {} gives {right}{edition}",
-                    spec.name
-                ));
+        let Some(Difference { path, left, right }) = self.run.differences_from(receipt)?.into_iter().next() else {
+            return Ok(());
+        };
+        let digest = receipt.at("audit_signature.build_identity.kernel_digest").map(Node::text);
+        let edition = if digest.is_some_and(|digest| digest != spec.digest) {
+            "; another edition of the rule issued it"
+        } else {
+            ""
+        };
+        Err(format!("the replay differs at {path}: the receipt has {left}, and {} gives {right}{edition}", spec.name))
+    }
+}
+
+impl Run {
+    /// Where a receipt's payload and flags differ from this run's. Flags that it leaves out are not compared.
+    pub(crate) fn differences_from(&self, receipt: Node<'_>) -> Result<Vec<Difference>, String> {
+        let mut differences = Vec::new();
+        for (key, ours) in [("output_payload", self.payload()), ("compliance_flags", self.flags())] {
+            if let Some(recorded) = receipt.get(key).filter(|recorded| recorded.source() != ours) {
+                let ours =
+                    Document::parse(ours.as_bytes(), json::MAX_RECEIPT_DEPTH).map_err(|error| error.to_string())?;
+                differences.extend(json::differences(key, Some(recorded), Some(ours.root())));
             }
         }
-        Ok(())
+        Ok(differences)
     }
 }
 

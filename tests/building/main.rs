@@ -4,6 +4,8 @@ mod language_reference;
 mod regeneration;
 #[path = "../scratch/mod.rs"]
 mod scratch;
+#[cfg(unix)]
+mod tutorial;
 
 use std::collections::BTreeMap;
 

@@ -29,7 +29,7 @@ fn a_copied_spec_with_another_formula_and_message_is_a_new_tool() {
     assert_eq!(edited["tithe"]["computed_royalty_amount"], "333333333333333333");
 
     let broken = build(Some(&copy.replace("sale_price / 3", "sale_price / royalty_fraction_bps"))).unwrap_err();
-    assert!(broken.contains("error[division-by-zero]") && broken.contains("tithe.yaml:15:30"), "{broken}");
+    assert!(broken.contains("error[division-by-zero]") && broken.contains("tithe.yaml:17:30"), "{broken}");
 
     assert!(build(None).unwrap().keys().eq([ID]));
 }

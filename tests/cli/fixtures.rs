@@ -56,3 +56,17 @@ fn update_never_contradicts_a_pin_or_touches_a_file_that_is_right() {
         assert_eq!(folder.read(FILE), content);
     }
 }
+
+#[test]
+fn coverage_lists_the_cases_and_error_codes_that_no_vector_reaches() {
+    let folder = Folder::new();
+    folder.write(FILE, FOUNDING);
+    folder.run("test royalty --coverage").shows(0, "every case and every error code is reached");
+    folder.write(
+        "fixtures/fee.json",
+        include_str!("../../fixtures/art-715-token2022-transfer-fee-reconciler.fixtures.json"),
+    );
+    let ran = folder.run("test transfer-fee --coverage").shows(1, "27 passed, 0 failed");
+    ran.shows(1, "no vector reaches the case reconciliation: otherwise")
+        .shows(1, "no vector reaches the error AMOUNT_INVALID");
+}

@@ -1,5 +1,6 @@
 //! The `rulemint` command, as a user runs it.
 
+mod authoring;
 mod batch;
 mod fixtures;
 mod run;

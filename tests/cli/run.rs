@@ -91,6 +91,25 @@ fn check_reports_a_mistake_at_its_place_without_a_build() {
     folder.write("spec/royalty.yaml", format!("\u{feff}{}", spec.replace('\n', "\r\n")));
     folder.run("check").shows(0, "OK: 1 spec");
     folder.write("rule.yaml", spec.replace("royalty: floor(", "royalty: ("));
-    folder.run("check rule.yaml").shows(1, "unrounded-quotient").shows(1, "rule.yaml:15:12");
+    folder.run("check rule.yaml").shows(1, "unrounded-quotient").shows(1, "rule.yaml:17:12");
     folder.run("check absent.yaml").shows(2, "absent.yaml");
+}
+
+#[test]
+fn explain_shows_the_numbers_the_quotient_the_cases_and_the_source() {
+    let folder = Folder::new();
+    let ran = folder.run("run vault total_assets=1500 total_supply=1000 operation=withdraw amount=100 --explain");
+    for part in [
+        "no   when operation == deposit: withdraw == deposit",
+        "= ceil(100 * 1001 / 1501)",
+        "66.688874083944... (exactly 100100/1501)",
+        "Source: OpenZeppelin",
+    ] {
+        assert!(ran.out.contains(part), "{part}: {}", ran.out);
+    }
+    let plain = folder.pipe("run royalty - --format receipt", WRONG).out;
+    assert_eq!(
+        folder.pipe("run royalty - --format receipt --explain", WRONG).shows(1, "= floor(1000 * 250 / 10000)").out,
+        plain
+    );
 }

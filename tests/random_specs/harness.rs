@@ -55,7 +55,11 @@ impl Trial {
         let sources = Sources { specs: vec![Source::new(&self.id, &self.spec)], libraries: Vec::new() };
         let found = catch_unwind(|| rulemint_build::check(&sources));
         let found = found.unwrap_or_else(|_| panic!("the compiler panicked on:\n{}", self.spec));
-        found.iter().map(|mistake| (mistake.code, mistake.render(&sources, false))).collect()
+        found
+            .iter()
+            .filter(|found| !found.is_warning)
+            .map(|mistake| (mistake.code, mistake.render(&sources, false)))
+            .collect()
     }
 }
 

@@ -7,7 +7,7 @@ use super::value::Value;
 use crate::diagnostic::{Checked, Diagnostic};
 use crate::facts::{Condition, Linear, Symbol};
 use crate::model::ir::Kind;
-use crate::model::{RecordKind, Type};
+use crate::model::{RecordKind, Type, Unit};
 use crate::source::{Name, Span};
 use crate::syntax::ast;
 
@@ -91,8 +91,8 @@ impl Checker<'_> {
             "index-out-of-bounds",
             span,
             format!(
-                "this index may be out of bounds: it runs {}, and the list may have as few as {} items",
-                index.number_type().span_in_words(),
+                "this index may be out of bounds: it can be {}, and the list may have as few as {} items",
+                Unit::WHOLE.show(&if index.range().low < 0.into() { index.range().low } else { index.range().high }),
                 ty.length.min
             ),
         );

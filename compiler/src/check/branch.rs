@@ -49,6 +49,7 @@ impl Checker<'_> {
         let (mut arms, mut rest) = (Vec::<Arm>::new(), cases.arms.iter());
         let mut pending = Vec::new();
         while let Some((test, result)) = rest.next() {
+            let traced = self.traced_case(test, cases.listed);
             let condition = self.condition(test)?.after(std::mem::take(&mut pending));
             let Some(value) = self.supposing(condition.condition(), |checker| result_of(checker, result))? else {
                 self.dead_case(cases, test.span, [result])?;
@@ -60,12 +61,15 @@ impl Checker<'_> {
                     self.dead_case(cases, test.span, [test, result])?;
                 }
                 cases.otherwise.iter().try_for_each(|otherwise| self.dead_case(cases, otherwise.span, [otherwise]))?;
-                return Ok((arms, (value.after(condition.effects()), result.span)));
+                return Ok((arms, (value.after([condition.effects(), traced.taken()].concat()), result.span)));
             }
-            arms.push((condition, value, result.span));
+            arms.push((traced.tested(condition), value, result.span));
         }
         let last = match &cases.otherwise {
-            Some(otherwise) => (result_of(self, otherwise)?, otherwise.span),
+            Some(otherwise) => {
+                pending.extend(if cases.listed { self.traced_otherwise(otherwise.span) } else { Vec::new() });
+                (result_of(self, otherwise)?, otherwise.span)
+            }
             None if cases.listed => {
                 let last = cases.arms.last().map_or(span, |(test, _)| test.span);
                 return Err(Diagnostic::new("missing-case", last, "it is possible that no case holds")

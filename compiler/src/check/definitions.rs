@@ -1,5 +1,6 @@
 //! What every formula of a tool can see: constants, types, functions, error codes and words, its libraries' included.
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
 
@@ -18,6 +19,8 @@ pub struct Definitions<'s> {
     pub types: BTreeMap<&'s str, NamedType<'s>>,
     pub functions: BTreeMap<&'s str, &'s Definition>,
     pub errors: &'s [ErrorDefinition],
+    /// The codes that an input or a formula has named.
+    pub named_errors: RefCell<BTreeSet<String>>,
     pub verdicts: Rc<EnumType>,
     /// The words that a formula may write without quotes.
     pub words: BTreeSet<String>,
@@ -35,6 +38,7 @@ pub enum NamedType<'s> {
 
 impl<'s> Definitions<'s> {
     pub fn error(&self, code: &Name) -> Checked<&'s ErrorDefinition> {
+        self.named_errors.borrow_mut().insert(code.text.clone());
         self.errors.iter().find(|error| error.code.text == code.text).ok_or_else(|| {
             Diagnostic::new("unknown-name", code.span, format!("`{code}` is not under `errors`"))
                 .help("add it there, with its message")
@@ -54,8 +58,8 @@ pub fn distinct<'a>(names: impl IntoIterator<Item = &'a Name>) -> Checked<()> {
 }
 
 impl<'s> Checker<'s> {
-    pub(super) fn new(spec: &'s Spec, libraries: &[&'s Shared], diagnostics: &mut Diagnostics) -> Self {
-        let shared = || libraries.iter().copied().chain([&spec.shared]);
+    pub(super) fn new(spec: &'s Spec, libraries: &'s [Rc<Shared>], diagnostics: &mut Diagnostics) -> Self {
+        let shared = || libraries.iter().map(Rc::as_ref).chain([&spec.shared]);
         let types = || shared().flat_map(|shared| &shared.types);
         let functions = || shared().flat_map(|shared| &shared.functions);
         let constants = || shared().flat_map(|shared| &shared.constants);
@@ -75,6 +79,7 @@ impl<'s> Checker<'s> {
             types: types().map(|ty| (ty.name.text.as_str(), NamedType::Unchecked(ty))).collect(),
             functions: functions().map(|function| (function.name.text.as_str(), function)).collect(),
             errors: &spec.errors,
+            named_errors: RefCell::default(),
             words: verdicts.iter().cloned().chain(rounding::MODES.map(|(word, _)| word.to_owned())).collect(),
             verdicts: Rc::new(EnumType {
                 name: "Verdict".to_owned(),
@@ -84,8 +89,19 @@ impl<'s> Checker<'s> {
             tool_names: tool_names().map(|name| name.text.as_str()).collect(),
             numbers_as_json: spec.numbers_as_json,
         };
-        let (terms, knowledge, locals, place, valid_patterns) = Default::default();
-        let mut checker = Self { definitions, terms, knowledge, locals, place, variables: 0, work: 0, valid_patterns };
+        let (terms, knowledge, locals, place, valid_patterns, used_names, cases) = Default::default();
+        let mut checker = Self {
+            definitions,
+            terms,
+            knowledge,
+            locals,
+            place,
+            variables: 0,
+            work: 0,
+            valid_patterns,
+            used_names,
+            cases,
+        };
         for (name, node) in constants() {
             let constant = diagnostics.keep(checker.constant(name, node));
             checker.definitions.constants.insert(name.text.clone(), constant);

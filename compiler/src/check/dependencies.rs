@@ -8,12 +8,26 @@ pub fn free_names(syntax: &Expr, definitions: &Definitions<'_>) -> Vec<Name> {
     free_names_under(&[], [syntax], definitions)
 }
 
+/// As `free_names`, with the fields that follow each: `schedule.epoch`.
+pub fn free_paths(syntax: &Expr, definitions: &Definitions<'_>) -> Vec<Name> {
+    walk(&[], [syntax], definitions)
+}
+
 pub fn free_names_of_error(error: &ErrorDefinition, definitions: &Definitions<'_>) -> Vec<Name> {
     free_names_under(&error.each, error.when.iter().chain(&error.message), definitions)
 }
 
 /// The names in some clauses and in the formulas that stand under them.
 pub fn free_names_under<'a>(
+    clauses: &'a [Clause],
+    formulas: impl IntoIterator<Item = &'a Expr>,
+    definitions: &'a Definitions<'_>,
+) -> Vec<Name> {
+    let root = |path: Name| Name::new(path.text.split('.').next().unwrap_or_default(), path.span);
+    walk(clauses, formulas, definitions).into_iter().map(root).collect()
+}
+
+fn walk<'a>(
     clauses: &'a [Clause],
     formulas: impl IntoIterator<Item = &'a Expr>,
     definitions: &'a Definitions<'_>,
@@ -44,8 +58,13 @@ impl<'a> Walk<'a, '_> {
             ExprKind::Name(name) => self.free.push(Name::new(name, syntax.span)),
             ExprKind::Text(pieces) => self
                 .all(pieces.iter().filter_map(|piece| if let Piece::Hole(hole) = piece { Some(hole) } else { None })),
-            ExprKind::Field(inner, _)
-            | ExprKind::Not(inner)
+            ExprKind::Field(record, field) => {
+                self.expression(record);
+                if let Some(path) = self.free.last_mut().filter(|path| path.span == record.span) {
+                    *path = Name::new(format!("{path}.{field}"), syntax.span);
+                }
+            }
+            ExprKind::Not(inner)
             | ExprKind::IsPresent(inner)
             | ExprKind::As(inner, _)
             | ExprKind::Worst(inner)

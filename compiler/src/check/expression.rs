@@ -20,7 +20,11 @@ impl Checker<'_> {
     /// An expression that gives a value.
     pub(super) fn expression(&mut self, syntax: &ast::Expr) -> Checked<Value> {
         let value = self.fallible(syntax)?;
-        value.doubt.clone().map_or(Ok(value), Err)
+        self.undoubted(value, syntax)
+    }
+
+    fn undoubted(&mut self, value: Value, syntax: &ast::Expr) -> Checked<Value> {
+        value.doubt.clone().map_or(Ok(value), |doubt| Err(self.with_unfit_witness(doubt, syntax)))
     }
 
     /// An expression whose failure the caller handles.
@@ -36,7 +40,7 @@ impl Checker<'_> {
     /// One side of a choice, which may refuse.
     pub(super) fn branch(&mut self, syntax: &ast::Expr) -> Checked<Value> {
         let value = self.any_kind(syntax)?;
-        value.doubt.clone().map_or_else(|| Ok(self.narrowed(value)), Err)
+        self.undoubted(value, syntax).map(|value| self.narrowed(value))
     }
 
     /// An expression that can go into a list, a record or a payload.
@@ -51,6 +55,10 @@ impl Checker<'_> {
     }
 
     pub(super) fn any_kind(&mut self, syntax: &ast::Expr) -> Checked<Value> {
+        self.traced(syntax, |checker| checker.by_kind(syntax))
+    }
+
+    fn by_kind(&mut self, syntax: &ast::Expr) -> Checked<Value> {
         let span = syntax.span;
         self.work += 1;
         if self.work > MOST_WORK {
@@ -84,7 +92,10 @@ impl Checker<'_> {
                 Operator::In => self.membership(left, right),
                 Operator::Range => Err(Diagnostic::new("wrong-type", span, "a range goes after `in` or `as`")
                     .help("for its numbers as a list, write `list(n for n in low..high)`")),
-                _ => self.arithmetic(*operator, left, right, span),
+                _ => self.arithmetic(*operator, left, right, span).map_err(|mistake| match mistake.code {
+                    "division-by-zero" if mistake.concerns(right.span) => self.with_zero_witness(mistake, right),
+                    _ => mistake,
+                }),
             },
             ExprKind::As(inner, ty) => self.cast(inner, ty),
             ExprKind::Refuse(code) => self.refuse(code),
@@ -135,7 +146,14 @@ impl Checker<'_> {
         Ok(record)
     }
 
+    pub(super) fn is_defined(&self, name: &str) -> bool {
+        self.locals.iter().any(|(local, _)| local == name) || self.definitions.constants.contains_key(name)
+    }
+
     fn name(&mut self, name: &str, span: Span) -> Checked<Value> {
+        if self.place.calls.is_empty() && !self.used_names.contains(name) {
+            self.used_names.insert(name.to_owned());
+        }
         let local = |wanted: &str| self.locals.iter().rev().find(|(local, _)| local == wanted).map(|(_, value)| value);
         let defined =
             local(name).or_else(|| self.definitions.constants.get(name)).or_else(|| local(&format!("${name}")));
@@ -205,6 +223,7 @@ impl Checker<'_> {
             place.calls.push(name.text.clone());
             place.owner.clone_from(&name.text);
             place.reused = true;
+            place.definition.iter_mut().for_each(|definition| definition.clone_from(&name.text));
         };
         let body = self.within(enter, |checker| checker.expression(&function.formula));
         self.locals = outer;

@@ -21,9 +21,12 @@ mod rounding;
 mod sequence;
 mod text;
 mod tool;
+mod trace;
+mod unused;
 mod value;
+mod witness;
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 pub use tool::check_tool;
 
@@ -32,6 +35,7 @@ use self::value::Value;
 use crate::diagnostic::Checked;
 use crate::facts::{Condition, Knowledge, Linear, Terms};
 use crate::model::ir::Variable;
+use crate::source::Span;
 
 struct Checker<'s> {
     definitions: Definitions<'s>,
@@ -44,6 +48,9 @@ struct Checker<'s> {
     /// How many expressions have been checked, to stop a spec whose calls and loops multiply without end.
     work: usize,
     valid_patterns: HashSet<String>,
+    used_names: BTreeSet<String>,
+    /// Where the cases with each wording stand.
+    cases: HashMap<String, Vec<Span>>,
 }
 
 /// What surrounds the expression being checked.
@@ -56,6 +63,9 @@ struct Place {
     /// In a function or a loop, where a case may be dead for these arguments and live for others.
     reused: bool,
     calls: Vec<String>,
+    /// The value, check, error or function whose steps go to the trace.
+    definition: Option<String>,
+    seeks_witness: bool,
     /// How many lists are being run over around it.
     nesting: usize,
     /// The numbers in the state of the loops around it. A choice between numbers keeps its distance from these.

@@ -49,19 +49,21 @@ impl Checker<'_> {
                         })?;
                         self.root(radicand, degree, places, &mut setup)?
                     }
-                    _ => self.scaled(number, places, &mut setup)?,
+                    _ => self.exact(number, places, &mut setup)?,
                 }
             }
-            _ => self.scaled(number, places, &mut setup)?,
+            _ => self.exact(number, places, &mut setup)?,
         };
         let mode = mode.map_or_else(Ok, |syntax| self.mode(syntax, &mut setup))?;
         let unit = Unit::Decimal { places, shown: places, as_number: false };
         Ok(self.divide(&over, &under, &mode, span)?.in_unit(unit).after(setup))
     }
 
-    fn scaled(&mut self, syntax: &ast::Expr, places: u32, setup: &mut Vec<Statement>) -> Checked<Fraction> {
+    fn exact(&mut self, syntax: &ast::Expr, places: u32, setup: &mut Vec<Statement>) -> Checked<Fraction> {
         let number = self.numeric(syntax)?;
-        self.in_places(&number, places, setup, syntax.span)
+        let Fraction { over, under } = self.in_places(&number, places, setup, syntax.span)?;
+        let [over, under] = self.traced_quotient([over, under], places, setup);
+        Ok(Fraction { over, under })
     }
 
     /// A number as a count of its last wanted place.
@@ -85,7 +87,9 @@ impl Checker<'_> {
         places: u32,
         setup: &mut Vec<Statement>,
     ) -> Checked<Fraction> {
-        let Fraction { over, under } = self.scaled(radicand, places * degree, setup)?;
+        let number = self.numeric(radicand)?;
+        number.unit().map_or(Ok(()), |_| never_negative(&number, radicand.span))?;
+        let Fraction { over, under } = self.in_places(&number, places * degree, setup, radicand.span)?;
         never_negative(&over, radicand.span)?;
         let needed = Range::new(0, (over.range().high << (degree + 16)).max(under.range().high));
         let width = Width { bits: checked_width(&needed, radicand.span)?.bits.max(256), signed: false };

@@ -11,6 +11,9 @@ use crate::model::{Length, Type, Unit};
 use crate::source::Span;
 use crate::syntax::ast::{self, Piece};
 
+/// The longest tuple that the runtime can show.
+pub const MOST_PARTS: usize = 12;
+
 /// Statements that append to a string. Constant text that meets is merged.
 pub struct Writer {
     pub out: Expr,
@@ -53,7 +56,7 @@ impl Writer {
 }
 
 /// A scalar as something that the runtime can `Show`.
-fn showable(expr: &Expr) -> Expr {
+pub fn showable(expr: &Expr) -> Expr {
     match &expr.ty {
         Type::Number(number)
             if let Unit::Decimal { places, shown, .. } = number.unit
@@ -178,27 +181,35 @@ impl Checker<'_> {
 
 /// The spellings of some scalars as one text.
 fn joined(values: &[(Value, Span)]) -> Checked<Expr> {
-    /// The longest tuple that the runtime can show.
-    const MOST_PARTS: usize = 12;
-    let constant = |text: String| Kind::Text(text.clone()).of(Type::words([text]));
-    let (mut parts, mut length) = (Vec::<Expr>::new(), Length::exactly(0));
+    let mut length = Length::exactly(0);
     for (value, span) in values {
         length = length.plus(shown_length(value.ty()).ok_or_else(|| match value.ty() {
             Type::List(_) => value.mismatch(*span, "a single value").help("write its items with join(list, ', ')"),
             _ => value.mismatch(*span, "a single value"),
         })?);
-        let part = literal_text(&value.expr).map(|text| {
-            let earlier = parts.pop_if(|last| matches!(*last.kind, Kind::Text(_))).and_then(|last| literal_text(&last));
-            constant(earlier.unwrap_or_default() + &text)
-        });
-        parts.push(part.unwrap_or_else(|| showable(&value.expr)));
+    }
+    let parts = values
+        .iter()
+        .map(|(value, _)| literal_text(&value.expr).map_or_else(|| showable(&value.expr), |text| Expr::text(&text)));
+    let all = in_turn(parts.collect());
+    Ok(if let Type::Text { .. } = all.ty { all } else { Expr::arena().method("join", vec![all], Type::text(length)) })
+}
+
+/// Parts that the runtime can `Show`, as one. Constant texts that meet are merged.
+fn in_turn(each: Vec<Expr>) -> Expr {
+    let mut parts = Vec::<Expr>::new();
+    for part in each {
+        let Kind::Text(text) = &*part.kind else {
+            parts.push(part);
+            continue;
+        };
+        let earlier = parts.pop_if(|last| matches!(*last.kind, Kind::Text(_))).and_then(|last| literal_text(&last));
+        parts.extend(
+            Some(earlier.unwrap_or_default() + text).filter(|text| !text.is_empty()).map(|text| Expr::text(&text)),
+        );
     }
     while parts.len() > 1 {
         parts = parts.chunks(MOST_PARTS).map(|chunk| Kind::Tuple(chunk.to_vec()).internal()).collect();
     }
-    Ok(match parts.pop() {
-        None => constant(String::new()),
-        Some(only) if matches!(only.ty, Type::Text { .. }) => only,
-        Some(all) => Expr::arena().method("join", vec![all], Type::text(length)),
-    })
+    parts.pop().unwrap_or_else(|| Expr::text(""))
 }

@@ -6,6 +6,8 @@ use std::rc::Rc;
 
 use super::Checker;
 use super::dependencies::{free_names, free_names_of_error};
+use super::trace;
+use super::unused::warn_of_unused;
 use super::value::Value;
 use crate::diagnostic::{Checked, Diagnostic, Diagnostics};
 use crate::model::ir::{Expr, Kind, Statement, Variable};
@@ -13,10 +15,12 @@ use crate::model::{
     Binding, DeclaredField, DeclaredRecord, EnumType, ErrorCode, Length, Named, RecordKind, Screen, Tool, Type,
 };
 use crate::source::Name;
-use crate::syntax::ast::{Definition, ErrorDefinition, ExprKind, Piece, Shared, Spec};
+use crate::syntax::ast::{Definition, ErrorDefinition, ExprKind, Piece, Spec};
+use crate::unit::Unit;
 
 /// The tool is whole only if nothing was added to `diagnostics`.
-pub fn check_tool(spec: &Spec, libraries: &[&Shared], digest: String, diagnostics: &mut Diagnostics) -> Tool {
+pub fn check_tool(Unit { spec, libraries, edition }: &Unit, diagnostics: &mut Diagnostics) -> Tool {
+    let found_before = diagnostics.count();
     let mut checker = Checker::new(spec, libraries, diagnostics);
     let fields: Vec<_> = spec.inputs.iter().map(|input| diagnostics.keep(checker.declared_field(input))).collect();
     let inputs: Vec<_> = spec.inputs.iter().map(|input| checker.variable(&input.name.text)).collect();
@@ -56,15 +60,20 @@ pub fn check_tool(spec: &Spec, libraries: &[&Shared], digest: String, diagnostic
         "$findings",
         findings_variable.of(Type::list(runtime_record("Finding", parts), Length::up_to(Length::LIMIT), false)),
     );
+    let (payload, flags) = (checker.payload(&spec.result.output), checker.flags(&spec.result.flags));
+    let (used_without_figures, figures) = (checker.used_names.clone(), checker.figures(&spec.figures));
     let [payload, flags, figures] =
-        [checker.payload(&spec.result.output), checker.flags(&spec.result.flags), checker.figures(&spec.figures)]
-            .map(|statements| diagnostics.keep(statements).unwrap_or_default());
-    for function in spec.shared.functions.iter().filter(|_| diagnostics.is_empty()).collect::<Vec<_>>() {
-        diagnostics.keep(checker.check_names_in(function));
+        [payload, flags, figures].map(|statements| diagnostics.keep(statements).unwrap_or_default());
+    // After a mistake, these would only repeat it or miss what it hid.
+    if diagnostics.count() == found_before && !diagnostics.has_mistakes() {
+        let used = if spec.chose_figures { checker.used_names.clone() } else { used_without_figures };
+        spec.shared.functions.iter().for_each(|function| _ = diagnostics.keep(checker.check_names_in(function)));
+        warn_of_unused(spec, &used, &checker.definitions.named_errors.borrow(), diagnostics);
     }
     Tool {
         identity: spec.identity.clone(),
-        digest,
+        edition: edition.clone(),
+        outcome_signs: spec.outcome_signs.clone(),
         example: spec.example.clone(),
         not_proven: spec.not_proven.0.clone(),
         input: Rc::new(DeclaredRecord {
@@ -137,7 +146,8 @@ impl Checker<'_> {
     fn error_test(&mut self, error: &ErrorDefinition, raise: fn(Expr, Expr) -> Expr) -> Checked<Vec<Statement>> {
         let (Some(when), Some(message)) = (&error.when, &error.message) else { return Ok(Vec::new()) };
         let (iteration, test) = self.iterate(&error.each, |checker, _| {
-            let condition = checker.condition(when)?;
+            let traced = checker.traced_case(when, false);
+            let condition = traced.tested(checker.condition(when)?);
             let message = checker.supposing(condition.condition(), |checker| checker.message(message))?;
             let raised = |message| {
                 vec![Statement::Evaluate(raise(Kind::ErrorCode(error.code.text.clone()).internal(), message))]
@@ -206,11 +216,18 @@ impl Body<'_, '_> {
         }
         for error in later {
             self.values_for(&free_names_of_error(error, &self.checker.definitions));
-            let test = self.checker.error_test(error, |code, message| Kind::Refuse(code, message).of(Type::Never));
+            let refuse = |code, message| Kind::Refuse(code, message).of(Type::Never);
+            let test = self.step(&error.code, |checker| checker.error_test(error, refuse));
             let test = test.and_then(|test| self.checker.rule_out(error).map(|()| test));
             self.compute.extend(self.diagnostics.keep(test).unwrap_or_default());
         }
         screens
+    }
+
+    /// Checks one value, check or late error, whose steps go to the trace under its name.
+    fn step<T>(&mut self, name: &Name, check: impl FnOnce(&mut Checker<'_>) -> T) -> T {
+        self.compute.extend(trace::begin(&name.text));
+        self.checker.within(|place| place.definition = Some(name.text.clone()), |checker| checker.owned_by(name, check))
     }
 
     fn values_for(&mut self, names: &[Name]) {
@@ -243,12 +260,15 @@ impl Body<'_, '_> {
 
     fn named(&mut self, definition: &Definition) -> Option<Named> {
         let Definition { name, doc, source, formula, .. } = definition;
-        let value = self.diagnostics.keep(self.checker.owned_by(name, |checker| checker.stored(formula)));
+        let value = self.step(name, |checker| checker.stored(formula));
+        let value = self.diagnostics.keep(value);
         let Some(value) = value.map(|value| self.with_own_enum(value, definition)) else {
             self.checker.locals.push((name.text.clone(), None));
             return None;
         };
-        Some(Named { binding: self.bind(&name.text, &value), doc: doc.clone(), source: source.clone() })
+        let binding = self.bind(&name.text, &value);
+        self.compute.extend(trace::result(&binding.variable.of(binding.ty.clone())));
+        Some(Named { binding, doc: doc.clone(), source: source.clone() })
     }
 
     fn bind(&mut self, name: &str, value: &Value) -> Binding {
@@ -265,7 +285,8 @@ impl Body<'_, '_> {
                 && word.chars().all(|character| character.is_ascii_alphanumeric() || "_-/".contains(character))
         };
         let Type::Text { words: Some(words), .. } = value.ty().present() else { return value };
-        if words.len() < 2 || !words.iter().all(is_word) || !matches!(*value.expr.kind, Kind::If(..)) {
+        if words.len() < 2 || !words.iter().all(is_word) || !matches!(*value.expr.kind, Kind::If(..) | Kind::Block(..))
+        {
             return value;
         }
         self.checker.definitions.words.extend(words.iter().cloned());

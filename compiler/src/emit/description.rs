@@ -26,6 +26,10 @@ pub struct Description {
     mandate_type: String,
     summary: String,
     digest: String,
+    files: Vec<[String; 2]>,
+    is_current: bool,
+    cases: Vec<String>,
+    outcome_signs: Vec<[String; 3]>,
     inputs: String,
     values: Vec<[String; 3]>,
     checks: Vec<[String; 3]>,
@@ -35,7 +39,7 @@ pub struct Description {
 }
 
 impl Description {
-    pub fn of(tool: &Tool) -> Self {
+    pub fn of(tool: &Tool, cases: &[String]) -> Self {
         let identity = &tool.identity;
         let named = |named: &Named| [&*named.binding.variable.name, &named.doc, &named.source].map(string_literal);
         Self {
@@ -45,7 +49,20 @@ impl Description {
             version: string_literal(&identity.version),
             mandate_type: optional(identity.mandate_type.as_deref()),
             summary: string_literal(&identity.summary),
-            digest: string_literal(&tool.digest),
+            digest: string_literal(&tool.edition.digest),
+            files: tool
+                .edition
+                .files
+                .iter()
+                .map(|(path, digest)| [path, digest].map(|text| string_literal(text)))
+                .collect(),
+            is_current: tool.edition.is_current,
+            cases: cases.iter().map(|case| string_literal(case)).collect(),
+            outcome_signs: tool
+                .outcome_signs
+                .iter()
+                .map(|(outcome, path, json)| [(*outcome).to_owned(), string_literal(path), string_literal(json)])
+                .collect(),
             inputs: inputs(&tool.input.fields),
             values: tool.values.iter().map(named).collect(),
             checks: tool.checks.iter().map(named).collect(),

@@ -6,12 +6,12 @@ use num_traits::Signed;
 use super::description::doc_or;
 use super::module::{Module, RESERVED_VALUES, borrows, field_names, integer_type, variant_names};
 use super::names::{Case, Names};
-use crate::model::ir::{ARENA, Expr, Function, Kind, Statement, Variable};
+use crate::model::ir::{ARENA, Expr, Function, Kind, Statement, TRACE, Variable};
 use crate::model::{NumberType, Range, RecordKind, Type, Unit, Width, calendar};
 
 /// What the templates call their own parameters and locals.
-const RESERVED_LOCALS: [&str; 10] =
-    [ARENA, "draft", "fields", "input", "node", "out", "output", "problems", "reader", "refusal"];
+const RESERVED_LOCALS: [&str; 11] =
+    [ARENA, TRACE, "draft", "fields", "input", "node", "out", "output", "problems", "reader", "refusal"];
 
 /// Prints the body of one Rust function.
 pub struct Printer<'m> {
@@ -208,6 +208,7 @@ impl<'m> Printer<'m> {
             Kind::Path(path) => (*path).to_owned(),
             Kind::Size(size) => size.to_string(),
             Kind::ErrorCode(code) => self.module.error_code(code),
+            Kind::Case(words) => self.module.case(words).to_string(),
             Kind::Pattern(text) => self.pattern(text),
             Kind::Array(items) => format!("[{}]", self.list(items)),
             Kind::Tuple(items) => format!("({}{})", self.list(items), if items.len() == 1 { "," } else { "" }),
@@ -318,7 +319,11 @@ impl<'m> Printer<'m> {
             .parameters
             .iter()
             .map(|(variable, ty)| format!("{}: {}", inner.declare(variable), inner.module.rust_type(ty, "'a")));
-        let parameters: Vec<_> = parameters.chain(with_arena.then(|| format!("{ARENA}: &'a Arena"))).collect();
+        let context = [(with_arena, ARENA, "&'a Arena"), (function.body.uses_trace(), TRACE, "&impl Trace")]
+            .into_iter()
+            .filter(|(used, ..)| *used);
+        let parameters: Vec<_> =
+            parameters.chain(context.clone().map(|(_, name, ty)| format!("{name}: {ty}"))).collect();
         let result = inner.module.rust_type(&function.body.ty, "'a");
         let (result, body) = match &*function.body.kind {
             _ if !fallible => (result, inner.body(&function.body)),
@@ -332,7 +337,13 @@ impl<'m> Printer<'m> {
         let definition = format!("{}{signature} {{ {body} }}", if signature.contains("'a") { "<'a>" } else { "" });
         let doc = doc_or(&function.doc, &format!("The spec's function {}.", function.name));
         let name = self.module.item(&function.name, Case::Snake, format!("#[doc = {doc}] #[inline] fn "), definition);
-        let arguments = self.list(&[arguments, with_arena.then(Expr::arena).as_slice()].concat());
+        let arguments = self.list(
+            &arguments
+                .iter()
+                .cloned()
+                .chain(context.map(|(_, name, _)| Kind::Path(name).internal()))
+                .collect::<Vec<_>>(),
+        );
         format!("self::{name}({arguments}){}", if fallible { "?" } else { "" })
     }
 }

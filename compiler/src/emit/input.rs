@@ -25,6 +25,8 @@ pub struct RecordReader {
 pub struct FieldReader {
     key: String,
     position: usize,
+    /// Its place in key order.
+    slot: usize,
     pub name: String,
     local: String,
     /// The field of a struct expression that takes the local.
@@ -59,11 +61,12 @@ impl<'m> Readers<'m> {
         let mut locals = Names::reserving(&["fields", "node", "reader"]);
         let names = field_names(record).into_iter().zip(Names::each(keys(), Case::Capitals));
         let fields = declared.fields.iter().zip(names).enumerate();
-        let fields: Vec<_> = fields
+        let mut fields: Vec<_> = fields
             .map(|(position, (field, (name, constant)))| {
                 self.field(field, position, name, constant, locals.claim(&field.name, Case::Snake))
             })
             .collect();
+        fields.iter_mut().for_each(|field| field.slot = keys().filter(|key| *key < field.key.as_str()).count());
         let mut sorted = fields.clone();
         sorted.sort_by(|left, right| left.key.cmp(&right.key));
         let value = if is_root { "Input".to_owned() } else { self.module.struct_name(record, Some(declared)) };
@@ -91,6 +94,7 @@ impl<'m> Readers<'m> {
         FieldReader {
             key: field.name.clone(),
             position,
+            slot: 0,
             assigned: pair(&name, &local),
             rust_type: self.module.rust_type(&field.ty(), "'a"),
             code: field

@@ -10,7 +10,10 @@ use super::names::{Case, Names};
 use crate::model::{DeclaredRecord, EnumType, RecordKind, RecordType, Type, Unit, Width};
 
 /// What the templates, the runtime and the prelude define.
-const RESERVED_TYPES: [&str; 72] = [
+const RESERVED_TYPES: &[&str] = &[
+    "NoTrace",
+    "Recorder",
+    "Trace",
     "AddressType",
     "Arena",
     "BooleanType",
@@ -85,7 +88,8 @@ const RESERVED_TYPES: [&str; 72] = [
     "Written",
 ];
 /// Functions and constants, which share a namespace with every local.
-pub const RESERVED_VALUES: [&str; 14] = [
+pub const RESERVED_VALUES: [&str; 15] = [
+    "explain",
     "compute",
     "evaluate",
     "findings",
@@ -135,6 +139,7 @@ pub struct Module {
     pub enums: Vec<TypeDefinition>,
     pub structs: Vec<TypeDefinition>,
     pub items: Vec<Item>,
+    pub cases: Vec<String>,
     pub error_codes: Vec<(String, String)>,
 }
 
@@ -175,14 +180,22 @@ pub fn variant_names(definition: &EnumType) -> Vec<String> {
 impl Module {
     pub fn new<'a>(error_codes: impl Iterator<Item = &'a str> + Clone) -> Self {
         Self {
-            type_names: Names::reserving(&RESERVED_TYPES),
+            type_names: Names::reserving(RESERVED_TYPES),
             value_names: Names::reserving(&RESERVED_VALUES),
             known: Vec::new(),
             enums: Vec::new(),
             structs: Vec::new(),
             items: Vec::new(),
+            cases: Vec::new(),
             error_codes: error_codes.clone().map(str::to_owned).zip(Names::each(error_codes, Case::Capitals)).collect(),
         }
+    }
+
+    pub fn case(&mut self, words: &str) -> usize {
+        self.cases.iter().position(|known| known == words).unwrap_or_else(|| {
+            self.cases.push(words.to_owned());
+            self.cases.len() - 1
+        })
     }
 
     pub fn error_code(&self, code: &str) -> String {

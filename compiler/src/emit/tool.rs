@@ -130,7 +130,7 @@ pub fn context(tool: &Tool) -> ToolContext {
         shows_findings: [&tool.payload, &tool.flags, &tool.figures]
             .iter()
             .any(|statements| Statement::mention(statements, &tool.findings_variable)),
-        description: Description::of(tool),
+        description: Description::of(tool, &module.cases),
     }
 }
 

@@ -55,6 +55,8 @@ pub enum Kind {
     /// A `usize`.
     Size(u64),
     ErrorCode(String),
+    /// A case's place in the tool's list of them, by its words.
+    Case(String),
     /// The compiled form of a text, which is one of its type's words.
     Pattern(Expr),
     Array(Vec<Expr>),
@@ -96,6 +98,7 @@ pub struct Function {
 }
 
 pub const ARENA: &str = "arena";
+pub const TRACE: &str = "trace";
 
 impl Kind {
     pub fn of(self, ty: Type) -> Expr {
@@ -116,6 +119,10 @@ impl Variable {
 impl Expr {
     pub fn arena() -> Self {
         Kind::Path(ARENA).internal()
+    }
+
+    pub fn text(text: &str) -> Self {
+        Kind::Text(text.to_owned()).of(Type::words([text.to_owned()]))
     }
 
     pub fn block(mut statements: Vec<Statement>, result: Self) -> Self {
@@ -182,6 +189,10 @@ impl Expr {
 
     pub fn can_refuse(&self) -> bool {
         self.any(&mut |kind| matches!(kind, Kind::Refuse(..)))
+    }
+
+    pub fn uses_trace(&self) -> bool {
+        self.any(&mut |kind| matches!(kind, Kind::Path(TRACE)))
     }
 
     pub fn uses_arena(&self) -> bool {

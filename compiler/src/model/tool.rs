@@ -36,10 +36,21 @@ pub struct Screen {
     pub statements: Vec<Statement>,
 }
 
+/// Which text of a spec a tool is made from.
+#[derive(Clone, Debug)]
+pub struct Edition {
+    pub digest: String,
+    /// The path under spec/ and the digest of each file, the spec's own first.
+    pub files: Vec<(String, String)>,
+    /// No spec has the same id and a higher version.
+    pub is_current: bool,
+}
+
 #[derive(Debug)]
 pub struct Tool {
     pub identity: Identity,
-    pub digest: String,
+    pub edition: Edition,
+    pub outcome_signs: Vec<(&'static str, String, String)>,
     pub example: Option<String>,
     pub not_proven: Vec<String>,
 

@@ -105,6 +105,11 @@ impl Unit {
         }
     }
 
+    /// A count of this unit with all its digits, unless a power of two says it shorter.
+    pub fn exactly(self, count: &BigInt) -> String {
+        Some(self.show(count)).filter(|shown| !shown.starts_with("about")).unwrap_or_else(|| count.to_string())
+    }
+
     /// A count of this unit, for a message.
     pub fn show(self, count: &BigInt) -> String {
         match self {
@@ -114,6 +119,7 @@ impl Unit {
                 match size.bits() {
                     bits if size.trailing_zeros() == Some(bits - 1) => format!("{sign}2^{}", bits - 1),
                     bits if sign.is_empty() && (&size + 1_u8).bits() > bits => format!("2^{bits} - 1"),
+                    bits if (&size + 1_u8).bits() > bits => format!("1 - 2^{bits}"),
                     bits if bits > 80 => format!("about {sign}2^{bits}"),
                     _ => count.to_string(),
                 }

@@ -1,15 +1,26 @@
 //! The syntax tree. The YAML forms of a formula and the inline ones meet here as one kind of expression.
 
+use std::rc::Rc;
+
 use jiff::civil::Date;
 use num_bigint::BigInt;
 
-use super::yaml::Node;
+use super::yaml::{Node, Scalar};
 use crate::source::{Name, Span};
 
 #[derive(Clone, Debug)]
 pub struct Expr {
     pub kind: ExprKind,
     pub span: Span,
+    /// Set where it is a whole YAML value, or what a `for` repeats.
+    pub written: Option<Rc<Written>>,
+}
+
+#[derive(Debug)]
+pub struct Written {
+    pub scalar: Scalar,
+    /// As opposed to a condition or a bound.
+    pub is_formula: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -51,7 +62,7 @@ pub enum ExprKind {
 
 impl ExprKind {
     pub fn at(self, span: Span) -> Expr {
-        Expr { kind: self, span }
+        Expr { kind: self, span, written: None }
     }
 }
 
@@ -265,6 +276,10 @@ pub struct Spec {
     /// Each item as one sentence, and the whole as JSON.
     pub not_proven: (Vec<String>, String),
     pub figures: Vec<Name>,
+    /// Whether the spec lists them itself.
+    pub chose_figures: bool,
+    /// An outcome's name in the runtime, a path in a receipt, and the JSON there that shows the outcome.
+    pub outcome_signs: Vec<(&'static str, String, String)>,
     pub result: Report,
     pub refusal: Report,
     pub example: Option<String>,

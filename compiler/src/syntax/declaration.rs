@@ -8,8 +8,6 @@ use super::yaml::{Node, NodeKind};
 use crate::diagnostic::Checked;
 use crate::source::Name;
 
-const KEYS: [&str; 10] =
-    ["type", "fields", "doc", "min", "max", "optional", "default", "error", "written_as", "as_given"];
 pub const WRITTEN_AS: [(&str, bool); 2] = [("text", false), ("number", true)];
 
 pub fn type_syntax(node: &Node) -> Checked<TypeSyntax> {
@@ -47,7 +45,7 @@ pub fn declaration(name: &Name, node: &Node) -> Checked<Declaration> {
     if !matches!(node.kind, NodeKind::Mapping(_)) {
         return Ok(Declaration::bare(name, type_syntax(node)?));
     }
-    let block = node.mapping("a declaration", &KEYS)?;
+    let block = node.mapping(&super::grammar::DECLARATION)?;
     if block.get("default").is_some() {
         block.without(&["optional"], "is not needed beside `default`")?;
     }

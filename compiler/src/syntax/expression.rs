@@ -1,8 +1,9 @@
 //! The parser for what stands inside a YAML scalar: expressions, text with holes, types and `for` clauses.
 
 use std::ops::Range;
+use std::rc::Rc;
 
-use super::ast::{Cases, Clause, Comparison, Each, Expr, ExprKind, Operator, Piece, TypeKind, TypeSyntax};
+use super::ast::{Cases, Clause, Comparison, Each, Expr, ExprKind, Operator, Piece, TypeKind, TypeSyntax, Written};
 use super::lexer::{Token, token};
 use super::yaml::Scalar;
 use crate::diagnostic::{Checked, Diagnostic};
@@ -257,10 +258,11 @@ impl<'a> Parser<'a> {
     /// An expression, or one for each item of a list.
     fn argument(&mut self) -> Checked<Expr> {
         let (depth, start) = (self.depth, self.peek()?.1.start);
-        let item = self.expression()?;
+        let (mut item, end) = (self.expression()?, self.at);
         if !self.eat("for")? {
             return Ok(item);
         }
+        item.written = Some(Rc::new(Written { scalar: self.scalar.part(start..end), is_formula: true }));
         let mut each = Each { item, clauses: self.clauses()?, keys: Vec::new() };
         while self.eat(if each.keys.is_empty() { "by" } else { "," })? {
             each.keys.push((self.expression()?, self.eat("descending")?));

@@ -1,8 +1,11 @@
 //! Formulas and checks as YAML lays them out: cases as a list; records, local names and loops as a mapping.
 
-use super::ast::{Cases, Clause, Each, Expr, ExprKind, Loop, LoopResult, Operator, Steps};
+use std::rc::Rc;
+
+use super::ast::{Cases, Clause, Each, Expr, ExprKind, Loop, LoopResult, Operator, Steps, Written};
 use super::declaration::type_syntax;
 use super::expression::{Parser, RESERVED};
+use super::grammar::{self, Block};
 use super::lexer::is_name_character;
 use super::mapping::Mapping;
 use super::yaml::{Node, NodeKind};
@@ -11,18 +14,19 @@ use crate::source::{Name, Span};
 
 const BODY_KEYS: [&str; 4] = ["is", "text", "record", "list"];
 const LOOP_KEYS: [&str; 4] = ["next", "while", "at_most", "collect"];
-const FORMULA_KEYS: [&str; 17] = [
-    "doc", "source", "when", "for", "let", "where", "is", "text", "record", "list", "type", "error", "start", "next",
-    "while", "at_most", "collect",
-];
-const CHECK_KEYS: [&str; 7] = ["doc", "source", "when", "for", "let", "where", "cases"];
 
+/// A condition or a bound.
 pub fn expression(node: &Node) -> Checked<Expr> {
+    written(node, false)
+}
+
+fn written(node: &Node, is_formula: bool) -> Checked<Expr> {
     let scalar = node.scalar("a formula")?;
     if scalar.is_null() {
         return Ok(ExprKind::Absent.at(node.span));
     }
-    Parser::whole(scalar, Parser::expression)
+    let written = Some(Rc::new(Written { scalar: scalar.clone(), is_formula }));
+    Ok(Expr { written, ..Parser::whole(scalar, Parser::expression)? })
 }
 
 pub fn template(node: &Node) -> Checked<Expr> {
@@ -52,8 +56,8 @@ pub fn identifier(name: &Name) -> Checked<Name> {
 
 pub fn formula(node: &Node) -> Checked<Expr> {
     match &node.kind {
-        NodeKind::Scalar(_) => expression(node),
-        NodeKind::Sequence(items) => cases(items, node.span, &["when", "then", "otherwise"], |case, is_last| {
+        NodeKind::Scalar(_) => written(node, true),
+        NodeKind::Sequence(items) => cases(items, node.span, &grammar::CASE, |case, is_last| {
             let (key, other) = if is_last { ("otherwise", "then") } else { ("then", "otherwise") };
             case.without(
                 &[other],
@@ -62,7 +66,7 @@ pub fn formula(node: &Node) -> Checked<Expr> {
             formula(case.required(key)?)
         }),
         NodeKind::Mapping(_) => {
-            let block = node.mapping("a formula", &FORMULA_KEYS)?;
+            let block = node.mapping(&grammar::FORMULA)?;
             let computed = if block.get("start").is_some() { repeated(block)? } else { single(block)? };
             guarded(block, typed(block, computed)?)
         }
@@ -71,7 +75,7 @@ pub fn formula(node: &Node) -> Checked<Expr> {
 
 pub fn check(name: &Name, node: &Node) -> Checked<Expr> {
     let listed = |node: &Node| {
-        cases(node.sequence("a list of cases")?, node.span, &["when", "verdict", "message"], |case, _| {
+        cases(node.sequence("a list of cases")?, node.span, &grammar::CHECK_CASE, |case, _| {
             let (verdict, message) =
                 (case.required("verdict")?.word("a verdict")?, template(case.required("message")?)?);
             Ok(ExprKind::Finding { check: name.text.clone(), verdict, message: Box::new(message) }.at(case.span))
@@ -80,7 +84,7 @@ pub fn check(name: &Name, node: &Node) -> Checked<Expr> {
     if !matches!(node.kind, NodeKind::Mapping(_)) {
         return listed(node);
     }
-    let block = node.mapping("a check", &CHECK_KEYS)?;
+    let block = node.mapping(&grammar::CHECK)?;
     let findings = for_each(block, listed(block.required("cases")?)?)?;
     guarded(
         block,
@@ -92,12 +96,12 @@ pub fn check(name: &Name, node: &Node) -> Checked<Expr> {
 fn cases(
     items: &[Node],
     span: Span,
-    keys: &[&str],
+    block: &Block,
     result: impl Fn(Mapping<'_>, bool) -> Checked<Expr>,
 ) -> Checked<Expr> {
     let mut cases = Cases { arms: Vec::new(), otherwise: None, listed: true };
     for item in items {
-        let case = item.mapping("a case", keys).map_err(|error| match item.kind {
+        let case = item.mapping(block).map_err(|error| match item.kind {
             NodeKind::Mapping(_) => error,
             _ => error.help("a YAML list here is a list of cases; write a list of values under `list:`"),
         })?;

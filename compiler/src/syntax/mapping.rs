@@ -1,5 +1,6 @@
 //! Reading YAML nodes as what the grammar expects in their place.
 
+use super::grammar::Block;
 use super::yaml::{Node, NodeKind, QUOTE_BRACES, Scalar};
 use crate::diagnostic::{Checked, Diagnostic};
 use crate::source::{Name, Span};
@@ -41,10 +42,10 @@ impl Node {
         }
     }
 
-    /// A mapping with no key but these.
-    pub fn mapping(&self, what: &'static str, keys: &[&str]) -> Checked<Mapping<'_>> {
-        let mapping = Mapping { entries: self.entries(what)?, span: self.span, what };
-        mapping.unknown_keys(keys).next().map_or(Ok(mapping), Err)
+    /// A mapping with no key but the block's.
+    pub fn mapping(&self, block: &Block) -> Checked<Mapping<'_>> {
+        let mapping = Mapping { entries: self.entries(block.what)?, span: self.span, what: block.what };
+        mapping.unknown_keys(block).next().map_or(Ok(mapping), Err)
     }
 
     pub fn expected(&self, what: &str) -> Box<Diagnostic> {
@@ -67,14 +68,14 @@ pub struct Mapping<'a> {
 }
 
 impl<'a> Mapping<'a> {
-    pub fn unknown_keys(self, keys: &[&str]) -> impl Iterator<Item = Box<Diagnostic>> {
-        self.entries.iter().filter(|(key, _)| !keys.contains(&key.text.as_str())).map(move |(key, value)| {
+    pub fn unknown_keys(self, block: &Block) -> impl Iterator<Item = Box<Diagnostic>> {
+        self.entries.iter().filter(|(key, _)| block.names().all(|name| name != key.text)).map(move |(key, value)| {
             let unknown = Diagnostic::new("unknown-key", key.span, format!("`{key}` is not a key of {}", self.what));
             match &value.kind {
                 NodeKind::Scalar(scalar) if scalar.text.is_empty() && !key.text.chars().all(char::is_alphanumeric) => {
                     unknown.help("between `{` and `}` a comma ends the value: put the value in quotes")
                 }
-                _ => unknown.suggest(&key.text, keys.iter().copied()),
+                _ => unknown.suggest(&key.text, block.names()),
             }
         })
     }

@@ -4,6 +4,7 @@ pub mod ast;
 mod declaration;
 mod expression;
 mod formula;
+pub mod grammar;
 mod lexer;
 mod mapping;
 mod shape;

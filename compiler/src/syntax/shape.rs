@@ -7,8 +7,6 @@ use super::yaml::{Node, NodeKind, QUOTE_BRACES, Scalar};
 use crate::canonical;
 use crate::diagnostic::{Checked, Diagnostic};
 
-const DIRECTIVE_KEYS: [&str; 4] = ["when", "for", "then", "otherwise"];
-
 pub fn shape(node: &Node) -> Checked<Shape> {
     match &node.kind {
         NodeKind::Scalar(scalar) => {
@@ -42,7 +40,7 @@ pub fn shape(node: &Node) -> Checked<Shape> {
 }
 
 fn directive(node: &Node) -> Checked<Shape> {
-    let block = node.mapping("a condition in a payload", &DIRECTIVE_KEYS)?;
+    let block = node.mapping(&super::grammar::DIRECTIVE)?;
     let mut then = shape(block.required("then")?)?;
     if let Some(condition) = block.optional("when", expression)? {
         then = Shape::When {

@@ -7,6 +7,7 @@ use super::ast::{
 use super::declaration::{WRITTEN_AS, declaration};
 use super::expression::Parser;
 use super::formula::{check, clauses, expression, formula, identifier, template};
+use super::grammar::{self, Block};
 use super::mapping::Mapping;
 use super::shape::{constant_json, shape};
 use super::yaml::{self, Node, NodeKind, Scalar};
@@ -14,44 +15,17 @@ use crate::canonical;
 use crate::diagnostic::{Checked, Diagnostic, Diagnostics};
 use crate::source::{Name, Span};
 
-const LIBRARY_KEYS: [&str; 5] = ["summary", "use", "types", "constants", "functions"];
-const SPEC_KEYS: [&str; 23] = [
-    "id",
-    "name",
-    "version",
-    "summary",
-    "mcp_name",
-    "mandate_type",
-    "use",
-    "types",
-    "constants",
-    "functions",
-    "inputs",
-    "values",
-    "verdicts",
-    "checks",
-    "errors",
-    "report_errors",
-    "not_proven",
-    "numbers_written_as",
-    "output",
-    "flags",
-    "figures",
-    "refusal",
-    "example",
-];
-const ERROR_KEYS: [&str; 5] = ["doc", "source", "for", "when", "message"];
 /// Worst first, as the default verdicts are.
 const OUTCOMES: [(&str, &str); 3] = [("fail", "Fail"), ("undetermined", "Undetermined"), ("pass", "Pass")];
 
 pub fn parse_library(file: usize, text: &str, diagnostics: &mut Diagnostics) -> Option<Shared> {
     let root = diagnostics.keep(yaml::parse(file, text))?;
-    Some(Sections::open(&root, "a library", &LIBRARY_KEYS, diagnostics)?.shared())
+    Some(Sections::open(&root, &grammar::LIBRARY, diagnostics)?.shared())
 }
 
 pub fn parse_spec(file: usize, text: &str, diagnostics: &mut Diagnostics) -> Option<Spec> {
     let root = diagnostics.keep(yaml::parse(file, text))?;
-    let mut sections = Sections::open(&root, "a spec", &SPEC_KEYS, diagnostics)?;
+    let mut sections = Sections::open(&root, &grammar::SPEC, diagnostics)?;
     let top = sections.top;
     let shared = sections.shared();
     let inputs = sections.declarations("inputs");
@@ -67,6 +41,8 @@ pub fn parse_spec(file: usize, text: &str, diagnostics: &mut Diagnostics) -> Opt
     let first_error_only = sections.read("report_errors", |node| node.choice(&[("first", true), ("all", false)]));
     let numbers_as_json = sections.read("numbers_written_as", |node| node.choice(&WRITTEN_AS));
     let figures = sections.read("figures", names);
+    let signs =
+        sections.read("outcome_signs", |node| node.sequence("a list of signs")?.iter().map(outcome_sign).collect());
     let example = sections.read("example", |node| node.entries("an input").map(|_| constant_json(node)));
 
     let listed = match top.get("output") {
@@ -75,24 +51,34 @@ pub fn parse_spec(file: usize, text: &str, diagnostics: &mut Diagnostics) -> Opt
     };
     let shown = listed.unwrap_or_else(|| values.iter().map(|value| value.name.clone()).collect());
     let result = diagnostics.keep(report(top, || default_output(&shown, top.span)));
-    let refusal = top.optional("refusal", |node| node.mapping("a refusal", &["output", "flags"]));
+    let refusal = top.optional("refusal", |node| node.mapping(&grammar::REFUSAL));
     let refusal = refusal
         .and_then(|block| report(block.unwrap_or(Mapping { entries: &[], ..top }), || Ok(default_refusal(top.span))));
     let (identity, refusal) = (diagnostics.keep(identity(top)), diagnostics.keep(refusal));
     let (verdicts, not_proven) = (diagnostics.keep(verdicts(top)), diagnostics.keep(not_proven(top)));
+    let (verdicts, result) = (verdicts?, result?);
+    let signs = signs.or_else(|| {
+        top.get("refusal")
+            .is_none()
+            .then(|| vec![("Refused", "output_payload.verdict".to_owned(), canonical::string("refused"))])
+    });
     Some(Spec {
+        outcome_signs: signs
+            .map(|signs| [signs, verdict_signs(&result.output, &verdicts)].concat())
+            .unwrap_or_default(),
+        chose_figures: figures.is_some(),
         identity: identity?,
         shared,
         numbers_as_json: numbers_as_json.unwrap_or(false),
         inputs,
         values,
-        verdicts: verdicts?,
+        verdicts,
         checks,
         errors,
         first_error_only: first_error_only.unwrap_or(false),
         not_proven: not_proven.unwrap_or_default(),
         figures: figures.unwrap_or(shown),
-        result: result?,
+        result,
         refusal: refusal?,
         example,
     })
@@ -104,10 +90,10 @@ struct Sections<'a, 'd> {
 }
 
 impl<'a, 'd> Sections<'a, 'd> {
-    fn open(root: &'a Node, what: &'static str, keys: &[&str], diagnostics: &'d mut Diagnostics) -> Option<Self> {
-        let top = Mapping { entries: diagnostics.keep(root.entries(what))?, span: root.span, what };
+    fn open(root: &'a Node, block: &Block, diagnostics: &'d mut Diagnostics) -> Option<Self> {
+        let top = Mapping { entries: diagnostics.keep(root.entries(block.what))?, span: root.span, what: block.what };
         // A misspelt section would leave all that it defines unknown, so those mistakes come alone.
-        let unknown = top.unknown_keys(keys).map(|mistake| diagnostics.add(*mistake)).count();
+        let unknown = top.unknown_keys(block).map(|mistake| diagnostics.add(*mistake)).count();
         (unknown == 0).then_some(Self { top, diagnostics })
     }
 
@@ -203,9 +189,30 @@ fn verdicts(top: Mapping<'_>) -> Checked<Vec<(Name, &'static str)>> {
     }
 }
 
+type Sign = (&'static str, String, String);
+
+fn outcome_sign(node: &Node) -> Checked<Sign> {
+    let block = node.mapping(&grammar::SIGN)?;
+    let outcome = block.required("outcome")?.choice(&[OUTCOMES.as_slice(), &[("refused", "Refused")]].concat())?;
+    Ok((outcome, block.required("at")?.word("a path")?.text, constant_json(block.required("is")?)))
+}
+
+/// A key that holds the verdict shows the outcome, once refusals are told apart.
+fn verdict_signs(output: &Shape, verdicts: &[(Name, &'static str)]) -> Vec<Sign> {
+    let Shape::Object(members, _) = output else { return Vec::new() };
+    let is_verdict = |shape: &Shape| matches!(shape, Shape::Value(Expr { kind: ExprKind::Name(name), .. }) if name.trim_start_matches('$') == "verdict");
+    let keys = members.iter().filter(|(_, shape)| is_verdict(shape)).take(1);
+    keys.flat_map(|(key, _)| {
+        verdicts
+            .iter()
+            .map(move |(word, outcome)| (*outcome, format!("output_payload.{key}"), canonical::string(&word.text)))
+    })
+    .collect()
+}
+
 fn error_definition(code: &Name, node: &Node) -> Checked<ErrorDefinition> {
     let code = identifier(code)?;
-    let block = node.mapping("an error", &ERROR_KEYS)?;
+    let block = node.mapping(&grammar::ERROR)?;
     if block.get("when").is_some() {
         Mapping { what: "an error with a `when`", ..block }.required("message")?;
     } else {
@@ -227,7 +234,7 @@ fn not_proven(top: Mapping<'_>) -> Checked<(Vec<String>, String)> {
     let sentence = |item: &Node| match &item.kind {
         NodeKind::Scalar(_) => Ok(item.word("a sentence")?.text),
         _ => {
-            let block = item.mapping("an item of `not_proven`", &["item", "detail"]).map_err(|error| {
+            let block = item.mapping(&grammar::NOT_PROVEN).map_err(|error| {
                 error.help("write a sentence, in quotes if it has a colon, or a mapping with `item` and `detail`")
             })?;
             Ok(format!("{}: {}", block.required("item")?.word("text")?, block.required("detail")?.word("text")?))

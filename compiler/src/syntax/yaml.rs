@@ -45,6 +45,17 @@ impl Scalar {
         Self { text: name.text.clone(), plain: true, span: name.span, offsets: None }
     }
 
+    /// A stretch of the text, as a scalar of its own.
+    pub fn part(&self, range: Range<usize>) -> Self {
+        let offsets = self.offsets.as_ref().and_then(|offsets| offsets.get(range.clone())).map(<[usize]>::to_vec);
+        Self {
+            text: self.text.get(range.clone()).unwrap_or_default().to_owned(),
+            plain: true,
+            span: self.span_of(range),
+            offsets,
+        }
+    }
+
     pub fn unquoted(&self) -> Self {
         Self { plain: true, ..self.clone() }
     }
@@ -58,6 +69,16 @@ impl Scalar {
             "true" | "True" | "TRUE" if self.plain => Some(true),
             "false" | "False" | "FALSE" if self.plain => Some(false),
             _ => None,
+        }
+    }
+
+    /// Where in the text something that stands at `span` starts.
+    pub fn index_of(&self, span: Span) -> Option<usize> {
+        let inside = span.file == self.span.file && self.span.range().contains(&span.start);
+        match &self.offsets {
+            _ if !inside => None,
+            Some(offsets) => offsets.iter().rposition(|offset| *offset == span.start),
+            None => Some(span.start - self.span.start),
         }
     }
 
@@ -115,6 +136,8 @@ pub fn parse(file: usize, text: &str) -> Checked<Node> {
             Event::Scalar { tag: Some(_), .. }
             | Event::SequenceStart { tag: Some(_), .. }
             | Event::MappingStart { tag: Some(_), .. } => {
+                let tag = place.tag_span().and_then(|tag| tag.byte_range());
+                let span = tag.map_or(span, |Range { start, end }| Span { file, start, end });
                 return Err(Diagnostic::new(
                     "yaml",
                     span,
@@ -202,4 +225,43 @@ fn syntax_error(info: &str, text: &str, span: Span) -> Box<Diagnostic> {
         "check the indentation of this line and the one before it"
     };
     Diagnostic::new("yaml", Span { end: span.start + 1, ..span }, format!("this is not valid YAML: {info}")).help(help)
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_yaml::Value;
+
+    use super::*;
+
+    fn agree(ours: &Node, theirs: &Value) -> bool {
+        match (&ours.kind, theirs) {
+            (NodeKind::Mapping(ours), Value::Mapping(theirs)) => {
+                let same = |((key, ours), (their_key, theirs)): (&(Name, Node), (&Value, &Value))| {
+                    their_key.as_str() == Some(&key.text) && agree(ours, theirs)
+                };
+                ours.len() == theirs.len() && ours.iter().zip(theirs).all(same)
+            }
+            (NodeKind::Sequence(ours), Value::Sequence(theirs)) => {
+                ours.len() == theirs.len() && ours.iter().zip(theirs).all(|(ours, theirs)| agree(ours, theirs))
+            }
+            (NodeKind::Scalar(ours), Value::Null) => ours.is_null(),
+            (NodeKind::Scalar(ours), Value::Bool(theirs)) => ours.boolean() == Some(*theirs),
+            (NodeKind::Scalar(ours), Value::Number(theirs)) => ours.plain && ours.text.parse().ok() == theirs.as_f64(),
+            (NodeKind::Scalar(ours), Value::String(theirs)) => {
+                ours.text == *theirs && !ours.is_null() && ours.boolean().is_none()
+            }
+            _ => false,
+        }
+    }
+
+    #[test]
+    fn serde_yaml_reads_every_spec_to_the_same_values() {
+        let sources = crate::read_directory("../spec".as_ref(), Vec::new()).unwrap();
+        assert!(!sources.specs.is_empty());
+        for source in sources.specs.iter().chain(sources.libraries.iter().map(|(_, source)| source)) {
+            // Its `Value` stops at 64 bits, so wider hex constants are given to both as text.
+            let text = regex::Regex::new(" (0x[0-9a-f]{17,})").unwrap().replace_all(&source.text, " '$1'");
+            assert!(agree(&parse(0, &text).unwrap(), &serde_yaml::from_str(&text).unwrap()), "{}", source.path);
+        }
+    }
 }

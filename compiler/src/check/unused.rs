@@ -1,0 +1,22 @@
+//! Warnings for what a spec declares and never uses, which usually means that a formula has left something out.
+
+use std::collections::BTreeSet;
+
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::syntax::ast::Spec;
+
+pub fn warn_of_unused(spec: &Spec, names: &BTreeSet<String>, codes: &BTreeSet<String>, diagnostics: &mut Diagnostics) {
+    let inputs = spec
+        .inputs
+        .iter()
+        .map(|input| (&input.name, "unused-input", "use it in a formula, a check or the payload, or remove it"));
+    let values =
+        spec.values.iter().map(|value| (&value.name, "unused-value", "use it in a check or the payload, or remove it"));
+    let unraised = spec.errors.iter().filter(|error| error.when.is_none() && !codes.contains(&error.code.text));
+    let errors = unraised.map(|error| {
+        (&error.code, "unused-error", "give it a `when`, name it in an `error` or a `refuse`, or remove it")
+    });
+    for (name, code, help) in inputs.chain(values).filter(|(name, ..)| !names.contains(&name.text)).chain(errors) {
+        diagnostics.add(*Diagnostic::new(code, name.span, format!("`{name}` is never used")).help(help).warning());
+    }
+}

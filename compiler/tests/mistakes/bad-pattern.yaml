@@ -1,0 +1,4 @@
+inputs:
+  code: text
+values:
+  valid: matches(code, '[A-Z')

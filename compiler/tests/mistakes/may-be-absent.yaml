@@ -1,0 +1,5 @@
+inputs:
+  amount: u64
+  claimed: {type: u64, optional: true}
+values:
+  difference: claimed - amount

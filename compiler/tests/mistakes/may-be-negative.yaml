@@ -1,0 +1,4 @@
+inputs:
+  area: decimal
+values:
+  side: floor(sqrt(area))

@@ -1,0 +1,4 @@
+inputs:
+  amount: u64
+  bps: 0..10000
+  amount: u32

@@ -1,0 +1,6 @@
+inputs:
+  amount: u64
+  bps: 0..10000
+values:
+  huge: 2 ^ amount
+  rate: bps

@@ -1,0 +1,2 @@
+inputs:
+  amount: {type: u64, doc: In cents, before tax.}

@@ -1,0 +1,2 @@
+inputs:
+  amount: {type: u64, optinal: true}

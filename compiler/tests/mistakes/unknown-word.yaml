@@ -1,0 +1,4 @@
+inputs:
+  side: [offer, consideration]
+values:
+  is_offer: side == 'ofer'

@@ -1,0 +1,3 @@
+inputs:
+  amount: &money u64
+  fee: *money

@@ -1,0 +1,57 @@
+//! docs/tutorial.md, followed as a reader would: each file is written, each command run, and its output compared.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+const TUTORIAL: &str = include_str!("../../docs/tutorial.md");
+
+/// Whether `printed` is `shown`, where `...` stands for anything.
+fn fits(printed: &str, shown: &str) -> bool {
+    let parts: Vec<_> = shown.split("...").map(|part| regex::escape(part.trim())).collect();
+    shown.is_empty() || regex::Regex::new(&format!("(?s)^{}$", parts.join(".*"))).unwrap().is_match(printed.trim())
+}
+
+#[test]
+fn a_reader_gets_what_it_shows() {
+    let scratch = Path::new(env!("CARGO_TARGET_TMPDIR")).join("scratch");
+    let mut folder = scratch.join("tutorial");
+    fs::create_dir_all(&folder)
+        .and_then(|()| fs::remove_dir_all(&folder))
+        .and_then(|()| fs::create_dir(&folder))
+        .unwrap();
+    let programs = Path::new(env!("CARGO_BIN_EXE_rulemint")).parent().unwrap();
+    let path = format!("{}:{}", programs.display(), std::env::var("PATH").unwrap());
+
+    let parts: Vec<_> = TUTORIAL.split("```").collect();
+    for [prose, block] in parts.as_chunks().0 {
+        let (language, text) = block.split_once('\n').unwrap();
+        if language != "console" {
+            fs::write(folder.join(prose.rsplit('`').nth(1).unwrap()), text).unwrap();
+            continue;
+        }
+        for (command, shown) in
+            format!("\n{text}").split("\n$ ").skip(1).map(|step| step.split_once('\n').unwrap_or((step, "")))
+        {
+            if let Some(project) = command.strip_prefix("cd ") {
+                folder.push(project);
+                // The same versions and target folder from run to run, so that only the first is slow.
+                fs::copy(Path::new(env!("CARGO_MANIFEST_DIR")).join("Cargo.lock"), folder.join("Cargo.lock")).unwrap();
+                fs::create_dir_all(scratch.join("tutorial-target")).unwrap();
+                std::os::unix::fs::symlink(scratch.join("tutorial-target"), folder.join("target")).unwrap();
+                continue;
+            }
+            let mut shell = Command::new("sh");
+            shell.args(["-c", &format!("{command} 2>&1")]).current_dir(&folder).env("PATH", &path).env("NO_COLOR", "1");
+            let ran = shell
+                .env("CARGO_NET_OFFLINE", "true")
+                .env_remove("CARGO_TARGET_DIR")
+                .env_remove("RULEMINT_PROJECT")
+                .output()
+                .unwrap();
+            let printed = String::from_utf8(ran.stdout).unwrap();
+            assert!(fits(&printed, shown) && (ran.status.success() || !shown.is_empty()), "$ {command}\n{printed}");
+        }
+    }
+    assert!(folder.join("generated/payout_v1_0_0.rs").is_file());
+}
