@@ -181,21 +181,21 @@ fn compute<'a>(
     trace.begin("days");
     let days: i64 = if trace
         .case(
-            "days: when day_count in ['act/360', 'act/365f', 'act/act-isda']",
-            "day_count in ['act/360', 'act/365f', 'act/act-isda']",
+            0,
             day_count == DayCount::Act360 || day_count == DayCount::Act365f
                 || day_count == DayCount::ActActIsda,
-            || (day_count.word(), " in ['act/360', 'act/365f', 'act/act-isda']"),
+            "{day_count} in ['act/360', 'act/365f', 'act/act-isda']",
+            || (day_count.word(),),
         )
     {
-        trace.formula("end_date - start_date", || (end_date, " - ", start_date));
+        trace.formula("{end_date} - {start_date}", || (end_date, start_date));
         calendar::day_number(end_date) - calendar::day_number(start_date)
     } else {
-        trace.otherwise("days: otherwise");
+        trace.otherwise(1);
         trace
             .formula(
-                "days_360(start_date, end_date, day_count)",
-                || ("days_360(", start_date, ", ", end_date, ", ", day_count.word(), ")"),
+                "days_360({start_date}, {end_date}, {day_count})",
+                || (start_date, end_date, day_count.word()),
             );
         self::days_360(start_date, end_date, day_count, trace)
     };
@@ -204,16 +204,16 @@ fn compute<'a>(
     let interest: Decimal<I256, 2> = {
         let years: (i64, u64) = if trace
             .case(
-                "interest: when day_count == 'act/act-isda'",
-                "day_count == 'act/act-isda'",
+                5,
                 day_count == DayCount::ActActIsda,
-                || (day_count.word(), " == 'act/act-isda'"),
+                "{day_count} == 'act/act-isda'",
+                || (day_count.word(),),
             )
         {
             trace
                 .formula(
-                    "in_years(end_date) - in_years(start_date)",
-                    || ("in_years(", end_date, ") - in_years(", start_date, ")"),
+                    "in_years({end_date}) - in_years({start_date})",
+                    || (end_date, start_date),
                 );
             let quotient: (u64, u64) = self::in_years(end_date, trace);
             let quotient_2: (u64, u64) = self::in_years(start_date, trace);
@@ -224,30 +224,27 @@ fn compute<'a>(
             )
         } else if trace
             .case(
-                "interest: when day_count == 'act/365f'",
-                "day_count == 'act/365f'",
+                6,
                 day_count == DayCount::Act365f,
-                || (day_count.word(), " == 'act/365f'"),
+                "{day_count} == 'act/365f'",
+                || (day_count.word(),),
             )
         {
-            trace.formula("days / 365", || (days, " / 365"));
+            trace.formula("{days} / 365", || (days,));
             (days, 365_u64)
         } else {
-            trace.otherwise("interest: otherwise");
-            trace.formula("days / 360", || (days, " / 360"));
+            trace.otherwise(7);
+            trace.formula("{days} / 360", || (days,));
             (days, 360_u64)
         };
         trace
             .formula(
-                "round(principal * annual_rate * years, 2, rounding)",
+                "round({principal} * {annual_rate} * {years}, 2, {rounding})",
                 || (
-                    "round(",
                     Places(principal.units, 12, 0),
-                    " * ",
                     Places(annual_rate.units, 12, 0),
-                    " * years, 2, ",
+                    ("(", years.0, "/", years.1, ")"),
                     rounding.word(),
-                    ")",
                 ),
             );
         trace
@@ -283,13 +280,10 @@ fn compute<'a>(
     let difference: Option<Decimal<I256, 12>> = {
         trace
             .formula(
-                "if claimed is present then claimed - interest",
+                "if {claimed} is present then {claimed} - {interest}",
                 || (
-                    "if ",
                     claimed.is_some().then(|| Places(proven(claimed).units, 12, 0)),
-                    " is present then ",
                     claimed.is_some().then(|| Places(proven(claimed).units, 12, 0)),
-                    " - ",
                     Places(interest.units, 2, 2),
                 ),
             );
@@ -314,13 +308,10 @@ fn compute<'a>(
     trace.begin("claim");
     let claim: Verdict = if trace
         .case(
-            "claim: when claimed is absent",
-            "claimed is absent",
+            8,
             claimed.is_none(),
-            || (
-                claimed.is_some().then(|| Places(proven(claimed).units, 12, 0)),
-                " is absent",
-            ),
+            "{claimed} is absent",
+            || (claimed.is_some().then(|| Places(proven(claimed).units, 12, 0)),),
         )
     {
         if findings.wanted() {
@@ -335,15 +326,11 @@ fn compute<'a>(
         Verdict::Undetermined
     } else if trace
         .case(
-            "claim: when claimed == interest",
-            "claimed == interest",
+            9,
             I256::cast(proven(claimed).units)
                 == interest.units * I256::cast(10_000_000_000_u64),
-            || (
-                Places(proven(claimed).units, 12, 0),
-                " == ",
-                Places(interest.units, 2, 2),
-            ),
+            "{claimed} == {interest}",
+            || (Places(proven(claimed).units, 12, 0), Places(interest.units, 2, 2)),
         )
     {
         if findings.wanted() {
@@ -357,7 +344,7 @@ fn compute<'a>(
         }
         Verdict::Pass
     } else {
-        trace.otherwise("claim: otherwise");
+        trace.otherwise(10);
         if findings.wanted() {
             let message: &str = arena
                 .join((
@@ -400,16 +387,8 @@ fn explain<'a>(input: &Input, arena: &'a Arena) -> ::rulemint::Explanation {
 fn ends_february(date: Date, trace: &impl Trace) -> bool {
     trace
         .formula(
-            "month(date) == 2 and day(date) == days_in_month(date)",
-            || (
-                "month(",
-                date,
-                ") == 2 and day(",
-                date,
-                ") == days_in_month(",
-                date,
-                ")",
-            ),
+            "month({date}) == 2 and day({date}) == days_in_month({date})",
+            || (date, date, date),
         );
     calendar::month(date) == 2_u64
         && calendar::day(date) == calendar::days_in_month(date)
@@ -421,60 +400,47 @@ fn days_360(start: Date, end: Date, convention: DayCount, trace: &impl Trace) ->
     let from_february: bool = {
         trace
             .formula(
-                "convention == '30/360-us' and ends_february(start)",
-                || (convention.word(), " == '30/360-us' and ends_february(", start, ")"),
+                "{convention} == '30/360-us' and ends_february({start})",
+                || (convention.word(), start),
             );
         convention == DayCount::N30360Us && self::ends_february(start, trace)
     };
     let first: u64 = {
         trace
             .formula(
-                "if from_february then 30 else min(day(start), 30)",
-                || ("if ", from_february, " then 30 else min(day(", start, "), 30)"),
+                "if {from_february} then 30 else min(day({start}), 30)",
+                || (from_february, start),
             );
         if from_february { 30_u64 } else { numeric::cap(calendar::day(start), 30_u64) }
     };
     let last: u64 = if trace
         .case(
-            "days_360: when from_february and ends_february(end)",
-            "from_february and ends_february(end)",
+            2,
             from_february && self::ends_february(end, trace),
-            || (from_february, " and ends_february(", end, ")"),
+            "{from_february} and ends_february({end})",
+            || (from_february, end),
         )
     {
         30_u64
     } else if trace
         .case(
-            "days_360: when first == 30 or convention == '30e/360'",
-            "first == 30 or convention == '30e/360'",
+            3,
             first == 30_u64 || convention == DayCount::N30e360,
-            || (first, " == 30 or ", convention.word(), " == '30e/360'"),
+            "{first} == 30 or {convention} == '30e/360'",
+            || (first, convention.word()),
         )
     {
-        trace.formula("min(day(end), 30)", || ("min(day(", end, "), 30)"));
+        trace.formula("min(day({end}), 30)", || (end,));
         numeric::cap(calendar::day(end), 30_u64)
     } else {
-        trace.otherwise("days_360: otherwise");
-        trace.formula("day(end)", || ("day(", end, ")"));
+        trace.otherwise(4);
+        trace.formula("day({end})", || (end,));
         calendar::day(end)
     };
     trace
         .formula(
-            "360 * (year(end) - year(start)) + 30 * (month(end) - month(start)) + last - first",
-            || (
-                "360 * (year(",
-                end,
-                ") - year(",
-                start,
-                ")) + 30 * (month(",
-                end,
-                ") - month(",
-                start,
-                ")) + ",
-                last,
-                " - ",
-                first,
-            ),
+            "360 * (year({end}) - year({start})) + 30 * (month({end}) - month({start})) + {last} - {first}",
+            || (end, start, end, start, last, first),
         );
     360_i64 * (i64::cast(calendar::year(end)) - i64::cast(calendar::year(start)))
         + 30_i64 * (i64::cast(calendar::month(end)) - i64::cast(calendar::month(start)))
@@ -486,16 +452,8 @@ fn days_360(start: Date, end: Date, convention: DayCount, trace: &impl Trace) ->
 fn in_years(date: Date, trace: &impl Trace) -> (u64, u64) {
     trace
         .formula(
-            "year(date) + (day_of_year(date) - 1) / days_in_year(date)",
-            || (
-                "year(",
-                date,
-                ") + (day_of_year(",
-                date,
-                ") - 1) / days_in_year(",
-                date,
-                ")",
-            ),
+            "year({date}) + (day_of_year({date}) - 1) / days_in_year({date})",
+            || (date, date, date),
         );
     let divisor: u64 = calendar::days_in_year(date);
     (calendar::year(date) * divisor + (calendar::day_of_year(date) - 1_u64), divisor)

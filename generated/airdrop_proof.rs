@@ -102,14 +102,8 @@ fn compute<'a>(
     let leaf: &[u8] = {
         trace
             .formula(
-                "keccak256(keccak256(concat(to_bytes(to_integer(account), 32), to_bytes(amount, 32))))",
-                || (
-                    "keccak256(keccak256(concat(to_bytes(to_integer(",
-                    account,
-                    "), 32), to_bytes(",
-                    amount,
-                    ", 32))))",
-                ),
+                "keccak256(keccak256(concat(to_bytes(to_integer({account}), 32), to_bytes({amount}, 32))))",
+                || (account, amount),
             );
         bytes::keccak256(
             arena,
@@ -132,27 +126,13 @@ fn compute<'a>(
     trace.result(|| leaf);
     trace.begin("computed_root");
     let computed_root: &[u8] = {
-        let first_node: &[u8] = {
-            trace.formula("leaf", || leaf);
-            leaf
-        };
-        let mut node_2: &[u8] = first_node;
+        let mut node_2: &[u8] = leaf;
         for sibling in proof.iter().copied() {
             let next_node: &[u8] = {
                 trace
                     .formula(
-                        "keccak256(concat(min(node, sibling), max(node, sibling)))",
-                        || (
-                            "keccak256(concat(min(",
-                            node_2,
-                            ", ",
-                            sibling,
-                            "), max(",
-                            node_2,
-                            ", ",
-                            sibling,
-                            ")))",
-                        ),
+                        "keccak256(concat(min({node}, {sibling}), max({node}, {sibling})))",
+                        || (node_2, sibling, node_2, sibling),
                     );
                 bytes::keccak256(
                     arena,
@@ -167,17 +147,16 @@ fn compute<'a>(
             };
             node_2 = next_node;
         }
-        trace.formula("node", || node_2);
         node_2
     };
     trace.result(|| computed_root);
     trace.begin("inclusion");
     let inclusion: Verdict = if trace
         .case(
-            "inclusion: when computed_root == root",
-            "computed_root == root",
+            0,
             computed_root == root,
-            || (computed_root, " == ", root),
+            "{computed_root} == {root}",
+            || (computed_root, root),
         )
     {
         if findings.wanted() {
@@ -190,7 +169,7 @@ fn compute<'a>(
         }
         Verdict::Pass
     } else {
-        trace.otherwise("inclusion: otherwise");
+        trace.otherwise(1);
         if findings.wanted() {
             findings
                 .add(

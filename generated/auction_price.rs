@@ -148,8 +148,8 @@ fn compute<'a>(
     let opening: U256 = {
         trace
             .formula(
-                "part_of(start_amount, numerator, denominator)",
-                || ("part_of(", start_amount, ", ", numerator, ", ", denominator, ")"),
+                "part_of({start_amount}, {numerator}, {denominator})",
+                || (start_amount, numerator, denominator),
             );
         self::part_of(start_amount, numerator, denominator, arena, trace)?
     };
@@ -158,8 +158,8 @@ fn compute<'a>(
     let closing: U256 = {
         trace
             .formula(
-                "part_of(end_amount, numerator, denominator)",
-                || ("part_of(", end_amount, ", ", numerator, ", ", denominator, ")"),
+                "part_of({end_amount}, {numerator}, {denominator})",
+                || (end_amount, numerator, denominator),
             );
         self::part_of(end_amount, numerator, denominator, arena, trace)?
     };
@@ -169,42 +169,18 @@ fn compute<'a>(
         let weighted: U512 = {
             trace
                 .formula(
-                    "opening * (end_time - at) + closing * (at - start_time)",
-                    || (
-                        opening,
-                        " * (",
-                        end_time,
-                        " - ",
-                        at,
-                        ") + ",
-                        closing,
-                        " * (",
-                        at,
-                        " - ",
-                        start_time,
-                        ")",
-                    ),
+                    "{opening} * ({end_time} - {at}) + {closing} * ({at} - {start_time})",
+                    || (opening, end_time, at, closing, at, start_time),
                 );
             U512::cast(opening) * U512::cast(end_time - at)
                 + U512::cast(closing) * U512::cast(at - start_time)
         };
         if trace
-            .case(
-                "amount: when opening == closing",
-                "opening == closing",
-                opening == closing,
-                || (opening, " == ", closing),
-            )
+            .case(3, opening == closing, "{opening} == {closing}", || (opening, closing))
         {
-            trace.formula("opening", || opening);
             opening
         } else if trace
-            .case(
-                "amount: when weighted >= 2^256",
-                "weighted >= 2^256",
-                weighted >= TWO_TO_THE_256,
-                || (weighted, " >= 2^256"),
-            )
+            .case(4, weighted >= TWO_TO_THE_256, "{weighted} >= 2^256", || (weighted,))
         {
             return Err(
                 Refusal::new(
@@ -213,32 +189,21 @@ fn compute<'a>(
                 ),
             );
         } else if trace
-            .case(
-                "amount: when side == offer",
-                "side == offer",
-                side == Side::Offer,
-                || (side.word(), " == offer"),
-            )
+            .case(5, side == Side::Offer, "{side} == offer", || (side.word(),))
         {
             trace
                 .formula(
-                    "floor(weighted / (end_time - start_time))",
-                    || ("floor(", weighted, " / (", end_time, " - ", start_time, "))"),
+                    "floor({weighted} / ({end_time} - {start_time}))",
+                    || (weighted, end_time, start_time),
                 );
             trace.quotient(0, || (weighted, end_time - start_time));
             numeric::floor(U256::cast(weighted), U256::cast(end_time - start_time))
         } else {
-            trace
-                .case(
-                    "amount: when side == consideration",
-                    "side == consideration",
-                    true,
-                    || (side.word(), " == consideration"),
-                );
+            trace.case(6, true, "{side} == consideration", || (side.word(),));
             trace
                 .formula(
-                    "ceil(weighted / (end_time - start_time))",
-                    || ("ceil(", weighted, " / (", end_time, " - ", start_time, "))"),
+                    "ceil({weighted} / ({end_time} - {start_time}))",
+                    || (weighted, end_time, start_time),
                 );
             trace.quotient(0, || (weighted, end_time - start_time));
             numeric::ceil(U256::cast(weighted), U256::cast(end_time - start_time))
@@ -249,8 +214,8 @@ fn compute<'a>(
     let difference: Option<I512> = {
         trace
             .formula(
-                "if claimed is present then claimed - amount",
-                || ("if ", claimed, " is present then ", claimed, " - ", amount),
+                "if {claimed} is present then {claimed} - {amount}",
+                || (claimed, claimed, amount),
             );
         if claimed.is_some() {
             Some(I512::cast(proven(claimed)) - I512::cast(amount))
@@ -261,12 +226,7 @@ fn compute<'a>(
     trace.result(|| difference);
     trace.begin("claim");
     let claim: Verdict = if trace
-        .case(
-            "claim: when claimed is absent",
-            "claimed is absent",
-            claimed.is_none(),
-            || (claimed, " is absent"),
-        )
+        .case(7, claimed.is_none(), "{claimed} is absent", || (claimed,))
     {
         if findings.wanted() {
             let message: &str = arena
@@ -276,10 +236,10 @@ fn compute<'a>(
         Verdict::Undetermined
     } else if trace
         .case(
-            "claim: when claimed == amount",
-            "claimed == amount",
+            8,
             proven(claimed) == amount,
-            || (proven(claimed), " == ", amount),
+            "{claimed} == {amount}",
+            || (proven(claimed), amount),
         )
     {
         if findings.wanted() {
@@ -288,7 +248,7 @@ fn compute<'a>(
         }
         Verdict::Pass
     } else {
-        trace.otherwise("claim: otherwise");
+        trace.otherwise(9);
         if findings.wanted() {
             let message: &str = arena
                 .join((
@@ -340,20 +300,19 @@ fn part_of<'a>(
     Ok(
         if trace
             .case(
-                "part_of: when numerator == denominator",
-                "numerator == denominator",
+                0,
                 numerator == denominator,
-                || (numerator, " == ", denominator),
+                "{numerator} == {denominator}",
+                || (numerator, denominator),
             )
         {
-            trace.formula("whole", || whole);
             whole
         } else if trace
             .case(
-                "part_of: when whole * numerator >= 2^256",
-                "whole * numerator >= 2^256",
+                1,
                 U512::cast(whole) * U512::cast(numerator) >= TWO_TO_THE_256,
-                || (whole, " * ", numerator, " >= 2^256"),
+                "{whole} * {numerator} >= 2^256",
+                || (whole, numerator),
             )
         {
             return Err(
@@ -363,18 +322,11 @@ fn part_of<'a>(
                 ),
             );
         } else {
-            trace.otherwise("part_of: otherwise");
+            trace.otherwise(2);
             trace
                 .formula(
-                    "whole * numerator / denominator as u256 otherwise refuse INEXACT_FRACTION",
-                    || (
-                        whole,
-                        " * ",
-                        numerator,
-                        " / ",
-                        denominator,
-                        " as u256 otherwise refuse INEXACT_FRACTION",
-                    ),
+                    "{whole} * {numerator} / {denominator} as u256 otherwise refuse INEXACT_FRACTION",
+                    || (whole, numerator, denominator),
                 );
             let dividend: U256 = whole * U256::cast(numerator);
             let unchecked: U256 = numeric::floor(dividend, U256::cast(denominator));

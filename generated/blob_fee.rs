@@ -140,47 +140,29 @@ fn compute<'a>(
     let Input { excess_blob_gas, fork, blobs, claimed, .. } = *input;
     trace.begin("fraction");
     let fraction: u64 = {
-        trace
-            .formula(
-                "update_fractions[fork]",
-                || ("update_fractions[", fork.word(), "]"),
-            );
+        trace.formula("update_fractions[{fork}]", || (fork.word(),));
         proven(list::lookup(UPDATE_FRACTIONS, fork.word()))
     };
     trace.result(|| fraction);
     trace.begin("blob_base_fee");
     let blob_base_fee: u128 = {
         let unchecked: U256 = {
-            let first_term: u64 = {
-                trace.formula("fraction", || fraction);
-                fraction
-            };
             let mut total: U512 = U512::cast(0_u64);
-            let mut term: U256 = U256::cast(first_term);
+            let mut term: U256 = U256::cast(fraction);
             let mut index: u64 = 1_u64;
             'each_step: for step in 0_u64..300_u64 {
                 if !(term > U256::cast(0_u64)) {
                     break 'each_step;
                 }
                 let next_total: U512 = {
-                    trace.formula("total + term", || (total, " + ", term));
+                    trace.formula("{total} + {term}", || (total, term));
                     total + U512::cast(term)
                 };
                 let next_term: U256 = {
                     trace
                         .formula(
-                            "floor(term * excess_blob_gas / (fraction * index)) as u192 otherwise refuse FEE_TOO_LARGE",
-                            || (
-                                "floor(",
-                                term,
-                                " * ",
-                                excess_blob_gas,
-                                " / (",
-                                fraction,
-                                " * ",
-                                index,
-                                ")) as u192 otherwise refuse FEE_TOO_LARGE",
-                            ),
+                            "floor({term} * {excess_blob_gas} / ({fraction} * {index})) as u192 otherwise refuse FEE_TOO_LARGE",
+                            || (term, excess_blob_gas, fraction, index),
                         );
                     let unchecked: U256 = {
                         trace
@@ -214,7 +196,7 @@ fn compute<'a>(
                     }
                 };
                 let next_index: u64 = {
-                    trace.formula("index + 1", || (index, " + 1"));
+                    trace.formula("{index} + 1", || (index,));
                     index + 1_u64
                 };
                 total = next_total;
@@ -236,11 +218,7 @@ fn compute<'a>(
                     ),
                 );
             }
-            trace
-                .formula(
-                    "floor(total / fraction)",
-                    || ("floor(", total, " / ", fraction, ")"),
-                );
+            trace.formula("floor({total} / {fraction})", || (total, fraction));
             trace.quotient(0, || (total, fraction));
             U256::cast(numeric::floor(total, U512::cast(fraction)))
         };
@@ -269,8 +247,8 @@ fn compute<'a>(
     let total_fee: U256 = {
         trace
             .formula(
-                "blob_base_fee * gas_per_blob * blobs",
-                || (blob_base_fee, " * ", 131_072_u64, " * ", blobs),
+                "{blob_base_fee} * {gas_per_blob} * {blobs}",
+                || (blob_base_fee, 131_072_u64, blobs),
             );
         U256::cast(blob_base_fee) * U256::cast(131_072_u64) * U256::cast(blobs)
     };
@@ -279,8 +257,8 @@ fn compute<'a>(
     let difference: Option<I512> = {
         trace
             .formula(
-                "if claimed is present then claimed - total_fee",
-                || ("if ", claimed, " is present then ", claimed, " - ", total_fee),
+                "if {claimed} is present then {claimed} - {total_fee}",
+                || (claimed, claimed, total_fee),
             );
         if claimed.is_some() {
             Some(I512::cast(proven(claimed)) - I512::cast(total_fee))
@@ -291,12 +269,7 @@ fn compute<'a>(
     trace.result(|| difference);
     trace.begin("claim");
     let claim: Verdict = if trace
-        .case(
-            "claim: when claimed is absent",
-            "claimed is absent",
-            claimed.is_none(),
-            || (claimed, " is absent"),
-        )
+        .case(0, claimed.is_none(), "{claimed} is absent", || (claimed,))
     {
         if findings.wanted() {
             let message: &str = arena
@@ -310,10 +283,10 @@ fn compute<'a>(
         Verdict::Undetermined
     } else if trace
         .case(
-            "claim: when claimed == total_fee",
-            "claimed == total_fee",
+            1,
             proven(claimed) == total_fee,
-            || (proven(claimed), " == ", total_fee),
+            "{claimed} == {total_fee}",
+            || (proven(claimed), total_fee),
         )
     {
         if findings.wanted() {
@@ -323,7 +296,7 @@ fn compute<'a>(
         }
         Verdict::Pass
     } else {
-        trace.otherwise("claim: otherwise");
+        trace.otherwise(2);
         if findings.wanted() {
             let message: &str = arena
                 .join((

@@ -140,48 +140,38 @@ fn compute<'a>(
     let Input { iban, .. } = *input;
     trace.begin("normalized");
     let normalized: &str = {
-        trace
-            .formula(
-                r#"upper(substitute(iban, '\s+', ''))"#,
-                || ("upper(substitute('", iban, r#"', '\s+', ''))"#),
-            );
+        trace.formula(r#"upper(substitute({iban}, '\s+', ''))"#, || (iban,));
         text::upper(arena, PATTERN.substitute(arena, iban, ""))
     };
     trace.result(|| normalized);
     trace.begin("country");
     let country: &str = {
-        trace.formula("slice(normalized, 0, 2)", || ("slice('", normalized, "', 0, 2)"));
+        trace.formula("slice({normalized}, 0, 2)", || (normalized,));
         text::slice(normalized, 0_u64, 2_u64)
     };
     trace.result(|| country);
     trace.begin("registered");
     let registered: Option<IbanCountries<'_>> = {
-        trace.formula("iban_countries[country]", || ("iban_countries['", country, "']"));
+        trace.formula("iban_countries[{country}]", || (country,));
         list::lookup(IBAN_COUNTRIES, country)
     };
     trace.begin("broken_rule");
     let broken_rule: Option<BrokenRule> = if trace
-        .case(
-            "broken_rule: when registered is absent",
-            "registered is absent",
-            registered.is_none(),
-            || "registered is absent",
-        )
+        .case(0, registered.is_none(), "registered is absent", || ())
     {
         Some(BrokenRule::Country)
     } else if trace
         .case(
-            "broken_rule: when len(normalized) != registered.length",
-            "len(normalized) != registered.length",
+            1,
             text::length(normalized) != proven(registered).length,
-            || ("len('", normalized, "') != ", proven(registered).length),
+            "len({normalized}) != {registered.length}",
+            || (normalized, proven(registered).length),
         )
     {
         Some(BrokenRule::Length)
     } else if trace
         .case(
-            "broken_rule: when not matches(slice(normalized, 2, 4), '[0-9]{2}') or not matches(slice(normalized, 4), registered.layout)",
-            "not matches(slice(normalized, 2, 4), '[0-9]{2}') or not matches(slice(normalized, 4), registered.layout)",
+            2,
             !{
                 let text: &str = text::slice(normalized, 2_u64, 4_u64);
                 PATTERN_2.matches(text)
@@ -194,22 +184,14 @@ fn compute<'a>(
                     );
                     Pattern::among(&PATTERNS, proven(registered).layout).matches(text)
                 },
-            || (
-                "not matches(slice('",
-                normalized,
-                "', 2, 4), '[0-9]{2}') or not matches(slice('",
-                normalized,
-                "', 4), '",
-                proven(registered).layout,
-                "')",
-            ),
+            "not matches(slice({normalized}, 2, 4), '[0-9]{{2}}') or not matches(slice({normalized}, 4), {registered.layout})",
+            || (normalized, normalized, proven(registered).layout),
         )
     {
         Some(BrokenRule::Layout)
     } else if trace
         .case(
-            "broken_rule: when remainder_of(concat(slice(normalized, 4), slice(normalized, 0, 4))) != 1",
-            "remainder_of(concat(slice(normalized, 4), slice(normalized, 0, 4))) != 1",
+            3,
             self::remainder_of(
                 arena
                     .join((
@@ -219,18 +201,13 @@ fn compute<'a>(
                 arena,
                 trace,
             ) != 1_u64,
-            || (
-                "remainder_of(concat(slice('",
-                normalized,
-                "', 4), slice('",
-                normalized,
-                "', 0, 4))) != 1",
-            ),
+            "remainder_of(concat(slice({normalized}, 4), slice({normalized}, 0, 4))) != 1",
+            || (normalized, normalized),
         )
     {
         Some(BrokenRule::CheckDigits)
     } else {
-        trace.otherwise("broken_rule: otherwise");
+        trace.otherwise(4);
         None::<BrokenRule>
     };
     trace.result(|| broken_rule.is_some().then(|| proven(broken_rule).word()));
@@ -238,23 +215,15 @@ fn compute<'a>(
     let valid: bool = {
         trace
             .formula(
-                "broken_rule is absent",
-                || (
-                    broken_rule.is_some().then(|| proven(broken_rule).word()),
-                    " is absent",
-                ),
+                "{broken_rule} is absent",
+                || (broken_rule.is_some().then(|| proven(broken_rule).word()),),
             );
         broken_rule.is_none()
     };
     trace.result(|| valid);
     trace.begin("validity");
     let validity: Verdict = if trace
-        .case(
-            "validity: when registered is absent",
-            "registered is absent",
-            registered.is_none(),
-            || "registered is absent",
-        )
+        .case(5, registered.is_none(), "registered is absent", || ())
     {
         if findings.wanted() {
             let message: &str = arena
@@ -264,10 +233,10 @@ fn compute<'a>(
         Verdict::Fail
     } else if trace
         .case(
-            "validity: when broken_rule is absent",
-            "broken_rule is absent",
+            6,
             broken_rule.is_none(),
-            || (broken_rule.is_some().then(|| proven(broken_rule).word()), " is absent"),
+            "{broken_rule} is absent",
+            || (broken_rule.is_some().then(|| proven(broken_rule).word()),),
         )
     {
         if findings.wanted() {
@@ -281,10 +250,10 @@ fn compute<'a>(
         Verdict::Pass
     } else if trace
         .case(
-            "validity: when broken_rule == LENGTH",
-            "broken_rule == LENGTH",
+            7,
             proven(broken_rule) == BrokenRule::Length,
-            || (proven(broken_rule).word(), " == LENGTH"),
+            "{broken_rule} == LENGTH",
+            || (proven(broken_rule).word(),),
         )
     {
         if findings.wanted() {
@@ -303,10 +272,10 @@ fn compute<'a>(
         Verdict::Fail
     } else if trace
         .case(
-            "validity: when broken_rule == LAYOUT",
-            "broken_rule == LAYOUT",
+            8,
             proven(broken_rule) == BrokenRule::Layout,
-            || (proven(broken_rule).word(), " == LAYOUT"),
+            "{broken_rule} == LAYOUT",
+            || (proven(broken_rule).word(),),
         )
     {
         if findings.wanted() {
@@ -322,7 +291,7 @@ fn compute<'a>(
         }
         Verdict::Fail
     } else {
-        trace.otherwise("validity: otherwise");
+        trace.otherwise(9);
         if findings.wanted() {
             let message: &str = arena
                 .join((
@@ -1049,12 +1018,8 @@ fn remainder_of<'a>(characters: &'a str, arena: &'a Arena, trace: &impl Trace) -
         let value: u64 = {
             trace
                 .formula(
-                    "position(alphabet, character) otherwise 0",
-                    || (
-                        "position('0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ', '",
-                        character,
-                        "') otherwise 0",
-                    ),
+                    "position({alphabet}, {character}) otherwise 0",
+                    || ("0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ", character),
                 );
             let found: Option<u64> = text::position(
                 "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ",
@@ -1065,16 +1030,8 @@ fn remainder_of<'a>(characters: &'a str, arena: &'a Arena, trace: &impl Trace) -
         let next_remainder: u64 = {
             trace
                 .formula(
-                    "(remainder * (if value < 10 then 10 else 100) + value) mod 97",
-                    || (
-                        "(",
-                        remainder,
-                        " * (if ",
-                        value,
-                        " < 10 then 10 else 100) + ",
-                        value,
-                        ") mod 97",
-                    ),
+                    "({remainder} * (if {value} < 10 then 10 else 100) + {value}) mod 97",
+                    || (remainder, value, value),
                 );
             numeric::modulo(
                 remainder * if value < 10_u64 { 10_u64 } else { 100_u64 } + value,
@@ -1083,7 +1040,6 @@ fn remainder_of<'a>(characters: &'a str, arena: &'a Arena, trace: &impl Trace) -
         };
         remainder = next_remainder;
     }
-    trace.formula("remainder", || remainder);
     remainder
 }
 

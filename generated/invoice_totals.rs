@@ -128,6 +128,14 @@ fn compute<'a>(
             for line in lines.iter().copied() {
                 let item: Decimal<I256, 2> = {
                     trace
+                        .formula(
+                            "round({line.quantity} * {line.unit_price}, 2, half_up)",
+                            || (
+                                Places(line.quantity.units, 12, 0),
+                                Places(line.unit_price.units, 12, 0),
+                            ),
+                        );
+                    trace
                         .quotient(
                             2,
                             || (
@@ -156,7 +164,7 @@ fn compute<'a>(
             .copied()
         {
             let taxable: Decimal<I256, 2> = {
-                trace.formula("sum(nets.value)", || "sum(nets.value)");
+                trace.formula("sum(nets.value)", || ());
                 let mut total: I256 = I256::cast(0_u64);
                 for item in nets.value.iter().copied() {
                     total = total + item.units;
@@ -168,25 +176,19 @@ fn compute<'a>(
                     rate: {
                         trace
                             .formula(
-                                "places(nets.key, 2)",
-                                || ("places(", Places(nets.key.units, 12, 0), ", 2)"),
+                                "places({nets.key}, 2)",
+                                || (Places(nets.key.units, 12, 0),),
                             );
                         nets.key
                     },
-                    taxable: {
-                        trace.formula("taxable", || Places(taxable.units, 2, 2));
-                        taxable
-                    },
+                    taxable,
                     tax: {
                         trace
                             .formula(
-                                "round(taxable * nets.key / 100, 2, half_up)",
+                                "round({taxable} * {nets.key} / 100, 2, half_up)",
                                 || (
-                                    "round(",
                                     Places(taxable.units, 2, 2),
-                                    " * ",
                                     Places(nets.key.units, 12, 0),
-                                    " / 100, 2, half_up)",
                                 ),
                             );
                         trace
@@ -217,11 +219,7 @@ fn compute<'a>(
     };
     trace.begin("net_total");
     let net_total: Decimal<I256, 2> = {
-        trace
-            .formula(
-                "sum(entry.taxable for entry in vat)",
-                || "sum(entry.taxable for entry in vat)",
-            );
+        trace.formula("sum(entry.taxable for entry in vat)", || ());
         let mut total: I256 = I256::cast(0_u64);
         for entry in vat.iter().copied() {
             total = total + entry.taxable.units;
@@ -233,8 +231,8 @@ fn compute<'a>(
     let gross_total: Decimal<I256, 2> = {
         trace
             .formula(
-                "net_total + sum(entry.tax for entry in vat)",
-                || (Places(net_total.units, 2, 2), " + sum(entry.tax for entry in vat)"),
+                "{net_total} + sum(entry.tax for entry in vat)",
+                || (Places(net_total.units, 2, 2),),
             );
         Decimal::<
             _,
@@ -256,13 +254,10 @@ fn compute<'a>(
     let difference: Option<Decimal<I512, 12>> = {
         trace
             .formula(
-                "if claimed is present then claimed - gross_total",
+                "if {claimed} is present then {claimed} - {gross_total}",
                 || (
-                    "if ",
                     claimed.is_some().then(|| Places(proven(claimed).units, 12, 0)),
-                    " is present then ",
                     claimed.is_some().then(|| Places(proven(claimed).units, 12, 0)),
-                    " - ",
                     Places(gross_total.units, 2, 2),
                 ),
             );
@@ -287,13 +282,10 @@ fn compute<'a>(
     trace.begin("claim");
     let claim: Verdict = if trace
         .case(
-            "claim: when claimed is absent",
-            "claimed is absent",
+            0,
             claimed.is_none(),
-            || (
-                claimed.is_some().then(|| Places(proven(claimed).units, 12, 0)),
-                " is absent",
-            ),
+            "{claimed} is absent",
+            || (claimed.is_some().then(|| Places(proven(claimed).units, 12, 0)),),
         )
     {
         if findings.wanted() {
@@ -308,15 +300,11 @@ fn compute<'a>(
         Verdict::Undetermined
     } else if trace
         .case(
-            "claim: when claimed == gross_total",
-            "claimed == gross_total",
+            1,
             I512::cast(proven(claimed).units)
                 == I512::cast(gross_total.units) * I512::cast(10_000_000_000_u64),
-            || (
-                Places(proven(claimed).units, 12, 0),
-                " == ",
-                Places(gross_total.units, 2, 2),
-            ),
+            "{claimed} == {gross_total}",
+            || (Places(proven(claimed).units, 12, 0), Places(gross_total.units, 2, 2)),
         )
     {
         if findings.wanted() {
@@ -330,7 +318,7 @@ fn compute<'a>(
         }
         Verdict::Pass
     } else {
-        trace.otherwise("claim: otherwise");
+        trace.otherwise(2);
         if findings.wanted() {
             let message: &str = arena
                 .join((

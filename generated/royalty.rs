@@ -107,8 +107,8 @@ fn compute<'a>(
     let royalty: U512 = {
         trace
             .formula(
-                "floor(sale_price * royalty_fraction_bps / 10000)",
-                || ("floor(", sale_price, " * ", royalty_fraction_bps, " / 10000)"),
+                "floor({sale_price} * {royalty_fraction_bps} / 10000)",
+                || (sale_price, royalty_fraction_bps),
             );
         trace
             .quotient(
@@ -124,10 +124,10 @@ fn compute<'a>(
     trace.begin("bps_range_validity");
     let bps_range_validity: Verdict = if trace
         .case(
-            "bps_range_validity: when royalty_fraction_bps <= 10000",
-            "royalty_fraction_bps <= 10000",
+            0,
             royalty_fraction_bps <= 10_000_u128,
-            || (royalty_fraction_bps, " <= 10000"),
+            "{royalty_fraction_bps} <= 10000",
+            || (royalty_fraction_bps,),
         )
     {
         if findings.wanted() {
@@ -141,7 +141,7 @@ fn compute<'a>(
         }
         Verdict::Consistent
     } else {
-        trace.otherwise("bps_range_validity: otherwise");
+        trace.otherwise(1);
         if findings.wanted() {
             let message: &str = arena
                 .join((
@@ -157,10 +157,10 @@ fn compute<'a>(
     trace.begin("claimed_amount_match");
     let claimed_amount_match: Verdict = if trace
         .case(
-            "claimed_amount_match: when claimed_royalty_amount is absent",
-            "claimed_royalty_amount is absent",
+            2,
             claimed_royalty_amount.is_none(),
-            || (claimed_royalty_amount, " is absent"),
+            "{claimed_royalty_amount} is absent",
+            || (claimed_royalty_amount,),
         )
     {
         if findings.wanted() {
@@ -174,10 +174,10 @@ fn compute<'a>(
         Verdict::Indeterminate
     } else if trace
         .case(
-            "claimed_amount_match: when claimed_royalty_amount == royalty",
-            "claimed_royalty_amount == royalty",
+            3,
             U512::cast(proven(claimed_royalty_amount)) == royalty,
-            || (proven(claimed_royalty_amount), " == ", royalty),
+            "{claimed_royalty_amount} == {royalty}",
+            || (proven(claimed_royalty_amount), royalty),
         )
     {
         if findings.wanted() {
@@ -190,7 +190,7 @@ fn compute<'a>(
         }
         Verdict::Consistent
     } else {
-        trace.otherwise("claimed_amount_match: otherwise");
+        trace.otherwise(4);
         if findings.wanted() {
             let message: &str = arena
                 .join((

@@ -117,11 +117,7 @@ fn compute<'a>(
     trace.begin("total_shares");
     let total_shares: U256 = {
         let unchecked: U512 = {
-            trace
-                .formula(
-                    "sum(payee.shares for payee in payees)",
-                    || "sum(payee.shares for payee in payees)",
-                );
+            trace.formula("sum(payee.shares for payee in payees)", || ());
             let mut total: U512 = U512::cast(0_u64);
             for payee in payees.iter().copied() {
                 total = total + U512::cast(payee.shares);
@@ -147,13 +143,8 @@ fn compute<'a>(
             let product: U256 = {
                 trace
                     .formula(
-                        "total_received * payee.shares as u256 otherwise refuse PAYMENT_OVERFLOW",
-                        || (
-                            total_received,
-                            " * ",
-                            payee.shares,
-                            " as u256 otherwise refuse PAYMENT_OVERFLOW",
-                        ),
+                        "{total_received} * {payee.shares} as u256 otherwise refuse PAYMENT_OVERFLOW",
+                        || (total_received, payee.shares),
                     );
                 let unchecked: U512 = U512::cast(total_received)
                     * U512::cast(payee.shares);
@@ -176,28 +167,20 @@ fn compute<'a>(
             let share: U256 = {
                 trace
                     .formula(
-                        "floor(product / total_shares)",
-                        || ("floor(", product, " / ", total_shares, ")"),
+                        "floor({product} / {total_shares})",
+                        || (product, total_shares),
                     );
                 trace.quotient(0, || (product, total_shares));
                 numeric::floor(product, total_shares)
             };
             items
                 .push(PayoutsItem {
-                    account: {
-                        trace.formula("payee.account", || payee.account);
-                        payee.account
-                    },
+                    account: payee.account,
                     due: {
                         trace
                             .formula(
-                                "share - payee.released as u256 otherwise refuse OVERPAID",
-                                || (
-                                    share,
-                                    " - ",
-                                    payee.released,
-                                    " as u256 otherwise refuse OVERPAID",
-                                ),
+                                "{share} - {payee.released} as u256 otherwise refuse OVERPAID",
+                                || (share, payee.released),
                             );
                         let unchecked: I512 = I512::cast(share)
                             - I512::cast(payee.released);
@@ -228,11 +211,8 @@ fn compute<'a>(
     let dust: I512 = {
         trace
             .formula(
-                "total_received - sum(payout.due for payout in payouts) - sum(payee.released for payee in payees)",
-                || (
-                    total_received,
-                    " - sum(payout.due for payout in payouts) - sum(payee.released for payee in payees)",
-                ),
+                "{total_received} - sum(payout.due for payout in payouts) - sum(payee.released for payee in payees)",
+                || (total_received,),
             );
         I512::cast(total_received)
             - I512::cast({

@@ -133,11 +133,7 @@ fn compute<'a>(
     let Input { mode, amount, pools, fee_bps, .. } = *input;
     trace.begin("whole");
     let whole: u64 = {
-        trace
-            .formula(
-                "if fee_bps mod 10 == 0 then 1000 else 10000",
-                || ("if ", fee_bps, " mod 10 == 0 then 1000 else 10000"),
-            );
+        trace.formula("if {fee_bps} mod 10 == 0 then 1000 else 10000", || (fee_bps,));
         if numeric::modulo(fee_bps, 10_u64) == 0_u64 { 1000_u64 } else { 10_000_u64 }
     };
     trace.result(|| whole);
@@ -145,15 +141,8 @@ fn compute<'a>(
     let kept: u64 = {
         trace
             .formula(
-                "if fee_bps mod 10 == 0 then ceil((10000 - fee_bps) / 10) else 10000 - fee_bps",
-                || (
-                    "if ",
-                    fee_bps,
-                    " mod 10 == 0 then ceil((10000 - ",
-                    fee_bps,
-                    ") / 10) else 10000 - ",
-                    fee_bps,
-                ),
+                "if {fee_bps} mod 10 == 0 then ceil((10000 - {fee_bps}) / 10) else 10000 - {fee_bps}",
+                || (fee_bps, fee_bps, fee_bps),
             );
         if numeric::modulo(fee_bps, 10_u64) == 0_u64 {
             trace.quotient(0, || (10_000_u64 - fee_bps, 10_u64));
@@ -165,34 +154,20 @@ fn compute<'a>(
     trace.result(|| kept);
     trace.begin("outputs");
     let outputs: Option<&[u128]> = if trace
-        .case(
-            "",
-            "mode == exact_in",
-            mode == Mode::ExactIn,
-            || (mode.word(), " == exact_in"),
-        )
+        .condition(mode == Mode::ExactIn, "{mode} == exact_in", || (mode.word(),))
     {
-        let first_held: U256 = {
-            trace.formula("amount", || amount);
-            amount
-        };
-        let mut held: U256 = first_held;
+        let mut held: U256 = amount;
         let mut items = arena.list();
         for (index, pool) in (0_u64..).zip(pools.iter().copied()) {
             let after_fee: U512 = {
-                trace.formula("held * kept", || (held, " * ", kept));
+                trace.formula("{held} * {kept}", || (held, kept));
                 U512::cast(held) * U512::cast(kept)
             };
             let product: U256 = {
                 trace
                     .formula(
-                        "after_fee * pool.reserve_out as u256 otherwise refuse SWAP_OVERFLOW",
-                        || (
-                            after_fee,
-                            " * ",
-                            pool.reserve_out,
-                            " as u256 otherwise refuse SWAP_OVERFLOW",
-                        ),
+                        "{after_fee} * {pool.reserve_out} as u256 otherwise refuse SWAP_OVERFLOW",
+                        || (after_fee, pool.reserve_out),
                     );
                 let unchecked: U512 = after_fee * U512::cast(pool.reserve_out);
                 if unchecked <= LARGEST_U256 {
@@ -216,15 +191,8 @@ fn compute<'a>(
             let new_reserve: U256 = {
                 trace
                     .formula(
-                        "pool.reserve_in * whole + after_fee as u256 otherwise refuse SWAP_OVERFLOW",
-                        || (
-                            pool.reserve_in,
-                            " * ",
-                            whole,
-                            " + ",
-                            after_fee,
-                            " as u256 otherwise refuse SWAP_OVERFLOW",
-                        ),
+                        "{pool.reserve_in} * {whole} + {after_fee} as u256 otherwise refuse SWAP_OVERFLOW",
+                        || (pool.reserve_in, whole, after_fee),
                     );
                 let unchecked: U512 = U512::cast(pool.reserve_in * u128::from(whole))
                     + after_fee;
@@ -249,8 +217,8 @@ fn compute<'a>(
             let paid: u128 = {
                 trace
                     .formula(
-                        "floor(product / new_reserve)",
-                        || ("floor(", product, " / ", new_reserve, ")"),
+                        "floor({product} / {new_reserve})",
+                        || (product, new_reserve),
                     );
                 trace.quotient(0, || (product, new_reserve));
                 u128::cast(numeric::floor(product, new_reserve))
@@ -258,8 +226,8 @@ fn compute<'a>(
             let next_held: u128 = {
                 trace
                     .formula(
-                        "if paid > 0 then paid else refuse NO_OUTPUT",
-                        || ("if ", paid, " > 0 then ", paid, " else refuse NO_OUTPUT"),
+                        "if {paid} > 0 then {paid} else refuse NO_OUTPUT",
+                        || (paid, paid),
                     );
                 if paid > 0_u128 {
                     paid
@@ -279,11 +247,7 @@ fn compute<'a>(
                     );
                 }
             };
-            items
-                .push({
-                    trace.formula("held", || next_held);
-                    next_held
-                });
+            items.push(next_held);
             held = U256::cast(next_held);
         }
         Some(items.into_bump_slice())
@@ -292,28 +256,19 @@ fn compute<'a>(
     };
     trace.begin("inputs_from_end");
     let inputs_from_end: Option<&[U256]> = if trace
-        .case(
-            "",
-            "mode == exact_out",
-            mode == Mode::ExactOut,
-            || (mode.word(), " == exact_out"),
-        )
+        .condition(mode == Mode::ExactOut, "{mode} == exact_out", || (mode.word(),))
     {
-        let first_wanted: U256 = {
-            trace.formula("amount", || amount);
-            amount
-        };
-        let mut wanted: U256 = first_wanted;
+        let mut wanted: U256 = amount;
         let mut items = arena.list();
         for (from_end, pool) in (0_u64..)
             .zip(list::reverse(arena, pools).iter().copied())
         {
             let next_wanted: U256 = if trace
                 .case(
-                    "inputs_from_end: when wanted >= pool.reserve_out",
-                    "wanted >= pool.reserve_out",
+                    0,
                     wanted >= U256::cast(pool.reserve_out),
-                    || (wanted, " >= ", pool.reserve_out),
+                    "{wanted} >= {pool.reserve_out}",
+                    || (wanted, pool.reserve_out),
                 )
             {
                 return Err(
@@ -330,26 +285,17 @@ fn compute<'a>(
                     ),
                 );
             } else {
-                trace.otherwise("inputs_from_end: otherwise");
+                trace.otherwise(1);
                 trace
                     .formula(
-                        "floor(pool.reserve_in * wanted * whole / ((pool.reserve_out - wanted) * kept)) + 1",
+                        "floor({pool.reserve_in} * {wanted} * {whole} / (({pool.reserve_out} - {wanted}) * {kept})) + 1",
                         || (
-                            (
-                                "floor(",
-                                pool.reserve_in,
-                                " * ",
-                                wanted,
-                                " * ",
-                                whole,
-                                " / ((",
-                                pool.reserve_out,
-                                " - ",
-                                wanted,
-                                ") * ",
-                                kept,
-                            ),
-                            (")) + 1",),
+                            pool.reserve_in,
+                            wanted,
+                            whole,
+                            pool.reserve_out,
+                            wanted,
+                            kept,
                         ),
                     );
                 ({
@@ -369,11 +315,7 @@ fn compute<'a>(
                     )
                 }) + U256::cast(1_u64)
             };
-            items
-                .push({
-                    trace.formula("wanted", || next_wanted);
-                    next_wanted
-                });
+            items.push(next_wanted);
             wanted = next_wanted;
         }
         Some(items.into_bump_slice())
@@ -384,16 +326,8 @@ fn compute<'a>(
     let amounts: &[U256] = {
         trace
             .formula(
-                "if mode == exact_in then concat([amount], outputs) else concat(reverse(inputs_from_end), [amount])",
-                || (
-                    "if ",
-                    mode.word(),
-                    " == exact_in then concat([",
-                    amount,
-                    "], outputs) else concat(reverse(inputs_from_end), [",
-                    amount,
-                    "])",
-                ),
+                "if {mode} == exact_in then concat([{amount}], outputs) else concat(reverse(inputs_from_end), [{amount}])",
+                || (mode.word(), amount, amount),
             );
         if mode == Mode::ExactIn {
             list::concat(

@@ -161,12 +161,8 @@ fn compute<'a>(
     let terms: FeeSchedule = {
         trace
             .formula(
-                "schedule_in(execution_epoch, older_transfer_fee, newer_transfer_fee)",
-                || (
-                    "schedule_in(",
-                    execution_epoch,
-                    ", older_transfer_fee, newer_transfer_fee)",
-                ),
+                "schedule_in({execution_epoch}, older_transfer_fee, newer_transfer_fee)",
+                || (execution_epoch,),
             );
         self::schedule_in(execution_epoch, older_transfer_fee, newer_transfer_fee, trace)
     };
@@ -175,16 +171,20 @@ fn compute<'a>(
         trace
             .formula(
                 "any(transfer.declared_fee != fee_on(transfer.amount, terms) for transfer in transfers where transfer.declared_fee is present)",
-                || {
-                    "any(transfer.declared_fee != fee_on(transfer.amount, terms) for transfer in transfers where transfer.declared_fee is present)"
-                },
+                || (),
             );
         let mut holds: bool = false;
         'each_transfer: for transfer in transfers.iter().copied() {
             if transfer.declared_fee.is_some() {
-                if proven(transfer.declared_fee)
-                    != self::fee_on(transfer.amount, terms, trace)
-                {
+                if {
+                    trace
+                        .formula(
+                            "{transfer.declared_fee} != fee_on({transfer.amount}, terms)",
+                            || (proven(transfer.declared_fee), transfer.amount),
+                        );
+                    proven(transfer.declared_fee)
+                        != self::fee_on(transfer.amount, terms, trace)
+                } {
                     holds = true;
                     break 'each_transfer;
                 }
@@ -209,14 +209,8 @@ fn compute<'a>(
             let moved: &[u64] = {
                 trace
                     .formula(
-                        "list(transfer.amount for transfer in incoming.value where transfer.source != incoming.key and not reverted)",
-                        || (
-                            "list(transfer.amount for transfer in incoming.value where transfer.source != '",
-                            incoming.key,
-                            "' and not ",
-                            reverted,
-                            ")",
-                        ),
+                        "list(transfer.amount for transfer in incoming.value where transfer.source != {incoming.key} and not {reverted})",
+                        || (incoming.key, reverted),
                     );
                 let mut items_2 = arena.list();
                 for transfer in incoming.value.iter().copied() {
@@ -228,23 +222,25 @@ fn compute<'a>(
             };
             items
                 .push(AccountsItem {
-                    account: {
-                        trace.formula("incoming.key", || ("'", incoming.key, "'"));
-                        incoming.key
-                    },
+                    account: incoming.key,
                     received: {
                         trace
                             .formula(
                                 "sum(amount - fee_on(amount, terms) for amount in moved) as u64 otherwise refuse BALANCE_OVERFLOW",
-                                || {
-                                    "sum(amount - fee_on(amount, terms) for amount in moved) as u64 otherwise refuse BALANCE_OVERFLOW"
-                                },
+                                || (),
                             );
                         let unchecked: u128 = {
                             let mut total: u128 = 0_u128;
                             for amount in moved.iter().copied() {
                                 total = total
-                                    + u128::from(amount - self::fee_on(amount, terms, trace));
+                                    + u128::from({
+                                        trace
+                                            .formula(
+                                                "{amount} - fee_on({amount}, terms)",
+                                                || (amount, amount),
+                                            );
+                                        amount - self::fee_on(amount, terms, trace)
+                                    });
                             }
                             total
                         };
@@ -268,15 +264,16 @@ fn compute<'a>(
                         trace
                             .formula(
                                 "sum(fee_on(amount, terms) for amount in moved) as u64 otherwise refuse BALANCE_OVERFLOW",
-                                || {
-                                    "sum(fee_on(amount, terms) for amount in moved) as u64 otherwise refuse BALANCE_OVERFLOW"
-                                },
+                                || (),
                             );
                         let unchecked: u128 = {
                             let mut total: u128 = 0_u128;
                             for amount in moved.iter().copied() {
                                 total = total
-                                    + u128::from(self::fee_on(amount, terms, trace));
+                                    + u128::from({
+                                        trace.formula("fee_on({amount}, terms)", || (amount,));
+                                        self::fee_on(amount, terms, trace)
+                                    });
                             }
                             total
                         };
@@ -305,7 +302,7 @@ fn compute<'a>(
         trace
             .formula(
                 "object(entry.received for entry in accounts by entry.account)",
-                || "object(entry.received for entry in accounts by entry.account)",
+                || (),
             );
         let mut items = arena.list();
         for entry in accounts.iter().copied() {
@@ -322,17 +319,17 @@ fn compute<'a>(
                 let fee: u64 = {
                     trace
                         .formula(
-                            "fee_on(transfer.amount, terms)",
-                            || ("fee_on(", transfer.amount, ", terms)"),
+                            "fee_on({transfer.amount}, terms)",
+                            || (transfer.amount,),
                         );
                     self::fee_on(transfer.amount, terms, trace)
                 };
                 let item: Verdict = if trace
                     .case(
-                        "declared_fee: when transfer.declared_fee == fee",
-                        "transfer.declared_fee == fee",
+                        0,
                         proven(transfer.declared_fee) == fee,
-                        || (proven(transfer.declared_fee), " == ", fee),
+                        "{transfer.declared_fee} == {fee}",
+                        || (proven(transfer.declared_fee), fee),
                     )
                 {
                     if findings.wanted() {
@@ -348,7 +345,7 @@ fn compute<'a>(
                     }
                     Verdict::Pass
                 } else {
-                    trace.otherwise("declared_fee: otherwise");
+                    trace.otherwise(1);
                     if findings.wanted() {
                         let message: &str = arena
                             .join((
@@ -387,18 +384,18 @@ fn compute<'a>(
             let received: u64 = {
                 trace
                     .formula(
-                        "received_by[credit.account] otherwise 0",
-                        || ("received_by['", credit.account, "'] otherwise 0"),
+                        "received_by[{credit.account}] otherwise 0",
+                        || (credit.account,),
                     );
                 let found: Option<u64> = list::lookup(received_by, credit.account);
                 if found.is_some() { proven(found) } else { 0_u64 }
             };
             let item: Verdict = if trace
                 .case(
-                    "credit: when credit.amount == received",
-                    "credit.amount == received",
+                    2,
                     credit.amount == received,
-                    || (credit.amount, " == ", received),
+                    "{credit.amount} == {received}",
+                    || (credit.amount, received),
                 )
             {
                 if findings.wanted() {
@@ -413,7 +410,7 @@ fn compute<'a>(
                 }
                 Verdict::Pass
             } else {
-                trace.otherwise("credit: otherwise");
+                trace.otherwise(3);
                 if findings.wanted() {
                     let message: &str = arena
                         .join((
@@ -471,8 +468,8 @@ fn schedule_in(
 ) -> FeeSchedule {
     trace
         .formula(
-            "if epoch >= newer.epoch then newer else older",
-            || ("if ", epoch, " >= ", newer.epoch, " then newer else older"),
+            "if {epoch} >= {newer.epoch} then newer else older",
+            || (epoch, newer.epoch),
         );
     if epoch >= newer.epoch { newer } else { older }
 }
@@ -482,16 +479,8 @@ fn schedule_in(
 fn fee_on(amount: u64, schedule: FeeSchedule, trace: &impl Trace) -> u64 {
     trace
         .formula(
-            "cap(ceil(amount * schedule.transfer_fee_basis_points / 10000), schedule.maximum_fee)",
-            || (
-                "cap(ceil(",
-                amount,
-                " * ",
-                schedule.transfer_fee_basis_points,
-                " / 10000), ",
-                schedule.maximum_fee,
-                ")",
-            ),
+            "cap(ceil({amount} * {schedule.transfer_fee_basis_points} / 10000), {schedule.maximum_fee})",
+            || (amount, schedule.transfer_fee_basis_points, schedule.maximum_fee),
         );
     numeric::cap(
         {

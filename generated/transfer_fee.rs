@@ -227,14 +227,8 @@ fn compute<'a>(
     let schedule: Schedule = {
         trace
             .formula(
-                "if execution_epoch >= newer_transfer_fee.epoch then 'newer' else 'older'",
-                || (
-                    "if ",
-                    execution_epoch,
-                    " >= ",
-                    newer_transfer_fee.epoch,
-                    " then 'newer' else 'older'",
-                ),
+                "if {execution_epoch} >= {newer_transfer_fee.epoch} then 'newer' else 'older'",
+                || (execution_epoch, newer_transfer_fee.epoch),
             );
         if execution_epoch >= newer_transfer_fee.epoch {
             Schedule::Newer
@@ -247,63 +241,44 @@ fn compute<'a>(
     let terms: FeeSchedule = {
         trace
             .formula(
-                "schedule_in(execution_epoch, older_transfer_fee, newer_transfer_fee)",
-                || (
-                    "schedule_in(",
-                    execution_epoch,
-                    ", older_transfer_fee, newer_transfer_fee)",
-                ),
+                "schedule_in({execution_epoch}, older_transfer_fee, newer_transfer_fee)",
+                || (execution_epoch,),
             );
         self::schedule_in(execution_epoch, older_transfer_fee, newer_transfer_fee, trace)
     };
     trace.begin("fee");
     let fee: u64 = {
-        trace.formula("fee_on(amount, terms)", || ("fee_on(", amount, ", terms)"));
+        trace.formula("fee_on({amount}, terms)", || (amount,));
         self::fee_on(amount, terms, trace)
     };
     trace.result(|| fee);
     trace.begin("net");
     let net: u64 = {
-        trace.formula("amount - fee", || (amount, " - ", fee));
+        trace.formula("{amount} - {fee}", || (amount, fee));
         amount - fee
     };
     trace.result(|| net);
     trace.begin("min_pre_fee_for_net");
     let min_pre_fee_for_net: u128 = if trace
-        .case(
-            "min_pre_fee_for_net: when net == 0",
-            "net == 0",
-            net == 0_u64,
-            || (net, " == 0"),
-        )
+        .case(0, net == 0_u64, "{net} == 0", || (net,))
     {
         0_u128
     } else if trace
         .case(
-            "min_pre_fee_for_net: when terms.transfer_fee_basis_points == 10000",
-            "terms.transfer_fee_basis_points == 10000",
+            1,
             terms.transfer_fee_basis_points == 10_000_u64,
-            || (terms.transfer_fee_basis_points, " == 10000"),
+            "{terms.transfer_fee_basis_points} == 10000",
+            || (terms.transfer_fee_basis_points,),
         )
     {
-        trace.formula("net + terms.maximum_fee", || (net, " + ", terms.maximum_fee));
+        trace.formula("{net} + {terms.maximum_fee}", || (net, terms.maximum_fee));
         u128::from(net) + u128::from(terms.maximum_fee)
     } else {
-        trace.otherwise("min_pre_fee_for_net: otherwise");
+        trace.otherwise(2);
         trace
             .formula(
-                "min(ceil(net * 10000 / (10000 - terms.transfer_fee_basis_points)), net + terms.maximum_fee)",
-                || (
-                    "min(ceil(",
-                    net,
-                    " * 10000 / (10000 - ",
-                    terms.transfer_fee_basis_points,
-                    ")), ",
-                    net,
-                    " + ",
-                    terms.maximum_fee,
-                    ")",
-                ),
+                "min(ceil({net} * 10000 / (10000 - {terms.transfer_fee_basis_points})), {net} + {terms.maximum_fee})",
+                || (net, terms.transfer_fee_basis_points, net, terms.maximum_fee),
             );
         numeric::cap(
             {
@@ -328,57 +303,46 @@ fn compute<'a>(
     trace.result(|| min_pre_fee_for_net);
     trace.begin("credited_minus_net");
     let credited_minus_net: i128 = {
-        trace.formula("credited_amount - net", || (credited_amount, " - ", net));
+        trace.formula("{credited_amount} - {net}", || (credited_amount, net));
         i128::from(credited_amount) - i128::from(net)
     };
     trace.result(|| credited_minus_net);
     trace.begin("reconciliation");
     let reconciliation: Reconciliation = if trace
         .case(
-            "reconciliation: when credited_amount == net",
-            "credited_amount == net",
+            3,
             credited_amount == net,
-            || (credited_amount, " == ", net),
+            "{credited_amount} == {net}",
+            || (credited_amount, net),
         )
     {
         Reconciliation::Match
     } else if trace
         .case(
-            "reconciliation: when credited_amount > net",
-            "credited_amount > net",
+            4,
             credited_amount > net,
-            || (credited_amount, " > ", net),
+            "{credited_amount} > {net}",
+            || (credited_amount, net),
         )
     {
         Reconciliation::OverCredited
     } else {
-        trace.otherwise("reconciliation: otherwise");
+        trace.otherwise(5);
         Reconciliation::UnderCredited
     };
     trace.result(|| reconciliation.word());
     trace.begin("paths_diverge");
     let paths_diverge: Option<bool> = if trace
-        .case(
-            "",
-            "required_amount is present",
+        .condition(
             required_amount.is_some(),
-            || (required_amount, " is present"),
+            "{required_amount} is present",
+            || (required_amount,),
         )
     {
         trace
             .formula(
-                "(amount == required_amount) != (net >= required_amount)",
-                || (
-                    "(",
-                    amount,
-                    " == ",
-                    proven(required_amount),
-                    ") != (",
-                    net,
-                    " >= ",
-                    proven(required_amount),
-                    ")",
-                ),
+                "({amount} == {required_amount}) != ({net} >= {required_amount})",
+                || (amount, proven(required_amount), net, proven(required_amount)),
             );
         Some((amount == proven(required_amount)) != (net >= proven(required_amount)))
     } else {
@@ -388,10 +352,10 @@ fn compute<'a>(
     trace.begin("credit");
     let credit: Verdict = if trace
         .case(
-            "credit: when credited_amount == net",
-            "credited_amount == net",
+            6,
             credited_amount == net,
-            || (credited_amount, " == ", net),
+            "{credited_amount} == {net}",
+            || (credited_amount, net),
         )
     {
         if findings.wanted() {
@@ -406,10 +370,10 @@ fn compute<'a>(
         Verdict::Pass
     } else if trace
         .case(
-            "credit: when credited_amount > net",
-            "credited_amount > net",
+            7,
             credited_amount > net,
-            || (credited_amount, " > ", net),
+            "{credited_amount} > {net}",
+            || (credited_amount, net),
         )
     {
         if findings.wanted() {
@@ -427,7 +391,7 @@ fn compute<'a>(
         }
         Verdict::Fail
     } else {
-        trace.otherwise("credit: otherwise");
+        trace.otherwise(8);
         if findings.wanted() {
             let message: &str = arena
                 .join((
@@ -446,19 +410,18 @@ fn compute<'a>(
     trace.result(|| credit.word());
     trace.begin("declaration");
     let declaration: Option<Verdict> = if trace
-        .case(
-            "",
-            "instruction == TransferCheckedWithFee",
+        .condition(
             instruction == Instruction::TransferCheckedWithFee,
-            || (instruction.word(), " == TransferCheckedWithFee"),
+            "{instruction} == TransferCheckedWithFee",
+            || (instruction.word(),),
         )
     {
         if trace
             .case(
-                "declaration: when declared_fee == fee",
-                "declared_fee == fee",
+                9,
                 proven(declared_fee) == fee,
-                || (proven(declared_fee), " == ", fee),
+                "{declared_fee} == {fee}",
+                || (proven(declared_fee), fee),
             )
         {
             if findings.wanted() {
@@ -466,7 +429,7 @@ fn compute<'a>(
             }
             Some(Verdict::Pass)
         } else {
-            trace.otherwise("declaration: otherwise");
+            trace.otherwise(10);
             if findings.wanted() {
                 let message: &str = arena
                     .join((
@@ -486,29 +449,23 @@ fn compute<'a>(
     trace.result(|| declaration.is_some().then(|| proven(declaration).word()));
     trace.begin("same_schedule");
     let same_schedule: Option<Verdict> = if trace
-        .case(
-            "",
-            "verifier_epoch is present",
+        .condition(
             verifier_epoch.is_some(),
-            || (verifier_epoch, " is present"),
+            "{verifier_epoch} is present",
+            || (verifier_epoch,),
         )
     {
         if trace
             .case(
-                "same_schedule: when (verifier_epoch >= newer_transfer_fee.epoch) == (execution_epoch >= newer_transfer_fee.epoch)",
-                "(verifier_epoch >= newer_transfer_fee.epoch) == (execution_epoch >= newer_transfer_fee.epoch)",
+                11,
                 (proven(verifier_epoch) >= newer_transfer_fee.epoch)
                     == (execution_epoch >= newer_transfer_fee.epoch),
+                "({verifier_epoch} >= {newer_transfer_fee.epoch}) == ({execution_epoch} >= {newer_transfer_fee.epoch})",
                 || (
-                    "(",
                     proven(verifier_epoch),
-                    " >= ",
                     newer_transfer_fee.epoch,
-                    ") == (",
                     execution_epoch,
-                    " >= ",
                     newer_transfer_fee.epoch,
-                    ")",
                 ),
             )
         {
@@ -525,7 +482,7 @@ fn compute<'a>(
             }
             Some(Verdict::Pass)
         } else {
-            trace.otherwise("same_schedule: otherwise");
+            trace.otherwise(12);
             if findings.wanted() {
                 let message: &str = arena
                     .join((
@@ -545,19 +502,18 @@ fn compute<'a>(
     trace.result(|| same_schedule.is_some().then(|| proven(same_schedule).word()));
     trace.begin("requirement");
     let requirement: Option<Verdict> = if trace
-        .case(
-            "",
-            "required_amount is present",
+        .condition(
             required_amount.is_some(),
-            || (required_amount, " is present"),
+            "{required_amount} is present",
+            || (required_amount,),
         )
     {
         if trace
             .case(
-                "requirement: when net >= required_amount",
-                "net >= required_amount",
+                13,
                 net >= proven(required_amount),
-                || (net, " >= ", proven(required_amount)),
+                "{net} >= {required_amount}",
+                || (net, proven(required_amount)),
             )
         {
             if findings.wanted() {
@@ -573,7 +529,7 @@ fn compute<'a>(
             }
             Some(Verdict::Pass)
         } else {
-            trace.otherwise("requirement: otherwise");
+            trace.otherwise(14);
             if findings.wanted() {
                 let message: &str = arena
                     .join((
@@ -631,8 +587,8 @@ fn schedule_in(
 ) -> FeeSchedule {
     trace
         .formula(
-            "if epoch >= newer.epoch then newer else older",
-            || ("if ", epoch, " >= ", newer.epoch, " then newer else older"),
+            "if {epoch} >= {newer.epoch} then newer else older",
+            || (epoch, newer.epoch),
         );
     if epoch >= newer.epoch { newer } else { older }
 }
@@ -642,16 +598,8 @@ fn schedule_in(
 fn fee_on(amount: u64, schedule: FeeSchedule, trace: &impl Trace) -> u64 {
     trace
         .formula(
-            "cap(ceil(amount * schedule.transfer_fee_basis_points / 10000), schedule.maximum_fee)",
-            || (
-                "cap(ceil(",
-                amount,
-                " * ",
-                schedule.transfer_fee_basis_points,
-                " / 10000), ",
-                schedule.maximum_fee,
-                ")",
-            ),
+            "cap(ceil({amount} * {schedule.transfer_fee_basis_points} / 10000), {schedule.maximum_fee})",
+            || (amount, schedule.transfer_fee_basis_points, schedule.maximum_fee),
         );
     numeric::cap(
         {

@@ -158,21 +158,13 @@ fn compute<'a>(
     let Input { tick_lower, tick_upper, sqrt_price_x96, liquidity, operation, .. } = *input;
     trace.begin("lower");
     let lower: U256 = {
-        trace
-            .formula(
-                "sqrt_price_at(tick_lower)",
-                || ("sqrt_price_at(", tick_lower, ")"),
-            );
+        trace.formula("sqrt_price_at({tick_lower})", || (tick_lower,));
         self::sqrt_price_at(tick_lower, trace)
     };
     trace.result(|| lower);
     trace.begin("upper");
     let upper: U256 = {
-        trace
-            .formula(
-                "sqrt_price_at(tick_upper)",
-                || ("sqrt_price_at(", tick_upper, ")"),
-            );
+        trace.formula("sqrt_price_at({tick_upper})", || (tick_upper,));
         self::sqrt_price_at(tick_upper, trace)
     };
     trace.result(|| upper);
@@ -180,8 +172,8 @@ fn compute<'a>(
     let price: U256 = {
         trace
             .formula(
-                "min(max(sqrt_price_x96, lower), upper)",
-                || ("min(max(", sqrt_price_x96, ", ", lower, "), ", upper, ")"),
+                "min(max({sqrt_price_x96}, {lower}), {upper})",
+                || (sqrt_price_x96, lower, upper),
             );
         numeric::cap(Ord::max(sqrt_price_x96, lower), upper)
     };
@@ -189,10 +181,7 @@ fn compute<'a>(
     trace.begin("rounding");
     let rounding: Rounding2 = {
         trace
-            .formula(
-                "if operation == mint then up else down",
-                || ("if ", operation.word(), " == mint then up else down"),
-            );
+            .formula("if {operation} == mint then up else down", || (operation.word(),));
         if operation == Operation::Mint { Rounding2::Up } else { Rounding2::Down }
     };
     trace.result(|| rounding.word());
@@ -200,24 +189,8 @@ fn compute<'a>(
     let amount0: U256 = {
         trace
             .formula(
-                "round(liquidity * 2^96 * (upper - price) / (upper * price), 0, rounding)",
-                || (
-                    (
-                        "round(",
-                        liquidity,
-                        " * 2^96 * (",
-                        upper,
-                        " - ",
-                        price,
-                        ") / (",
-                        upper,
-                        " * ",
-                        price,
-                        "), 0, ",
-                        rounding.word(),
-                    ),
-                    (")",),
-                ),
+                "round({liquidity} * 2^96 * ({upper} - {price}) / ({upper} * {price}), 0, {rounding})",
+                || (liquidity, upper, price, upper, price, rounding.word()),
             );
         trace
             .quotient(
@@ -245,18 +218,8 @@ fn compute<'a>(
     let amount1: U256 = {
         trace
             .formula(
-                "round(liquidity * abs(price - lower) / 2^96, 0, rounding)",
-                || (
-                    "round(",
-                    liquidity,
-                    " * abs(",
-                    price,
-                    " - ",
-                    lower,
-                    ") / 2^96, 0, ",
-                    rounding.word(),
-                    ")",
-                ),
+                "round({liquidity} * abs({price} - {lower}) / 2^96, 0, {rounding})",
+                || (liquidity, price, lower, rounding.word()),
             );
         trace
             .quotient(
@@ -397,8 +360,8 @@ fn sqrt_price_at(tick: i64, trace: &impl Trace) -> U256 {
             let next_ratio: u128 = {
                 trace
                     .formula(
-                        "floor(ratio * row.factor / 2^128)",
-                        || ("floor(", ratio, " * ", row.factor, " / 2^128)"),
+                        "floor({ratio} * {row.factor} / 2^128)",
+                        || (ratio, row.factor),
                     );
                 trace.quotient(0, || (ratio * U256::cast(row.factor), TWO_TO_THE_128));
                 u128::cast(numeric::shift_right(ratio * U256::cast(row.factor), 128))
@@ -408,16 +371,8 @@ fn sqrt_price_at(tick: i64, trace: &impl Trace) -> U256 {
     }
     trace
         .formula(
-            "ceil((if tick > 0 then floor((2^256 - 1) / ratio) else ratio) / 2^32)",
-            || (
-                "ceil((if ",
-                tick,
-                " > 0 then floor((2^256 - 1) / ",
-                ratio,
-                ") else ",
-                ratio,
-                ") / 2^32)",
-            ),
+            "ceil((if {tick} > 0 then floor((2^256 - 1) / {ratio}) else {ratio}) / 2^32)",
+            || (tick, ratio, ratio),
         );
     let unrounded: U256 = if tick > 0_i64 {
         trace.quotient(0, || (LARGEST_U256, ratio));

@@ -149,7 +149,7 @@ fn compute<'a>(
     trace.begin("assets");
     let assets: U256 = {
         let unchecked: U512 = {
-            trace.formula("total_assets + 1", || (total_assets, " + 1"));
+            trace.formula("{total_assets} + 1", || (total_assets,));
             U512::cast(total_assets) + U512::cast(1_u64)
         };
         if unchecked <= LARGEST_U256 {
@@ -169,8 +169,8 @@ fn compute<'a>(
         let unchecked: U512 = {
             trace
                 .formula(
-                    "total_supply + 10 ^ decimals_offset",
-                    || (total_supply, " + 10 ^ ", decimals_offset),
+                    "{total_supply} + 10 ^ {decimals_offset}",
+                    || (total_supply, decimals_offset),
                 );
             U512::cast(total_supply)
                 + U512::cast(numeric::pow(U256::cast(10_u64), decimals_offset))
@@ -191,61 +191,55 @@ fn compute<'a>(
     let result: U256 = {
         let unchecked: U512 = if trace
             .case(
-                "result: when operation == deposit",
-                "operation == deposit",
+                0,
                 operation == Operation::Deposit,
-                || (operation.word(), " == deposit"),
+                "{operation} == deposit",
+                || (operation.word(),),
             )
         {
             trace
                 .formula(
-                    "floor(amount * shares / assets)",
-                    || ("floor(", amount, " * ", shares, " / ", assets, ")"),
+                    "floor({amount} * {shares} / {assets})",
+                    || (amount, shares, assets),
                 );
             trace.quotient(0, || (U512::cast(amount) * U512::cast(shares), assets));
             U512::mul_div(amount, shares, assets, Rounding::Floor)
         } else if trace
             .case(
-                "result: when operation == mint",
-                "operation == mint",
+                1,
                 operation == Operation::Mint,
-                || (operation.word(), " == mint"),
+                "{operation} == mint",
+                || (operation.word(),),
             )
         {
             trace
                 .formula(
-                    "ceil(amount * assets / shares)",
-                    || ("ceil(", amount, " * ", assets, " / ", shares, ")"),
+                    "ceil({amount} * {assets} / {shares})",
+                    || (amount, assets, shares),
                 );
             trace.quotient(0, || (U512::cast(amount) * U512::cast(assets), shares));
             U512::mul_div(amount, assets, shares, Rounding::Ceil)
         } else if trace
             .case(
-                "result: when operation == withdraw",
-                "operation == withdraw",
+                2,
                 operation == Operation::Withdraw,
-                || (operation.word(), " == withdraw"),
+                "{operation} == withdraw",
+                || (operation.word(),),
             )
         {
             trace
                 .formula(
-                    "ceil(amount * shares / assets)",
-                    || ("ceil(", amount, " * ", shares, " / ", assets, ")"),
+                    "ceil({amount} * {shares} / {assets})",
+                    || (amount, shares, assets),
                 );
             trace.quotient(0, || (U512::cast(amount) * U512::cast(shares), assets));
             U512::mul_div(amount, shares, assets, Rounding::Ceil)
         } else {
-            trace
-                .case(
-                    "result: when operation == redeem",
-                    "operation == redeem",
-                    true,
-                    || (operation.word(), " == redeem"),
-                );
+            trace.case(3, true, "{operation} == redeem", || (operation.word(),));
             trace
                 .formula(
-                    "floor(amount * assets / shares)",
-                    || ("floor(", amount, " * ", assets, " / ", shares, ")"),
+                    "floor({amount} * {assets} / {shares})",
+                    || (amount, assets, shares),
                 );
             trace.quotient(0, || (U512::cast(amount) * U512::cast(assets), shares));
             U512::mul_div(amount, assets, shares, Rounding::Floor)
@@ -271,8 +265,8 @@ fn compute<'a>(
     let difference: Option<I512> = {
         trace
             .formula(
-                "if claimed is present then claimed - result",
-                || ("if ", claimed, " is present then ", claimed, " - ", result),
+                "if {claimed} is present then {claimed} - {result}",
+                || (claimed, claimed, result),
             );
         if claimed.is_some() {
             Some(I512::cast(proven(claimed)) - I512::cast(result))
@@ -283,12 +277,7 @@ fn compute<'a>(
     trace.result(|| difference);
     trace.begin("claim");
     let claim: Verdict = if trace
-        .case(
-            "claim: when claimed is absent",
-            "claimed is absent",
-            claimed.is_none(),
-            || (claimed, " is absent"),
-        )
+        .case(4, claimed.is_none(), "{claimed} is absent", || (claimed,))
     {
         if findings.wanted() {
             let message: &str = arena
@@ -298,10 +287,10 @@ fn compute<'a>(
         Verdict::Undetermined
     } else if trace
         .case(
-            "claim: when claimed == result",
-            "claimed == result",
+            5,
             proven(claimed) == result,
-            || (proven(claimed), " == ", result),
+            "{claimed} == {result}",
+            || (proven(claimed), result),
         )
     {
         if findings.wanted() {
@@ -310,7 +299,7 @@ fn compute<'a>(
         }
         Verdict::Pass
     } else {
-        trace.otherwise("claim: otherwise");
+        trace.otherwise(6);
         if findings.wanted() {
             let message: &str = arena
                 .join((

@@ -111,30 +111,24 @@ fn compute<'a>(
     let Input { total_allocation, released, start, duration, cliff, at, claimed, .. } = *input;
     trace.begin("vested");
     let vested: U256 = if trace
-        .case(
-            "vested: when at < start + cliff",
-            "at < start + cliff",
-            at < start + cliff,
-            || (at, " < ", start, " + ", cliff),
-        )
+        .case(0, at < start + cliff, "{at} < {start} + {cliff}", || (at, start, cliff))
     {
         U256::cast(0_u64)
     } else if trace
         .case(
-            "vested: when at >= start + duration",
-            "at >= start + duration",
+            1,
             u128::from(at) >= u128::from(start) + u128::from(duration),
-            || (at, " >= ", start, " + ", duration),
+            "{at} >= {start} + {duration}",
+            || (at, start, duration),
         )
     {
-        trace.formula("total_allocation", || total_allocation);
         total_allocation
     } else if trace
         .case(
-            "vested: when total_allocation * (at - start) >= 2^256",
-            "total_allocation * (at - start) >= 2^256",
+            2,
             U512::cast(total_allocation) * U512::cast(at - start) >= TWO_TO_THE_256,
-            || (total_allocation, " * (", at, " - ", start, ") >= 2^256"),
+            "{total_allocation} * ({at} - {start}) >= 2^256",
+            || (total_allocation, at, start),
         )
     {
         return Err(
@@ -149,21 +143,11 @@ fn compute<'a>(
             ),
         );
     } else {
-        trace.otherwise("vested: otherwise");
+        trace.otherwise(3);
         trace
             .formula(
-                "floor(total_allocation * (at - start) / duration)",
-                || (
-                    "floor(",
-                    total_allocation,
-                    " * (",
-                    at,
-                    " - ",
-                    start,
-                    ") / ",
-                    duration,
-                    ")",
-                ),
+                "floor({total_allocation} * ({at} - {start}) / {duration})",
+                || (total_allocation, at, start, duration),
             );
         trace.quotient(0, || (total_allocation * U256::cast(at - start), duration));
         U256::mul_div(total_allocation, at - start, duration, Rounding::Floor)
@@ -171,11 +155,7 @@ fn compute<'a>(
     trace.result(|| vested);
     trace.begin("releasable");
     let releasable: U256 = {
-        trace
-            .formula(
-                "max(vested - released, 0)",
-                || ("max(", vested, " - ", released, ", 0)"),
-            );
+        trace.formula("max({vested} - {released}, 0)", || (vested, released));
         U256::cast(
             Ord::max(I512::cast(vested) - I512::cast(released), I512::cast(0_u64)),
         )
@@ -185,8 +165,8 @@ fn compute<'a>(
     let difference: Option<I512> = {
         trace
             .formula(
-                "if claimed is present then claimed - releasable",
-                || ("if ", claimed, " is present then ", claimed, " - ", releasable),
+                "if {claimed} is present then {claimed} - {releasable}",
+                || (claimed, claimed, releasable),
             );
         if claimed.is_some() {
             Some(I512::cast(proven(claimed)) - I512::cast(releasable))
@@ -197,12 +177,7 @@ fn compute<'a>(
     trace.result(|| difference);
     trace.begin("release");
     let release: Verdict = if trace
-        .case(
-            "release: when released <= vested",
-            "released <= vested",
-            released <= vested,
-            || (released, " <= ", vested),
-        )
+        .case(4, released <= vested, "{released} <= {vested}", || (released, vested))
     {
         if findings.wanted() {
             let message: &str = arena
@@ -217,7 +192,7 @@ fn compute<'a>(
         }
         Verdict::Pass
     } else {
-        trace.otherwise("release: otherwise");
+        trace.otherwise(5);
         if findings.wanted() {
             let message: &str = arena
                 .join((
@@ -236,12 +211,7 @@ fn compute<'a>(
     trace.result(|| release.word());
     trace.begin("claim");
     let claim: Verdict = if trace
-        .case(
-            "claim: when claimed is absent",
-            "claimed is absent",
-            claimed.is_none(),
-            || (claimed, " is absent"),
-        )
+        .case(6, claimed.is_none(), "{claimed} is absent", || (claimed,))
     {
         if findings.wanted() {
             let message: &str = arena
@@ -255,10 +225,10 @@ fn compute<'a>(
         Verdict::Undetermined
     } else if trace
         .case(
-            "claim: when claimed == releasable",
-            "claimed == releasable",
+            7,
             proven(claimed) == releasable,
-            || (proven(claimed), " == ", releasable),
+            "{claimed} == {releasable}",
+            || (proven(claimed), releasable),
         )
     {
         if findings.wanted() {
@@ -268,7 +238,7 @@ fn compute<'a>(
         }
         Verdict::Pass
     } else {
-        trace.otherwise("claim: otherwise");
+        trace.otherwise(8);
         if findings.wanted() {
             let message: &str = arena
                 .join((

@@ -11,7 +11,7 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 #![deny(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::indexing_slicing)]
-#![cfg_attr(not(feature = "emit"), allow(dead_code, reason = "only `emit` reads the model"))]
+#![cfg_attr(not(feature = "emit"), allow(dead_code, unused_imports, reason = "only `emit` reads the model"))]
 
 #[cfg(feature = "emit")]
 mod build_script;
