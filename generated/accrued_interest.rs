@@ -251,8 +251,13 @@ fn compute<'a>(
             .quotient(
                 2,
                 || (
-                    I256::cast(principal.units) * I256::cast(annual_rate.units)
-                        * I256::cast(years.0) * I256::cast(100_u64),
+                    I256::product(
+                        I256::product(
+                            I256::product(principal.units, annual_rate.units),
+                            years.0,
+                        ),
+                        100_u64,
+                    ),
                     1_000_000_000_000_000_000_000_000_u128 * u128::from(years.1),
                 ),
             );
@@ -261,8 +266,10 @@ fn compute<'a>(
             2,
         >::from_units(
             I256::mul_div(
-                I256::cast(principal.units) * I256::cast(annual_rate.units)
-                    * I256::cast(years.0),
+                I256::product(
+                    I256::product(principal.units, annual_rate.units),
+                    years.0,
+                ),
                 100_u64,
                 1_000_000_000_000_000_000_000_000_u128 * u128::from(years.1),
                 if rounding == Rounding2::HalfEven {
@@ -294,7 +301,7 @@ fn compute<'a>(
                     12,
                 >::from_units(
                     I256::cast(proven(claimed).units)
-                        - interest.units * I256::cast(10_000_000_000_u64),
+                        - I256::product(interest.units, 10_000_000_000_u64),
                 ),
             )
         } else {
@@ -328,7 +335,7 @@ fn compute<'a>(
         .case(
             9,
             I256::cast(proven(claimed).units)
-                == interest.units * I256::cast(10_000_000_000_u64),
+                == I256::product(interest.units, 10_000_000_000_u64),
             "{claimed} == {interest}",
             || (Places(proven(claimed).units, 12, 0), Places(interest.units, 2, 2)),
         )

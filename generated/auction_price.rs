@@ -172,8 +172,8 @@ fn compute<'a>(
                     "{opening} * ({end_time} - {at}) + {closing} * ({at} - {start_time})",
                     || (opening, end_time, at, closing, at, start_time),
                 );
-            U512::cast(opening) * U512::cast(end_time - at)
-                + U512::cast(closing) * U512::cast(at - start_time)
+            U512::product(opening, end_time - at)
+                + U512::product(closing, at - start_time)
         };
         if trace
             .case(3, opening == closing, "{opening} == {closing}", || (opening, closing))
@@ -310,7 +310,7 @@ fn part_of<'a>(
         } else if trace
             .case(
                 1,
-                U512::cast(whole) * U512::cast(numerator) >= TWO_TO_THE_256,
+                U512::product(whole, numerator) >= TWO_TO_THE_256,
                 "{whole} * {numerator} >= 2^256",
                 || (whole, numerator),
             )
@@ -328,7 +328,7 @@ fn part_of<'a>(
                     "{whole} * {numerator} / {denominator} as u256 otherwise refuse INEXACT_FRACTION",
                     || (whole, numerator, denominator),
                 );
-            let dividend: U256 = whole * U256::cast(numerator);
+            let dividend: U256 = U256::product(whole, numerator);
             let unchecked: U256 = numeric::floor(dividend, U256::cast(denominator));
             if u128::cast(numeric::modulo(dividend, U256::cast(denominator))) == 0_u128 {
                 unchecked

@@ -168,7 +168,7 @@ fn compute<'a>(
                         trace
                             .quotient(
                                 0,
-                                || (term * U256::cast(excess_blob_gas), fraction * index),
+                                || (U256::product(term, excess_blob_gas), fraction * index),
                             );
                         U256::mul_div(
                             term,
@@ -250,7 +250,7 @@ fn compute<'a>(
                 "{blob_base_fee} * {gas_per_blob} * {blobs}",
                 || (blob_base_fee, 131_072_u64, blobs),
             );
-        U256::cast(blob_base_fee) * U256::cast(131_072_u64) * U256::cast(blobs)
+        U256::product(U256::product(blob_base_fee, 131_072_u64), blobs)
     };
     trace.result(|| total_fee);
     trace.begin("difference");

@@ -139,8 +139,7 @@ fn compute<'a>(
                         .quotient(
                             2,
                             || (
-                                I256::cast(line.quantity.units)
-                                    * I256::cast(line.unit_price.units),
+                                I256::product(line.quantity.units, line.unit_price.units),
                                 10_000_000_000_000_000_000_000_u128,
                             ),
                         );
@@ -195,7 +194,7 @@ fn compute<'a>(
                             .quotient(
                                 2,
                                 || (
-                                    I512::cast(taxable.units) * I512::cast(nets.key.units),
+                                    I512::product(taxable.units, nets.key.units),
                                     100_000_000_000_000_u64,
                                 ),
                             );
@@ -268,7 +267,7 @@ fn compute<'a>(
                     12,
                 >::from_units(
                     I512::cast(proven(claimed).units)
-                        - I512::cast(gross_total.units) * I512::cast(10_000_000_000_u64),
+                        - I512::product(gross_total.units, 10_000_000_000_u64),
                 ),
             )
         } else {
@@ -302,7 +301,7 @@ fn compute<'a>(
         .case(
             1,
             I512::cast(proven(claimed).units)
-                == I512::cast(gross_total.units) * I512::cast(10_000_000_000_u64),
+                == I512::product(gross_total.units, 10_000_000_000_u64),
             "{claimed} == {gross_total}",
             || (Places(proven(claimed).units, 12, 0), Places(gross_total.units, 2, 2)),
         )

@@ -113,10 +113,7 @@ fn compute<'a>(
         trace
             .quotient(
                 0,
-                || (
-                    U512::cast(sale_price) * U512::cast(royalty_fraction_bps),
-                    10_000_u64,
-                ),
+                || (U512::product(sale_price, royalty_fraction_bps), 10_000_u64),
             );
         U512::mul_div(sale_price, royalty_fraction_bps, 10_000_u64, Rounding::Floor)
     };

@@ -146,8 +146,7 @@ fn compute<'a>(
                         "{total_received} * {payee.shares} as u256 otherwise refuse PAYMENT_OVERFLOW",
                         || (total_received, payee.shares),
                     );
-                let unchecked: U512 = U512::cast(total_received)
-                    * U512::cast(payee.shares);
+                let unchecked: U512 = U512::product(total_received, payee.shares);
                 if unchecked <= LARGEST_U256 {
                     U256::cast(unchecked)
                 } else {

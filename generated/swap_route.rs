@@ -161,7 +161,7 @@ fn compute<'a>(
         for (index, pool) in (0_u64..).zip(pools.iter().copied()) {
             let after_fee: U512 = {
                 trace.formula("{held} * {kept}", || (held, kept));
-                U512::cast(held) * U512::cast(kept)
+                U512::product(held, kept)
             };
             let product: U256 = {
                 trace
@@ -169,7 +169,7 @@ fn compute<'a>(
                         "{after_fee} * {pool.reserve_out} as u256 otherwise refuse SWAP_OVERFLOW",
                         || (after_fee, pool.reserve_out),
                     );
-                let unchecked: U512 = after_fee * U512::cast(pool.reserve_out);
+                let unchecked: U512 = U512::product(after_fee, pool.reserve_out);
                 if unchecked <= LARGEST_U256 {
                     U256::cast(unchecked)
                 } else {
@@ -303,12 +303,15 @@ fn compute<'a>(
                         .quotient(
                             0,
                             || (
-                                U256::cast(pool.reserve_in) * wanted * U256::cast(whole),
+                                U256::product(
+                                    U256::product(pool.reserve_in, wanted),
+                                    whole,
+                                ),
                                 (pool.reserve_out - u128::cast(wanted)) * u128::from(kept),
                             ),
                         );
                     U256::mul_div(
-                        U256::cast(pool.reserve_in) * wanted,
+                        U256::product(pool.reserve_in, wanted),
                         whole,
                         (pool.reserve_out - u128::cast(wanted)) * u128::from(kept),
                         Rounding::Floor,

@@ -196,19 +196,21 @@ fn compute<'a>(
             .quotient(
                 0,
                 || (
-                    U512::cast(
-                        U256::cast(liquidity)
-                            * U256::cast(79_228_162_514_264_337_593_543_950_336_u128),
-                    ) * U512::cast(upper - price),
-                    U512::cast(upper) * U512::cast(price),
+                    U512::product(
+                        U256::product(
+                            liquidity,
+                            79_228_162_514_264_337_593_543_950_336_u128,
+                        ),
+                        upper - price,
+                    ),
+                    U512::product(upper, price),
                 ),
             );
         U256::cast(
             U512::mul_div(
-                U256::cast(liquidity)
-                    * U256::cast(79_228_162_514_264_337_593_543_950_336_u128),
+                U256::product(liquidity, 79_228_162_514_264_337_593_543_950_336_u128),
                 upper - price,
-                U512::cast(upper) * U512::cast(price),
+                U512::product(upper, price),
                 if rounding == Rounding2::Down { Rounding::Down } else { Rounding::Up },
             ),
         )
@@ -225,10 +227,10 @@ fn compute<'a>(
             .quotient(
                 0,
                 || (
-                    U512::cast(liquidity)
-                        * U512::cast(
-                            numeric::abs(I256::cast(price) - I256::cast(lower)),
-                        ),
+                    U512::product(
+                        liquidity,
+                        numeric::abs(I256::cast(price) - I256::cast(lower)),
+                    ),
                     79_228_162_514_264_337_593_543_950_336_u128,
                 ),
             );
@@ -363,8 +365,8 @@ fn sqrt_price_at(tick: i64, trace: &impl Trace) -> U256 {
                         "floor({ratio} * {row.factor} / 2^128)",
                         || (ratio, row.factor),
                     );
-                trace.quotient(0, || (ratio * U256::cast(row.factor), TWO_TO_THE_128));
-                u128::cast(numeric::shift_right(ratio * U256::cast(row.factor), 128))
+                trace.quotient(0, || (U256::product(ratio, row.factor), TWO_TO_THE_128));
+                u128::cast(numeric::shift_right(U256::product(ratio, row.factor), 128))
             };
             ratio = U256::cast(next_ratio);
         }

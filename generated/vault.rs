@@ -202,7 +202,7 @@ fn compute<'a>(
                     "floor({amount} * {shares} / {assets})",
                     || (amount, shares, assets),
                 );
-            trace.quotient(0, || (U512::cast(amount) * U512::cast(shares), assets));
+            trace.quotient(0, || (U512::product(amount, shares), assets));
             U512::mul_div(amount, shares, assets, Rounding::Floor)
         } else if trace
             .case(
@@ -217,7 +217,7 @@ fn compute<'a>(
                     "ceil({amount} * {assets} / {shares})",
                     || (amount, assets, shares),
                 );
-            trace.quotient(0, || (U512::cast(amount) * U512::cast(assets), shares));
+            trace.quotient(0, || (U512::product(amount, assets), shares));
             U512::mul_div(amount, assets, shares, Rounding::Ceil)
         } else if trace
             .case(
@@ -232,7 +232,7 @@ fn compute<'a>(
                     "ceil({amount} * {shares} / {assets})",
                     || (amount, shares, assets),
                 );
-            trace.quotient(0, || (U512::cast(amount) * U512::cast(shares), assets));
+            trace.quotient(0, || (U512::product(amount, shares), assets));
             U512::mul_div(amount, shares, assets, Rounding::Ceil)
         } else {
             trace.case(3, true, "{operation} == redeem", || (operation.word(),));
@@ -241,7 +241,7 @@ fn compute<'a>(
                     "floor({amount} * {assets} / {shares})",
                     || (amount, assets, shares),
                 );
-            trace.quotient(0, || (U512::cast(amount) * U512::cast(assets), shares));
+            trace.quotient(0, || (U512::product(amount, assets), shares));
             U512::mul_div(amount, assets, shares, Rounding::Floor)
         };
         if unchecked <= LARGEST_U256 {

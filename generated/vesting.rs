@@ -126,7 +126,7 @@ fn compute<'a>(
     } else if trace
         .case(
             2,
-            U512::cast(total_allocation) * U512::cast(at - start) >= TWO_TO_THE_256,
+            U512::product(total_allocation, at - start) >= TWO_TO_THE_256,
             "{total_allocation} * ({at} - {start}) >= 2^256",
             || (total_allocation, at, start),
         )
@@ -149,7 +149,7 @@ fn compute<'a>(
                 "floor({total_allocation} * ({at} - {start}) / {duration})",
                 || (total_allocation, at, start, duration),
             );
-        trace.quotient(0, || (total_allocation * U256::cast(at - start), duration));
+        trace.quotient(0, || (U256::product(total_allocation, at - start), duration));
         U256::mul_div(total_allocation, at - start, duration, Rounding::Floor)
     };
     trace.result(|| vested);

@@ -47,7 +47,7 @@ impl Arena {
     #[doc(hidden)]
     #[inline]
     pub fn list<T>(&self) -> List<'_, T> {
-        List::new_in(&self.bump)
+        List::with_capacity_in(8, &self.bump)
     }
 
     /// A list of these items.

@@ -87,10 +87,10 @@ impl<T: Units> NumberType<T> {
     }
 
     #[cold]
-    fn read_any_spelling(&self, node: Node<'_>, clean: Option<T>, reader: &mut Reader<'_, '_>) -> Option<T> {
+    fn read_any_spelling(&self, node: Node<'_>, known: Option<T>, reader: &mut Reader<'_, '_>) -> Option<T> {
         let parse =
             || numeric::parse_units(node.text(), T::PLACES).and_then(|count| self.bounded(T::from_count(count)));
-        let value = match clean.map_or_else(parse, Ok) {
+        let value = match known.map_or_else(parse, Ok) {
             Ok(value) => value,
             Err(fault) => return reader.reject(node, self.cause(fault)),
         };
@@ -122,14 +122,14 @@ impl<'a, T: Units> InputType<'a> for NumberType<T> {
     #[inline(never)]
     fn read(&self, node: Node<'a>, reader: &mut Reader<'a, '_>) -> Option<T> {
         let (text, length) = node.text_and_beyond();
-        let clean =
-            numeric::parse_clean(text, length, T::PLACES).and_then(|count| self.bounded(T::from_count(count)).ok());
-        match node.in_quotes() {
-            Some(quoted) if clean.is_some() && !self.is_recorded_as_number(Kind::String) => {
+        let plain = numeric::parse_plain(text, length, T::PLACES);
+        let value = plain.and_then(|(count, _)| self.bounded(T::from_count(count)).ok());
+        match (plain, node.in_quotes()) {
+            (Some((_, true)), Some(quoted)) if value.is_some() && !self.is_recorded_as_number(Kind::String) => {
                 reader.recorded.push_str(quoted);
-                clean
+                value
             }
-            _ => self.read_any_spelling(node, clean, reader),
+            _ => self.read_any_spelling(node, value, reader),
         }
     }
 
@@ -144,7 +144,8 @@ impl<'a, T: Units> InputType<'a> for NumberType<T> {
 /// The number in a text, read as an input is, if the type holds it.
 #[must_use]
 pub fn number_in<T: Units>(text: &str) -> Option<T> {
-    numeric::parse_clean(text.as_bytes(), text.len(), T::PLACES)
+    numeric::parse_plain(text.as_bytes(), text.len(), T::PLACES)
+        .map(|(count, _)| count)
         .or_else(|| numeric::parse_units(text, T::PLACES).ok())
         .map(T::from_count)
 }

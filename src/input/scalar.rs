@@ -174,7 +174,9 @@ impl<'a> InputType<'a> for AddressType {
 }
 
 fn checksum_holds(digits: &[u8]) -> bool {
-    if !digits.iter().any(u8::is_ascii_uppercase) || !digits.iter().any(u8::is_ascii_lowercase) {
+    // With no early exit, so that it compiles to vector instructions.
+    let has = |letter: fn(&u8) -> bool| digits.iter().fold(false, |found, digit| found | letter(digit));
+    if !has(u8::is_ascii_uppercase) || !has(u8::is_ascii_lowercase) {
         return true;
     }
     let digest = bytes::keccak256_digest(&digits.to_ascii_lowercase());
@@ -201,7 +203,15 @@ impl<'a> InputType<'a> for DateType {
     type Value = Date;
 
     fn read(&self, node: Node<'a>, reader: &mut Reader<'a, '_>) -> Option<Date> {
-        read_shown(node, reader, |text| self.bounded(calendar::parse_date(text)?))
+        // A date has one spelling, so its text is the clean one.
+        let text = node.text().trim();
+        match calendar::parse_date(text).map_err(str::to_owned).and_then(|date| self.bounded(date)) {
+            Ok(date) => {
+                reader.record_quoted(|out| out.push_str(text));
+                Some(date)
+            }
+            Err(cause) => reader.reject(node, cause),
+        }
     }
 
     fn check(&self, value: &Date, problems: &mut Problems) {

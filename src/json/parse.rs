@@ -19,6 +19,8 @@ pub enum JsonFault {
     Expected(&'static str),
     /// More follows the value.
     TrailingText,
+    /// More follows the value, after a carriage return with no line feed.
+    LoneReturn,
     /// An object has this key twice.
     RepeatedKey(String),
     /// It is not UTF-8, or escapes half of a surrogate pair.
@@ -63,6 +65,9 @@ impl fmt::Display for JsonError {
             JsonFault::CutOff => write!(formatter, "the JSON is cut off at column {column}"),
             JsonFault::Expected(what) => write!(formatter, "broken JSON at column {column}: expected {what}"),
             JsonFault::TrailingText => write!(formatter, "broken JSON at column {column}: more follows the value"),
+            JsonFault::LoneReturn => {
+                write!(formatter, "the lines end in CR alone: save the file with LF or CRLF line ends")
+            }
             JsonFault::RepeatedKey(key) => write!(formatter, "the key {key:?} is repeated"),
             JsonFault::InvalidUnicode => write!(formatter, "invalid Unicode at column {column}: JSON must be UTF-8"),
             JsonFault::TooDeep(limit) => write!(formatter, "the JSON nests deeper than the limit of {limit}"),
@@ -102,7 +107,8 @@ impl Document {
         if let Some(end) = parser.value(0, Span::EMPTY, 0) {
             let (end, next) = parser.token(end);
             if next.is_some() {
-                parser.fail::<()>(end, JsonFault::TrailingText);
+                let after_return = source.get(end - 1) == Some(&b'\r');
+                parser.fail::<()>(end, if after_return { JsonFault::LoneReturn } else { JsonFault::TrailingText });
             }
         }
         parser.failure.map_or(Ok(()), |(offset, fault)| {
@@ -149,15 +155,15 @@ impl Parser<'_> {
         self.document.slots.push(Slot { kind, key, text: Span::EMPTY, descendants: 0 });
         let (closer, separators) = if OBJECT { (b'}', "`,` or `}`") } else { (b']', "`,` or `]`") };
         let (mut at, mut next) = self.token(start + 1);
-        // One bit a key. Only when two keys share a bit do they need comparing.
+        // One bit a key. Only a key whose bit is taken needs comparing, and in a large object that waits for its end.
         let (mut key_bits, mut may_repeat) = (0_u64, false);
         while next != Some(closer) {
             let mut key = Span::EMPTY;
             if OBJECT {
-                at = self.expect(at, b'"', "a key in double quotes")?;
+                at = self.expect(at, b'"', "a key in double quotes, which JSON wants after every comma")?;
                 (key, at) = self.string(at)?;
                 let bit = key_bit(self.document.text.as_bytes(), key);
-                may_repeat |= key_bits & bit != 0;
+                may_repeat = may_repeat || key_bits & bit != 0 && self.may_repeat(index, key);
                 key_bits |= bit;
                 at = self.expect(at, b':', "`:`")?;
             }
@@ -176,20 +182,19 @@ impl Parser<'_> {
         Some(at + 1)
     }
 
+    fn may_repeat(&self, object: usize, key: Span) -> bool {
+        const FEW: usize = 64;
+        let Document { text, slots, .. } = &*self.document;
+        let (mut earlier, key) =
+            (Children { text, slots: slots.get(object + 1..).unwrap_or_default() }, key.of(text).as_bytes());
+        earlier.slots.len() > FEW || std::iter::from_fn(|| earlier.next_key()).any(|other| other == key)
+    }
+
     fn repeated_key(&self, object: usize) -> Option<String> {
-        const FEW: usize = 32;
         let members = Children { text: &self.document.text, slots: self.document.slots.get(object + 1..)? };
-        let mut keys = members.clone().map(|(key, _)| key);
-        let mut seen = [""; FEW];
-        for (count, key) in keys.by_ref().take(FEW).enumerate() {
-            if seen.get(..count)?.contains(&key) {
-                return Some(key.chars().take(80).collect());
-            }
-            *seen.get_mut(count)? = key;
-        }
-        keys.next()?;
-        let mut seen = std::collections::HashSet::new();
-        members.map(|(key, _)| key).find(|key| !seen.insert(*key)).map(|key| key.chars().take(80).collect())
+        let mut keys: Vec<_> = members.map(|(key, _)| key).collect();
+        keys.sort_unstable();
+        keys.array_windows().find(|[key, next]| key == next).map(|[key, _]| key.chars().take(80).collect())
     }
 
     #[inline(always)]

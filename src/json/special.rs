@@ -17,17 +17,23 @@ fn last_specials(bytes: &[u8]) -> u32 {
     match bytes.last_chunk() {
         Some(overlapping) => ((u64::from(specials(overlapping)) | u64::MAX << 32) >> (32 - rest.len())) as u32,
         None => {
-            let mut padded = [0; 32];
-            padded.iter_mut().zip(rest).for_each(|(to, byte)| *to = *byte);
-            specials(&padded)
+            u32::MAX << rest.len() | rest.iter().rev().fold(0, |bits, byte| bits << 1 | u32::from(is_special(*byte)))
         }
     }
+}
+
+#[inline(always)]
+fn is_special(byte: u8) -> bool {
+    matches!(byte, b'"' | b'\\' | ..0x20)
 }
 
 /// The offset of the first, or else the length.
 #[inline(always)]
 pub fn first_special(bytes: &[u8]) -> usize {
     let windows = bytes.as_chunks::<32>().0;
+    if windows.is_empty() {
+        return bytes.iter().take_while(|byte| !is_special(**byte)).count();
+    }
     for (index, window) in windows.iter().enumerate() {
         if let bits @ 1.. = specials(window) {
             return index * 32 + bits.trailing_zeros() as usize;

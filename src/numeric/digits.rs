@@ -39,8 +39,10 @@ pub fn write_units<T: Integer>(out: &mut String, units: T, places: usize, shown:
     match (units.magnitude().as_mut(), POWERS_OF_TEN.get(places + 1).map(|power| power / 10)) {
         ([limb, higher @ ..], Some(one)) if higher.iter().all(|limb| *limb == 0) => {
             write_limb(out, *limb / one);
+            out.push('.');
             // The leading 1 keeps the fraction's own leading zeros.
-            write_fraction(out, itoa::Buffer::new().format(*limb % one + one).get(1..).unwrap_or_default(), shown);
+            out.push_str(itoa::Buffer::new().format(*limb % one + one).get(1..).unwrap_or_default());
+            end_fraction(out, places, shown);
         }
         (limbs, _) => write_long_units(out, limbs, places, shown),
     }
@@ -52,18 +54,18 @@ fn write_long_units(out: &mut String, limbs: &mut [u64], places: usize, shown: u
     for _ in out.len() - start..=places {
         out.insert(start, '0');
     }
-    let fraction = out.split_off(out.len() - places);
-    write_fraction(out, &fraction, shown);
+    out.insert(out.len() - places, '.');
+    end_fraction(out, places, shown);
 }
 
+/// `out` ends with a point and `places` digits. Leaves at least `shown` of them, and no other trailing zero.
 #[inline]
-fn write_fraction(out: &mut String, digits: &str, shown: usize) {
-    let digits = if digits.len() == shown { digits } else { digits.trim_end_matches('0') };
-    if digits.len().max(shown) > 0 {
-        out.push('.');
-        out.push_str(digits);
-        (digits.len()..shown).for_each(|_| out.push('0'));
+fn end_fraction(out: &mut String, places: usize, shown: usize) {
+    if places < shown {
+        return (places..shown).for_each(|_| out.push('0'));
     }
+    let zeros = out.bytes().rev().take(places - shown).take_while(|digit| *digit == b'0').count();
+    out.truncate(out.len() - zeros - usize::from(zeros == places));
 }
 
 fn write_limb(out: &mut String, limb: u64) {
@@ -126,6 +128,16 @@ pub(super) fn append_digits(limbs: &mut [u64], mut digits: &[u8], mut count: usi
         (digits, count) = (digits.get(CHUNK_DIGITS..)?, count - CHUNK_DIGITS);
     }
     fits(multiply_add(limbs, *POWERS_OF_TEN.get(count)?, read_chunk(digits, count)?))
+}
+
+/// Appends `places` digits: the first `count` of `digits`, and then zeros.
+#[inline(always)]
+pub(super) fn append_fraction(limbs: &mut [u64], digits: &[u8], count: usize, places: usize) -> Option<()> {
+    let zeros = places.checked_sub(count)?;
+    match POWERS_OF_TEN.get(places) {
+        Some(one) => fits(multiply_add(limbs, *one, read_chunk(digits, count)? * POWERS_OF_TEN.get(zeros)?)),
+        None => append_digits(limbs, digits, count).and_then(|()| append_zeros(limbs, zeros)),
+    }
 }
 
 /// Up to nineteen digits. Amounts come in every length, so a branch on the length would be mispredicted: instead three

@@ -35,10 +35,16 @@ pub trait Integer: Copy + Ord + Debug + Add<Output = Self> + Sub<Output = Self> 
         resize(value)
     }
 
+    /// `a * b`, which this type must hold.
+    #[inline(always)]
+    fn product(a: impl Integer, b: impl Integer) -> Self {
+        product(a, b)
+    }
+
     /// `a * b / divisor`, rounded once. This type must hold the product, and the divisor is positive.
     #[inline(always)]
     fn mul_div(a: impl Integer, b: impl Integer, divisor: impl Integer, rounding: Rounding) -> Self {
-        round(product(a, b), Self::cast(divisor), rounding)
+        round(Self::product(a, b), Self::cast(divisor), rounding)
     }
 
     /// Whether it is below zero.
@@ -199,6 +205,7 @@ impl<const BITS: usize, const LIMBS: usize> Integer for Uint<BITS, LIMBS> {
                 let (quotient, remainder) = dividend.div_rem_floor(divisor);
                 (Self::cast(quotient), Self::cast(remainder))
             }
+            _ if divisor.is_power_of_two() => (self >> divisor.trailing_zeros(), self & (divisor - Self::ONE)),
             _ => self.div_rem(divisor),
         }
     }

@@ -12,7 +12,7 @@ mod signed;
 pub use decimal::Decimal;
 pub use digits::{write_integer, write_units};
 pub use integer::{Integer, try_cast};
-pub(crate) use parse::parse_clean;
+pub(crate) use parse::parse_plain;
 pub use parse::{NumberFault, parse_units};
 pub use power::{pow, root_in_quarters};
 pub use rounding::{Rounding, abs, cap, ceil, floor, modulo, round, shift_right};

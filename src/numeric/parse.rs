@@ -2,8 +2,10 @@
 
 use std::fmt;
 
+use wide::u8x32;
+
 use super::Integer;
-use super::digits::{append_digits, append_zeros, fits, multiply_add};
+use super::digits::{append_digits, append_fraction, append_zeros, fits, multiply_add};
 
 /// From `10^11` on, spreadsheets show an exponent in place of the last digits.
 const MOST_DIGITS_WITH_AN_EXPONENT: i64 = 11;
@@ -78,31 +80,34 @@ pub fn parse_units<T: Integer>(text: &str, places: usize) -> Result<T, NumberFau
     append_zeros(limbs.as_mut(), zeros).and_then(|()| T::with_magnitude(negative, limbs)).ok_or(out_of_range)
 }
 
-/// Reads the first `length` bytes of `text`, if they are just what [`write_units`](super::write_units) writes, so that
-/// the caller can copy them.
+/// Reads the first `length` bytes of `text`, if they are plain digits with at most a sign and a point. Also says whether
+/// they are just what [`write_units`](super::write_units) writes, so that the caller can copy them.
 #[inline(always)]
-pub(crate) fn parse_clean<T: Integer>(text: &[u8], length: usize, places: usize) -> Option<T> {
+pub(crate) fn parse_plain<T: Integer>(text: &[u8], length: usize, places: usize) -> Option<(T, bool)> {
     let negative = T::SIGNED && text.starts_with(b"-");
     let (digits, length) = (text.get(usize::from(negative)..)?, length.checked_sub(usize::from(negative))?);
-    let whole = if places == 0 {
-        length
-    } else {
-        memchr::memchr(b'.', digits.get(..length.max(32)).unwrap_or(digits)).map_or(length, |point| point.min(length))
-    };
+    let whole = if places == 0 { length } else { point_in(digits, length).min(length) };
     if (whole == 0) | (whole > 1) & (digits.first() == Some(&b'0')) {
         return None;
     }
     let mut limbs = T::ZERO.limbs();
     append_digits(limbs.as_mut(), digits, whole)?;
     if places > 0 {
-        if (whole < length) & matches!(digits.get(length - 1), Some(b'0' | b'.')) {
-            return None;
-        }
         let fraction = length.saturating_sub(whole + 1);
-        append_digits(limbs.as_mut(), digits.get(length - fraction..)?, fraction)?;
-        append_zeros(limbs.as_mut(), places.checked_sub(fraction)?)?;
+        append_fraction(limbs.as_mut(), digits.get(length - fraction..)?, fraction, places)?;
     }
-    T::with_magnitude(negative, limbs).filter(|value| !negative || *value != T::ZERO)
+    let value = T::with_magnitude(negative, limbs)?;
+    let is_padded = (whole < length) & matches!(digits.get(length - 1), Some(b'0' | b'.'));
+    Some((value, !(is_padded | negative & !value.below_zero())))
+}
+
+/// The offset of the first point, or something at or past `length`.
+#[inline(always)]
+fn point_in(digits: &[u8], length: usize) -> usize {
+    match digits.first_chunk::<32>().filter(|_| length <= 32) {
+        Some(window) => u8x32::from(*window).simd_eq(u8x32::splat(b'.')).to_bitmask().trailing_zeros() as usize,
+        None => digits.iter().take(length).take_while(|digit| **digit != b'.').count(),
+    }
 }
 
 /// An unsigned decimal as `digits * 10^exponent`, with no zero at either end of the digits.

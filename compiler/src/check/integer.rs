@@ -187,7 +187,7 @@ impl Checker<'_> {
         self.operate(&[dividend, divisor], Linear::term(term), &range, span, |operands| {
             match (operands.as_slice(), mode) {
                 ([product, divisor], _) if let Kind::Infix("*", left, right) = &*product.kind => {
-                    Kind::Runtime("Self::mul_div", vec![uncast(left), uncast(right), uncast(divisor), rounding])
+                    Kind::Runtime("Self::mul_div", vec![left.uncast(), right.uncast(), divisor.uncast(), rounding])
                 }
                 (_, Mode::Floor) => Kind::Runtime("numeric::floor", operands),
                 (_, Mode::Ceil) => Kind::Runtime("numeric::ceil", operands),
@@ -305,13 +305,5 @@ impl Checker<'_> {
         };
         let term = self.result_term(&format!("bit {operator}"), [left, right], &range);
         self.infix(operator, [left, right], Linear::term(term), &range, span)
-    }
-}
-
-fn uncast(expr: &Expr) -> Expr {
-    match (&*expr.kind, &expr.ty) {
-        (Kind::Cast(inner), _) => inner.clone(),
-        (Kind::Number(value), _) => Value::integer(value.clone()).expr,
-        _ => expr.clone(),
     }
 }

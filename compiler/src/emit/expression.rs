@@ -190,6 +190,13 @@ impl<'m> Printer<'m> {
                 Unit::Instant => format!("calendar::instant_at({})", self.expression(count)),
             },
             Kind::Prefix(operator, operand) => format!("{operator}{}", self.expression(operand)),
+            Kind::Infix("*", left, right) if width_of(ty).bits > 128 => {
+                format!(
+                    "{}::product({})",
+                    as_path(&integer_type(width_of(ty))),
+                    self.list(&[left.uncast(), right.uncast()])
+                )
+            }
             Kind::Infix(operator, left, right) => {
                 format!("{} {operator} {}", self.expression(left), self.expression(right))
             }

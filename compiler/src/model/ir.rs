@@ -146,6 +146,15 @@ impl Expr {
         Self { kind: self.kind.clone(), ty }
     }
 
+    /// An integer in its own width, for an operation that takes any.
+    pub fn uncast(&self) -> Self {
+        match &*self.kind {
+            Kind::Cast(inner) => inner.clone(),
+            Kind::Number(value) => self.retyped(Type::integer(super::Range::point(value.clone()))),
+            _ => self.clone(),
+        }
+    }
+
     /// An iterator over a list's items.
     pub fn items(&self) -> Self {
         self.clone().method("iter", Vec::new(), Type::Internal).method("copied", Vec::new(), Type::Internal)

@@ -215,6 +215,8 @@ fn syntax_error(info: &str, text: &str, span: Span) -> Box<Diagnostic> {
     let value = line.split_once(": ").map_or("", |(_, value)| value.trim_start());
     let help = if line.trim_start_matches(' ').starts_with('\t') {
         "indent with spaces, not tabs"
+    } else if text.contains(":\u{a0}") {
+        "a no-break space follows a colon, where YAML needs an ordinary space"
     } else if value.starts_with(['{', '[']) {
         QUOTE_BRACES
     } else if value.starts_with(['"', '\'']) {
