@@ -5,6 +5,9 @@ use std::io::{self, Write};
 use super::terminal::{FAINT, GOOD, HEADING, Printable};
 use crate::{Filled, Part, Run, Spec, Step};
 
+/// A power can make a fraction thousands of digits long, which tells a reader nothing.
+const LONGEST_FRACTION: usize = 200;
+
 pub fn write(out: &mut impl Write, spec: &Spec, run: &Run) -> io::Result<()> {
     let Some(explanation) = run.detail().map(|detail| &detail.explanation) else { return Ok(()) };
     if !explanation.parts.is_empty() {
@@ -36,7 +39,7 @@ fn write_part(out: &mut impl Write, spec: &Spec, part: &Part) -> io::Result<()> 
                 writeln!(out, "    no   when {text}: {}", Printable(filled))?
             }
             Step::Otherwise => writeln!(out, "    {GOOD}yes{GOOD:#}  otherwise")?,
-            Step::Quotient { fraction, decimal } if decimal.ends_with("...") => {
+            Step::Quotient { fraction, decimal } if decimal.ends_with("...") && fraction.len() <= LONGEST_FRACTION => {
                 writeln!(out, "      before rounding: {decimal} (exactly {fraction})")?
             }
             Step::Quotient { decimal, .. } => writeln!(out, "      before rounding: {decimal}")?,

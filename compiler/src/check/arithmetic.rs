@@ -76,16 +76,21 @@ impl Checker<'_> {
             });
         }
         if operator == Operator::Power {
-            let exponent = self.whole(right_syntax)?;
-            return self.raise(&left, &exponent, [left_syntax.span, right_syntax.span], span);
+            let exponent = self.numeric(right_syntax)?;
+            if !exponent.is_whole() {
+                return Err(exponent
+                    .mismatch(right_syntax.span, "a whole number")
+                    .help("for a fractional power take a root, as in round(root(x, 12), 6, half_even)"));
+            }
+            return self.raise(&left, &exponent.count(), [left_syntax.span, right_syntax.span], span);
         }
         let right = self.numeric(right_syntax)?;
         if operator == Operator::Modulo {
             let (left, right) = (left.storable(left_syntax.span)?, right.storable(right_syntax.span)?);
-            let (unit, left, right) = self.aligned(&left, &right, span)?;
             if !right.range().low.is_positive() {
                 return Err(divisor_mistake(&right, right_syntax.span, "zero or negative", "<= 0"));
             }
+            let (unit, left, right) = self.aligned(&left, &right, span)?;
             return Ok(self.modulo(&left, &right, span)?.in_unit(unit));
         }
         if operator == Operator::Divide || left.ty().is_quotient() || right.ty().is_quotient() {
@@ -174,7 +179,11 @@ impl Checker<'_> {
             span,
             format!("this may lie outside the calendar, which runs {}", limits.span_in_words()),
         )
-        .help("bound the input with `min` and `max`, or add `otherwise refuse CODE`");
+        .help(if unit == Unit::Date {
+            "bound the input with `min` and `max`, or add `otherwise refuse CODE`"
+        } else {
+            "add `otherwise refuse CODE`"
+        });
         self.restrict(count, &limits, Vec::new(), Value::boolean(true), doubt)
     }
 
@@ -250,9 +259,10 @@ impl Checker<'_> {
                 under: self.multiply(&under, &factor, span)?,
             }
         } else {
+            let written = right;
             let (left, mut right) = (self.fraction(left, &mut setup), self.fraction(right, &mut setup));
             if operator == Operator::Divide {
-                right = self.reciprocal(right, &mut setup, right_span)?;
+                right = self.reciprocal(right, written, &mut setup, right_span)?;
             }
             let [factor, under] = without_common_factor(&right.over, &left.under);
             Fraction {
@@ -266,6 +276,7 @@ impl Checker<'_> {
     fn reciprocal(
         &mut self,
         Fraction { over, under }: Fraction,
+        written: &Value,
         setup: &mut Vec<Statement>,
         span: Span,
     ) -> Checked<Fraction> {
@@ -273,7 +284,7 @@ impl Checker<'_> {
             return Ok(Fraction { over: under, under: over });
         }
         if !self.is_nonzero(&over) {
-            return Err(divisor_mistake(&over, span, "zero", "== 0"));
+            return Err(divisor_mistake(written, span, "zero", "== 0"));
         }
         // The sign moves to the top, so that the kernel only ever divides by a positive number.
         let divisor = self.share("divisor", &over, setup);
@@ -296,7 +307,9 @@ impl Checker<'_> {
     ) -> Checked<Value> {
         let negative = exponent.constant().filter(Signed::is_negative);
         if negative.is_none() {
-            never_negative(exponent, exponent_span)?;
+            never_negative(exponent, exponent_span).map_err(|mistake| {
+                mistake.help("for a negative power write `1 / x ^ n`; otherwise guard it with `>= 0`")
+            })?;
             if base.is_whole() {
                 return self.power(&base.count(), exponent, span);
             }
@@ -306,10 +319,11 @@ impl Checker<'_> {
             }
         }
         let mut setup = Vec::new();
+        let written = base;
         let mut base = self.fraction(base, &mut setup);
         let exponent = match negative {
             Some(negative) => {
-                base = self.reciprocal(base, &mut setup, base_span)?;
+                base = self.reciprocal(base, written, &mut setup, base_span)?;
                 Value::integer(-negative)
             }
             None => self.share("exponent", exponent, &mut setup),
@@ -354,6 +368,11 @@ pub fn never_negative(value: &Value, span: Span) -> Checked<()> {
 }
 
 fn divisor_mistake(divisor: &Value, span: Span, fault: &str, test: &str) -> Box<Diagnostic> {
+    // Of a quotient, only the ranges of the two parts are known, and those would mislead.
+    if divisor.unit().is_none() {
+        return Diagnostic::new("division-by-zero", span, format!("this divisor may be {fault}"))
+            .help(format!("test the whole divisor first, as in `if DIVISOR {test} then ... else ...`"));
+    }
     Diagnostic::new(
         "division-by-zero",
         span,

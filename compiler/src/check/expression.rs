@@ -176,6 +176,7 @@ impl Checker<'_> {
             } else {
                 "a function sees only its parameters and the constants: pass this as an argument"
             }),
+            _ if name == "null" => unknown.help("to test an optional, write `x is absent` or `x is present`"),
             Some(meant) => unknown.help(format!("did you mean `{meant}`?")),
             None => unknown.help(format!("if it is text, write '{name}' inside a formula, or `text: {name}`")),
         })
