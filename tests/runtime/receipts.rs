@@ -106,7 +106,7 @@ fn forged(edit: impl FnOnce(&mut Value)) -> Verification {
     let hashed =
         json!({"policy_parameters": receipt["policy_parameters"], "output_payload": receipt["output_payload"]});
     receipt["execution_hash"] =
-        json!(format!("sha256:{}", ExecutionHash::of(&serde_json_canonicalizer::to_string(&hashed).unwrap()).as_str()));
+        json!(format!("sha256:{}", ExecutionHash::of(serde_json_canonicalizer::to_string(&hashed).unwrap()).as_str()));
     let verification = verify(&receipt.to_string());
     assert_eq!(verification.hash, Ok(()));
     verification

@@ -260,9 +260,10 @@ mod tests {
     fn serde_yaml_reads_every_spec_to_the_same_values() {
         let sources = crate::read_directory("../spec".as_ref(), Vec::new()).unwrap();
         assert!(!sources.specs.is_empty());
+        let long_hex = regex::Regex::new(" (0x[0-9a-f]{17,})").unwrap();
         for source in sources.specs.iter().chain(sources.libraries.iter().map(|(_, source)| source)) {
             // Its `Value` stops at 64 bits, so wider hex constants are given to both as text.
-            let text = regex::Regex::new(" (0x[0-9a-f]{17,})").unwrap().replace_all(&source.text, " '$1'");
+            let text = long_hex.replace_all(&source.text, " '$1'");
             assert!(agree(&parse(0, &text).unwrap(), &serde_yaml::from_str(&text).unwrap()), "{}", source.path);
         }
     }
