@@ -35,7 +35,7 @@ pub(crate) fn digest<'a>(files: impl IntoIterator<Item = &'a Source>) -> String 
     format!("sha256:{}", const_hex::encode(digest.finalize()))
 }
 
-/// The files of one project. A [`Span`] counts its file among the specs first, then the libraries.
+/// The files of one project. A span counts its file among the specs first, then the libraries.
 #[derive(Clone, Debug, Default)]
 pub struct Sources {
     /// One a tool.
