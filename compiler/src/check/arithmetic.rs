@@ -259,11 +259,12 @@ impl Checker<'_> {
                 under: self.multiply(&under, &factor, span)?,
             }
         } else {
-            let written = right;
-            let (left, mut right) = (self.fraction(left, &mut setup), self.fraction(right, &mut setup));
-            if operator == Operator::Divide {
-                right = self.reciprocal(right, written, &mut setup, right_span)?;
-            }
+            let left = self.fraction(left, &mut setup);
+            let right = if operator == Operator::Divide {
+                self.reciprocal(right, &mut setup, right_span)?
+            } else {
+                self.fraction(right, &mut setup)
+            };
             let [factor, under] = without_common_factor(&right.over, &left.under);
             Fraction {
                 over: self.multiply(&left.over, &factor, span)?,
@@ -273,18 +274,13 @@ impl Checker<'_> {
         Ok(result.value().after(setup))
     }
 
-    fn reciprocal(
-        &mut self,
-        Fraction { over, under }: Fraction,
-        written: &Value,
-        setup: &mut Vec<Statement>,
-        span: Span,
-    ) -> Checked<Fraction> {
+    fn reciprocal(&mut self, value: &Value, setup: &mut Vec<Statement>, span: Span) -> Checked<Fraction> {
+        let Fraction { over, under } = self.fraction(value, setup);
         if over.range().low.is_positive() {
             return Ok(Fraction { over: under, under: over });
         }
         if !self.is_nonzero(&over) {
-            return Err(divisor_mistake(written, span, "zero", "== 0"));
+            return Err(divisor_mistake(value, span, "zero", "== 0"));
         }
         // The sign moves to the top, so that the kernel only ever divides by a positive number.
         let divisor = self.share("divisor", &over, setup);
@@ -319,14 +315,9 @@ impl Checker<'_> {
             }
         }
         let mut setup = Vec::new();
-        let written = base;
-        let mut base = self.fraction(base, &mut setup);
-        let exponent = match negative {
-            Some(negative) => {
-                base = self.reciprocal(base, written, &mut setup, base_span)?;
-                Value::integer(-negative)
-            }
-            None => self.share("exponent", exponent, &mut setup),
+        let (base, exponent) = match negative {
+            Some(negative) => (self.reciprocal(base, &mut setup, base_span)?, Value::integer(-negative)),
+            None => (self.fraction(base, &mut setup), self.share("exponent", exponent, &mut setup)),
         };
         Ok(Fraction {
             over: self.power(&base.over, &exponent, span)?,
