@@ -215,12 +215,13 @@ fn compute<'a>(
                     "in_years({end_date}) - in_years({start_date})",
                     || (end_date, start_date),
                 );
-            let quotient: (u64, u64) = self::in_years(end_date, trace);
-            let quotient_2: (u64, u64) = self::in_years(start_date, trace);
+            let part: (u64, u64) = self::in_years(end_date, trace);
+            trace.named("in_years(end_date)", || ("(", part.0, "/", part.1, ")"));
+            let part_2: (u64, u64) = self::in_years(start_date, trace);
+            trace.named("in_years(start_date)", || ("(", part_2.0, "/", part_2.1, ")"));
             (
-                i64::cast(quotient.0 * quotient_2.1)
-                    - i64::cast(quotient_2.0 * quotient.1),
-                quotient.1 * quotient_2.1,
+                i64::cast(part.0 * part_2.1) - i64::cast(part_2.0 * part.1),
+                part.1 * part_2.1,
             )
         } else if trace
             .case(
@@ -237,6 +238,7 @@ fn compute<'a>(
             trace.formula("{days} / 360", || (days,));
             (days, 360_u64)
         };
+        trace.named("years", || ("(", years.0, "/", years.1, ")"));
         trace
             .formula(
                 "round({principal} * {annual_rate} * {years}, 2, {rounding})",
@@ -410,8 +412,14 @@ fn days_360(start: Date, end: Date, convention: DayCount, trace: &impl Trace) ->
                 "{convention} == '30/360-us' and ends_february({start})",
                 || (convention.word(), start),
             );
-        convention == DayCount::N30360Us && self::ends_february(start, trace)
+        convention == DayCount::N30360Us
+            && {
+                let part: bool = self::ends_february(start, trace);
+                trace.named("ends_february(start)", || part);
+                part
+            }
     };
+    trace.named("from_february", || from_february);
     let first: u64 = {
         trace
             .formula(
@@ -420,10 +428,16 @@ fn days_360(start: Date, end: Date, convention: DayCount, trace: &impl Trace) ->
             );
         if from_february { 30_u64 } else { numeric::cap(calendar::day(start), 30_u64) }
     };
+    trace.named("first", || first);
     let last: u64 = if trace
         .case(
             2,
-            from_february && self::ends_february(end, trace),
+            from_february
+                && {
+                    let part: bool = self::ends_february(end, trace);
+                    trace.named("ends_february(end)", || part);
+                    part
+                },
             "{from_february} and ends_february({end})",
             || (from_february, end),
         )
@@ -444,6 +458,7 @@ fn days_360(start: Date, end: Date, convention: DayCount, trace: &impl Trace) ->
         trace.formula("day({end})", || (end,));
         calendar::day(end)
     };
+    trace.named("last", || last);
     trace
         .formula(
             "360 * (year({end}) - year({start})) + 30 * (month({end}) - month({start})) + {last} - {first}",

@@ -127,7 +127,8 @@ fn compute<'a>(
     trace.begin("computed_root");
     let computed_root: &[u8] = {
         let mut node_2: &[u8] = leaf;
-        for sibling in proof.iter().copied() {
+        for (index, sibling) in (0_u64..).zip(proof.iter().copied()) {
+            trace.item("sibling", index);
             let next_node: &[u8] = {
                 trace
                     .formula(
@@ -145,6 +146,7 @@ fn compute<'a>(
                     ),
                 )
             };
+            trace.named("next node", || next_node);
             node_2 = next_node;
         }
         node_2

@@ -175,6 +175,7 @@ fn compute<'a>(
             U512::product(opening, end_time - at)
                 + U512::product(closing, at - start_time)
         };
+        trace.named("weighted", || weighted);
         if trace
             .case(3, opening == closing, "{opening} == {closing}", || (opening, closing))
         {

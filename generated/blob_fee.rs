@@ -150,7 +150,8 @@ fn compute<'a>(
             let mut total: U512 = U512::cast(0_u64);
             let mut term: U256 = U256::cast(fraction);
             let mut index: u64 = 1_u64;
-            'each_step: for step in 0_u64..300_u64 {
+            'each_step: for (index_2, step) in (0_u64..).zip(0_u64..300_u64) {
+                trace.item("step", index_2);
                 if !(term > U256::cast(0_u64)) {
                     break 'each_step;
                 }
@@ -158,6 +159,7 @@ fn compute<'a>(
                     trace.formula("{total} + {term}", || (total, term));
                     total + U512::cast(term)
                 };
+                trace.named("next total", || next_total);
                 let next_term: U256 = {
                     trace
                         .formula(
@@ -195,10 +197,12 @@ fn compute<'a>(
                         );
                     }
                 };
+                trace.named("next term", || next_term);
                 let next_index: u64 = {
                     trace.formula("{index} + 1", || (index,));
                     index + 1_u64
                 };
+                trace.named("next index", || next_index);
                 total = next_total;
                 term = next_term;
                 index = next_index;

@@ -140,19 +140,19 @@ fn compute<'a>(
     let Input { iban, .. } = *input;
     trace.begin("normalized");
     let normalized: &str = {
-        trace.formula(r#"upper(substitute({iban}, '\s+', ''))"#, || (iban,));
+        trace.formula(r#"upper(substitute({iban}, '\s+', ''))"#, || (("'", iban, "'"),));
         text::upper(arena, PATTERN.substitute(arena, iban, ""))
     };
-    trace.result(|| normalized);
+    trace.result(|| ("'", normalized, "'"));
     trace.begin("country");
     let country: &str = {
-        trace.formula("slice({normalized}, 0, 2)", || (normalized,));
+        trace.formula("slice({normalized}, 0, 2)", || (("'", normalized, "'"),));
         text::slice(normalized, 0_u64, 2_u64)
     };
-    trace.result(|| country);
+    trace.result(|| ("'", country, "'"));
     trace.begin("registered");
     let registered: Option<IbanCountries<'_>> = {
-        trace.formula("iban_countries[{country}]", || (country,));
+        trace.formula("iban_countries[{country}]", || (("'", country, "'"),));
         list::lookup(IBAN_COUNTRIES, country)
     };
     trace.begin("broken_rule");
@@ -163,9 +163,13 @@ fn compute<'a>(
     } else if trace
         .case(
             1,
-            text::length(normalized) != proven(registered).length,
+            {
+                let part: u64 = text::length(normalized);
+                trace.named("len(normalized)", || part);
+                part
+            } != proven(registered).length,
             "len({normalized}) != {registered.length}",
-            || (normalized, proven(registered).length),
+            || (("'", normalized, "'"), proven(registered).length),
         )
     {
         Some(BrokenRule::Length)
@@ -185,24 +189,36 @@ fn compute<'a>(
                     Pattern::among(&PATTERNS, proven(registered).layout).matches(text)
                 },
             "not matches(slice({normalized}, 2, 4), '[0-9]{{2}}') or not matches(slice({normalized}, 4), {registered.layout})",
-            || (normalized, normalized, proven(registered).layout),
+            || (
+                ("'", normalized, "'"),
+                ("'", normalized, "'"),
+                proven(registered).layout,
+            ),
         )
     {
         Some(BrokenRule::Layout)
     } else if trace
         .case(
             3,
-            self::remainder_of(
-                arena
-                    .join((
-                        text::slice(normalized, 4_u64, 281_474_976_710_656_u64),
-                        text::slice(normalized, 0_u64, 4_u64),
-                    )),
-                arena,
-                trace,
-            ) != 1_u64,
+            {
+                let part: u64 = self::remainder_of(
+                    arena
+                        .join((
+                            text::slice(normalized, 4_u64, 281_474_976_710_656_u64),
+                            text::slice(normalized, 0_u64, 4_u64),
+                        )),
+                    arena,
+                    trace,
+                );
+                trace
+                    .named(
+                        "remainder_of(concat(slice(normalized, 4), slice(normalized, 0, 4)))",
+                        || part,
+                    );
+                part
+            } != 1_u64,
             "remainder_of(concat(slice({normalized}, 4), slice({normalized}, 0, 4))) != 1",
-            || (normalized, normalized),
+            || (("'", normalized, "'"), ("'", normalized, "'")),
         )
     {
         Some(BrokenRule::CheckDigits)
@@ -1014,12 +1030,15 @@ static PATTERNS: [Pattern; 53] = [
 #[inline]
 fn remainder_of<'a>(characters: &'a str, arena: &'a Arena, trace: &impl Trace) -> u64 {
     let mut remainder: u64 = 0_u64;
-    for character in text::characters(arena, characters).iter().copied() {
+    for (index, character) in (0_u64..)
+        .zip(text::characters(arena, characters).iter().copied())
+    {
+        trace.item("character", index);
         let value: u64 = {
             trace
                 .formula(
                     "position({alphabet}, {character}) otherwise 0",
-                    || ("0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ", character),
+                    || ("0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ", ("'", character, "'")),
                 );
             let found: Option<u64> = text::position(
                 "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ",
@@ -1027,6 +1046,7 @@ fn remainder_of<'a>(characters: &'a str, arena: &'a Arena, trace: &impl Trace) -
             );
             if found.is_some() { proven(found) } else { 0_u64 }
         };
+        trace.named("value", || value);
         let next_remainder: u64 = {
             trace
                 .formula(
@@ -1038,6 +1058,7 @@ fn remainder_of<'a>(characters: &'a str, arena: &'a Arena, trace: &impl Trace) -
                 97_u64,
             )
         };
+        trace.named("next remainder", || next_remainder);
         remainder = next_remainder;
     }
     remainder

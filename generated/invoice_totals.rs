@@ -123,45 +123,50 @@ fn compute<'a>(
     trace.begin("vat");
     let vat: &[VatItem] = {
         let mut items = arena.list();
-        for nets in {
-            let mut items_2 = arena.list();
-            for line in lines.iter().copied() {
-                let item: Decimal<I256, 2> = {
-                    trace
-                        .formula(
-                            "round({line.quantity} * {line.unit_price}, 2, half_up)",
-                            || (
-                                Places(line.quantity.units, 12, 0),
-                                Places(line.unit_price.units, 12, 0),
-                            ),
-                        );
-                    trace
-                        .quotient(
-                            2,
-                            || (
-                                I256::product(line.quantity.units, line.unit_price.units),
-                                10_000_000_000_000_000_000_000_u128,
-                            ),
-                        );
-                    Decimal::<
-                        _,
-                        2,
-                    >::from_units(
-                        I256::mul_div(
-                            line.quantity.units,
-                            line.unit_price.units,
-                            10_000_000_000_000_000_000_000_u128,
-                            Rounding::HalfUp,
-                        ),
-                    )
-                };
-                items_2.push((line.vat_rate, item));
-            }
-            list::grouped(arena, items_2)
-        }
-            .iter()
-            .copied()
+        for (index, nets) in (0_u64..)
+            .zip(
+                {
+                    let mut items_2 = arena.list();
+                    for (index, line) in (0_u64..).zip(lines.iter().copied()) {
+                        trace.item("line", index);
+                        let item: Decimal<I256, 2> = {
+                            trace
+                                .formula(
+                                    "round({line.quantity} * {line.unit_price}, 2, half_up)",
+                                    || (
+                                        Places(line.quantity.units, 12, 0),
+                                        Places(line.unit_price.units, 12, 0),
+                                    ),
+                                );
+                            trace
+                                .quotient(
+                                    2,
+                                    || (
+                                        I256::product(line.quantity.units, line.unit_price.units),
+                                        10_000_000_000_000_000_000_000_u128,
+                                    ),
+                                );
+                            Decimal::<
+                                _,
+                                2,
+                            >::from_units(
+                                I256::mul_div(
+                                    line.quantity.units,
+                                    line.unit_price.units,
+                                    10_000_000_000_000_000_000_000_u128,
+                                    Rounding::HalfUp,
+                                ),
+                            )
+                        };
+                        items_2.push((line.vat_rate, item));
+                    }
+                    list::grouped(arena, items_2)
+                }
+                    .iter()
+                    .copied(),
+            )
         {
+            trace.item("nets", index);
             let taxable: Decimal<I256, 2> = {
                 trace.formula("sum(nets.value)", || ());
                 let mut total: I256 = I256::cast(0_u64);
@@ -170,6 +175,7 @@ fn compute<'a>(
                 }
                 Decimal::<_, 2>::from_units(total)
             };
+            trace.named("taxable", || Places(taxable.units, 2, 2));
             items
                 .push(VatItem {
                     rate: {
@@ -239,11 +245,19 @@ fn compute<'a>(
         >::from_units(
             net_total.units
                 + {
-                    let mut total: I256 = I256::cast(0_u64);
-                    for entry in vat.iter().copied() {
-                        total = total + entry.tax.units;
-                    }
-                    Decimal::<_, 2>::from_units(total)
+                    let part: Decimal<I256, 2> = {
+                        let mut total: I256 = I256::cast(0_u64);
+                        for entry in vat.iter().copied() {
+                            total = total + entry.tax.units;
+                        }
+                        Decimal::<_, 2>::from_units(total)
+                    };
+                    trace
+                        .named(
+                            "sum(entry.tax for entry in vat)",
+                            || Places(part.units, 2, 2),
+                        );
+                    part
                 }
                     .units,
         )

@@ -139,7 +139,8 @@ fn compute<'a>(
     trace.begin("payouts");
     let payouts: &[PayoutsItem<'_>] = {
         let mut items = arena.list();
-        for payee in payees.iter().copied() {
+        for (index, payee) in (0_u64..).zip(payees.iter().copied()) {
+            trace.item("payee", index);
             let product: U256 = {
                 trace
                     .formula(
@@ -163,6 +164,7 @@ fn compute<'a>(
                     );
                 }
             };
+            trace.named("product", || product);
             let share: U256 = {
                 trace
                     .formula(
@@ -172,6 +174,7 @@ fn compute<'a>(
                 trace.quotient(0, || (product, total_shares));
                 numeric::floor(product, total_shares)
             };
+            trace.named("share", || share);
             items
                 .push(PayoutsItem {
                     account: payee.account,
@@ -215,18 +218,26 @@ fn compute<'a>(
             );
         I512::cast(total_received)
             - I512::cast({
-                let mut total: U512 = U512::cast(0_u64);
-                for payout in payouts.iter().copied() {
-                    total = total + U512::cast(payout.due);
-                }
-                total
+                let part: U512 = {
+                    let mut total: U512 = U512::cast(0_u64);
+                    for payout in payouts.iter().copied() {
+                        total = total + U512::cast(payout.due);
+                    }
+                    total
+                };
+                trace.named("sum(payout.due for payout in payouts)", || part);
+                part
             })
             - I512::cast({
-                let mut total: U512 = U512::cast(0_u64);
-                for payee in payees.iter().copied() {
-                    total = total + U512::cast(payee.released);
-                }
-                total
+                let part: U512 = {
+                    let mut total: U512 = U512::cast(0_u64);
+                    for payee in payees.iter().copied() {
+                        total = total + U512::cast(payee.released);
+                    }
+                    total
+                };
+                trace.named("sum(payee.released for payee in payees)", || part);
+                part
             })
     };
     trace.result(|| dust);

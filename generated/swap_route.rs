@@ -159,10 +159,12 @@ fn compute<'a>(
         let mut held: U256 = amount;
         let mut items = arena.list();
         for (index, pool) in (0_u64..).zip(pools.iter().copied()) {
+            trace.item("pool", index);
             let after_fee: U512 = {
                 trace.formula("{held} * {kept}", || (held, kept));
                 U512::product(held, kept)
             };
+            trace.named("after_fee", || after_fee);
             let product: U256 = {
                 trace
                     .formula(
@@ -188,6 +190,7 @@ fn compute<'a>(
                     );
                 }
             };
+            trace.named("product", || product);
             let new_reserve: U256 = {
                 trace
                     .formula(
@@ -214,6 +217,7 @@ fn compute<'a>(
                     );
                 }
             };
+            trace.named("new_reserve", || new_reserve);
             let paid: u128 = {
                 trace
                     .formula(
@@ -223,6 +227,7 @@ fn compute<'a>(
                 trace.quotient(0, || (product, new_reserve));
                 u128::cast(numeric::floor(product, new_reserve))
             };
+            trace.named("paid", || paid);
             let next_held: u128 = {
                 trace
                     .formula(
@@ -247,6 +252,7 @@ fn compute<'a>(
                     );
                 }
             };
+            trace.named("next held", || next_held);
             items.push(next_held);
             held = U256::cast(next_held);
         }
@@ -263,6 +269,7 @@ fn compute<'a>(
         for (from_end, pool) in (0_u64..)
             .zip(list::reverse(arena, pools).iter().copied())
         {
+            trace.item("pool", from_end);
             let next_wanted: U256 = if trace
                 .case(
                     0,
@@ -318,6 +325,7 @@ fn compute<'a>(
                     )
                 }) + U256::cast(1_u64)
             };
+            trace.named("next wanted", || next_wanted);
             items.push(next_wanted);
             wanted = next_wanted;
         }

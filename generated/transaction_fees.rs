@@ -174,7 +174,9 @@ fn compute<'a>(
                 || (),
             );
         let mut holds: bool = false;
-        'each_transfer: for transfer in transfers.iter().copied() {
+        'each_transfer: for (index, transfer) in (0_u64..).zip(transfers.iter().copied())
+        {
+            trace.item("transfer", index);
             if transfer.declared_fee.is_some() {
                 if {
                     trace
@@ -183,7 +185,11 @@ fn compute<'a>(
                             || (proven(transfer.declared_fee), transfer.amount),
                         );
                     proven(transfer.declared_fee)
-                        != self::fee_on(transfer.amount, terms, trace)
+                        != {
+                            let part: u64 = self::fee_on(transfer.amount, terms, trace);
+                            trace.named("fee_on(transfer.amount, terms)", || part);
+                            part
+                        }
                 } {
                     holds = true;
                     break 'each_transfer;
@@ -196,21 +202,25 @@ fn compute<'a>(
     trace.begin("accounts");
     let accounts: &[AccountsItem<'_>] = {
         let mut items = arena.list();
-        for incoming in {
-            let mut items_2 = arena.list();
-            for transfer in transfers.iter().copied() {
-                items_2.push((transfer.destination, transfer));
-            }
-            list::grouped(arena, items_2)
-        }
-            .iter()
-            .copied()
+        for (index, incoming) in (0_u64..)
+            .zip(
+                {
+                    let mut items_2 = arena.list();
+                    for transfer in transfers.iter().copied() {
+                        items_2.push((transfer.destination, transfer));
+                    }
+                    list::grouped(arena, items_2)
+                }
+                    .iter()
+                    .copied(),
+            )
         {
+            trace.item("incoming", index);
             let moved: &[u64] = {
                 trace
                     .formula(
                         "list(transfer.amount for transfer in incoming.value where transfer.source != {incoming.key} and not {reverted})",
-                        || (incoming.key, reverted),
+                        || (("'", incoming.key, "'"), reverted),
                     );
                 let mut items_2 = arena.list();
                 for transfer in incoming.value.iter().copied() {
@@ -230,19 +240,35 @@ fn compute<'a>(
                                 || (),
                             );
                         let unchecked: u128 = {
-                            let mut total: u128 = 0_u128;
-                            for amount in moved.iter().copied() {
-                                total = total
-                                    + u128::from({
-                                        trace
-                                            .formula(
-                                                "{amount} - fee_on({amount}, terms)",
-                                                || (amount, amount),
-                                            );
-                                        amount - self::fee_on(amount, terms, trace)
-                                    });
-                            }
-                            total
+                            let part: u128 = {
+                                let mut total: u128 = 0_u128;
+                                for (index_2, amount) in (0_u64..)
+                                    .zip(moved.iter().copied())
+                                {
+                                    trace.item("amount", index_2);
+                                    total = total
+                                        + u128::from({
+                                            trace
+                                                .formula(
+                                                    "{amount} - fee_on({amount}, terms)",
+                                                    || (amount, amount),
+                                                );
+                                            amount
+                                                - {
+                                                    let part: u64 = self::fee_on(amount, terms, trace);
+                                                    trace.named("fee_on(amount, terms)", || part);
+                                                    part
+                                                }
+                                        });
+                                }
+                                total
+                            };
+                            trace
+                                .named(
+                                    "sum(amount - fee_on(amount, terms) for amount in moved)",
+                                    || part,
+                                );
+                            part
                         };
                         if unchecked <= 18_446_744_073_709_551_615_u128 {
                             u64::cast(unchecked)
@@ -267,15 +293,26 @@ fn compute<'a>(
                                 || (),
                             );
                         let unchecked: u128 = {
-                            let mut total: u128 = 0_u128;
-                            for amount in moved.iter().copied() {
-                                total = total
-                                    + u128::from({
-                                        trace.formula("fee_on({amount}, terms)", || (amount,));
-                                        self::fee_on(amount, terms, trace)
-                                    });
-                            }
-                            total
+                            let part: u128 = {
+                                let mut total: u128 = 0_u128;
+                                for (index_2, amount) in (0_u64..)
+                                    .zip(moved.iter().copied())
+                                {
+                                    trace.item("amount", index_2);
+                                    total = total
+                                        + u128::from({
+                                            trace.formula("fee_on({amount}, terms)", || (amount,));
+                                            self::fee_on(amount, terms, trace)
+                                        });
+                                }
+                                total
+                            };
+                            trace
+                                .named(
+                                    "sum(fee_on(amount, terms) for amount in moved)",
+                                    || part,
+                                );
+                            part
                         };
                         if unchecked <= 18_446_744_073_709_551_615_u128 {
                             u64::cast(unchecked)
@@ -315,6 +352,7 @@ fn compute<'a>(
         let mut chosen: Option<Verdict> = None::<Verdict>;
         let mut best = None;
         for (index, transfer) in (0_u64..).zip(transfers.iter().copied()) {
+            trace.item("transfer", index);
             if transfer.declared_fee.is_some() {
                 let fee: u64 = {
                     trace
@@ -324,6 +362,7 @@ fn compute<'a>(
                         );
                     self::fee_on(transfer.amount, terms, trace)
                 };
+                trace.named("fee", || fee);
                 let item: Verdict = if trace
                     .case(
                         0,
@@ -373,23 +412,29 @@ fn compute<'a>(
     let credit: Option<Verdict> = {
         let mut chosen: Option<Verdict> = None::<Verdict>;
         let mut best = None;
-        for credit in if credits.is_some() {
-            proven(credits)
-        } else {
-            const { &[] as &[CreditsItem<'_>] }
-        }
-            .iter()
-            .copied()
+        for (index, credit) in (0_u64..)
+            .zip(
+                if credits.is_some() {
+                    proven(credits)
+                } else {
+                    const { &[] as &[CreditsItem<'_>] }
+                }
+                    .iter()
+                    .copied(),
+            )
         {
+            trace.item("credit", index);
             let received: u64 = {
                 trace
                     .formula(
                         "received_by[{credit.account}] otherwise 0",
-                        || (credit.account,),
+                        || (("'", credit.account, "'"),),
                     );
-                let found: Option<u64> = list::lookup(received_by, credit.account);
-                if found.is_some() { proven(found) } else { 0_u64 }
+                let part: Option<u64> = list::lookup(received_by, credit.account);
+                trace.named("received_by[credit.account]", || part);
+                if part.is_some() { proven(part) } else { 0_u64 }
             };
+            trace.named("received", || received);
             let item: Verdict = if trace
                 .case(
                     2,

@@ -357,7 +357,8 @@ const LARGEST_U256: U256 = numeric::uint(
 #[inline]
 fn sqrt_price_at(tick: i64, trace: &impl Trace) -> U256 {
     let mut ratio: U256 = TWO_TO_THE_128;
-    for row in FACTORS.iter().copied() {
+    for (index, row) in (0_u64..).zip(FACTORS.iter().copied()) {
+        trace.item("row", index);
         if u64::cast(numeric::abs(tick)) & row.ticks != 0_u64 {
             let next_ratio: u128 = {
                 trace
@@ -368,6 +369,7 @@ fn sqrt_price_at(tick: i64, trace: &impl Trace) -> U256 {
                 trace.quotient(0, || (U256::product(ratio, row.factor), TWO_TO_THE_128));
                 u128::cast(numeric::shift_right(U256::product(ratio, row.factor), 128))
             };
+            trace.named("next ratio", || next_ratio);
             ratio = U256::cast(next_ratio);
         }
     }

@@ -21,6 +21,14 @@ pub trait Trace {
     #[inline(always)]
     fn formula<P: Parts>(&self, _text: &'static str, _values: impl FnOnce() -> P) {}
 
+    /// A local name, or a part of a formula, has this value.
+    #[inline(always)]
+    fn named<S: Show>(&self, _name: &'static str, _value: impl FnOnce() -> S) {}
+
+    /// A loop comes to an item.
+    #[inline(always)]
+    fn item(&self, _name: &'static str, _index: u64) {}
+
     /// A condition has been tested.
     #[inline(always)]
     fn condition<P: Parts>(&self, holds: bool, _text: &'static str, _values: impl FnOnce() -> P) -> bool {
@@ -78,6 +86,10 @@ pub struct Part {
 pub enum Step {
     /// A formula.
     Formula(Filled),
+    /// A local name or a part of a formula, and its value.
+    Named(&'static str, String),
+    /// A loop comes to the item with this name and index.
+    Item(&'static str, u64),
     /// A condition, and whether it held.
     Condition(Filled, bool),
     /// The case with no condition.
@@ -153,6 +165,14 @@ impl Trace for Recorder {
 
     fn formula<P: Parts>(&self, text: &'static str, values: impl FnOnce() -> P) {
         self.step(|| Step::Formula(Filled::new(text, &values().parts())));
+    }
+
+    fn named<S: Show>(&self, name: &'static str, value: impl FnOnce() -> S) {
+        self.step(|| Step::Named(name, shown(value())));
+    }
+
+    fn item(&self, name: &'static str, index: u64) {
+        self.step(|| Step::Item(name, index));
     }
 
     fn condition<P: Parts>(&self, holds: bool, text: &'static str, values: impl FnOnce() -> P) -> bool {

@@ -119,10 +119,6 @@ pub(crate) fn parse_timestamp(text: &str) -> Result<Timestamp, &'static str> {
     if text.contains(":60") {
         return Err("is a leap second, which timestamps do not count");
     }
-    bounded_timestamp(instant)
-}
-
-pub(crate) fn bounded_timestamp(instant: Timestamp) -> Result<Timestamp, &'static str> {
     if (FIRST_INSTANT..=LAST_INSTANT).contains(&instant) {
         Ok(instant)
     } else {

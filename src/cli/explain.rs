@@ -38,6 +38,8 @@ fn write_part(out: &mut impl Write, spec: &Spec, part: &Part) -> io::Result<()> 
             Step::Condition(Filled { text, filled }, false) => {
                 writeln!(out, "    no   when {text}: {}", Printable(filled))?
             }
+            Step::Named(name, value) => writeln!(out, "    {name} is {}", Printable(value))?,
+            Step::Item(name, index) => writeln!(out, "    {HEADING}{} {}:{HEADING:#}", name, index + 1)?,
             Step::Otherwise => writeln!(out, "    {GOOD}yes{GOOD:#}  otherwise")?,
             Step::Quotient { fraction, decimal } if decimal.ends_with("...") && fraction.len() <= LONGEST_FRACTION => {
                 writeln!(out, "      before rounding: {decimal} (exactly {fraction})")?

@@ -14,6 +14,7 @@ pub fn write(out: &mut impl Write, spec: &Spec, run: &Run, outcome: Outcome, exp
     let meaning = match outcome {
         Outcome::Pass => "every check holds",
         Outcome::Fail => "there is a discrepancy",
+        Outcome::Undetermined if spec.checks.is_empty() => "the values are worked out, and this tool checks no claim",
         Outcome::Undetermined => "there is no claim to compare",
         Outcome::Refused => "the input is not usable",
     };

@@ -192,11 +192,8 @@ pub struct DateType {
     pub max: Date,
 }
 
-impl DateType {
-    fn bounded(&self, date: Date) -> Result<Date, String> {
-        let Self { min, max } = self;
-        if (*min..=*max).contains(&date) { Ok(date) } else { Err(format!("is not between {min} and {max}")) }
-    }
+fn between<T: PartialOrd + std::fmt::Display>(value: T, min: T, max: T) -> Result<T, String> {
+    if min <= value && value <= max { Ok(value) } else { Err(format!("is not between {min} and {max}")) }
 }
 
 impl<'a> InputType<'a> for DateType {
@@ -205,7 +202,7 @@ impl<'a> InputType<'a> for DateType {
     fn read(&self, node: Node<'a>, reader: &mut Reader<'a, '_>) -> Option<Date> {
         // A date has one spelling, so its text is the clean one.
         let text = node.text().trim();
-        match calendar::parse_date(text).map_err(str::to_owned).and_then(|date| self.bounded(date)) {
+        match calendar::parse_date(text).map_err(str::to_owned).and_then(|date| between(date, self.min, self.max)) {
             Ok(date) => {
                 reader.record_quoted(|out| out.push_str(text));
                 Some(date)
@@ -215,22 +212,27 @@ impl<'a> InputType<'a> for DateType {
     }
 
     fn check(&self, value: &Date, problems: &mut Problems) {
-        note_shown(value, self.bounded(*value), problems);
+        note_shown(value, between(*value, self.min, self.max), problems);
     }
 }
 
-/// An instant, in RFC 3339.
-pub struct TimestampType;
+/// An instant between two others, in RFC 3339.
+pub struct TimestampType {
+    /// The earliest.
+    pub min: Timestamp,
+    /// The latest.
+    pub max: Timestamp,
+}
 
 impl<'a> InputType<'a> for TimestampType {
     type Value = Timestamp;
 
     fn read(&self, node: Node<'a>, reader: &mut Reader<'a, '_>) -> Option<Timestamp> {
-        read_shown(node, reader, calendar::parse_timestamp)
+        read_shown(node, reader, |text| between(calendar::parse_timestamp(text)?, self.min, self.max))
     }
 
     fn check(&self, value: &Timestamp, problems: &mut Problems) {
-        note_shown(value, calendar::bounded_timestamp(*value).map_err(str::to_owned), problems);
+        note_shown(value, between(*value, self.min, self.max), problems);
     }
 }
 

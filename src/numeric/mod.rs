@@ -6,6 +6,7 @@ mod digits;
 mod integer;
 mod parse;
 mod power;
+mod quotient;
 mod rounding;
 mod signed;
 
@@ -15,6 +16,7 @@ pub use integer::{Integer, try_cast};
 pub(crate) use parse::parse_plain;
 pub use parse::{NumberFault, parse_units};
 pub use power::{pow, root_in_quarters};
+pub use quotient::add_quotient;
 pub use rounding::{Rounding, abs, cap, ceil, floor, modulo, round, shift_right};
 pub use ruint::Uint;
 pub use ruint::aliases::{U256, U512};

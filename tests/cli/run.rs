@@ -107,6 +107,11 @@ fn explain_shows_the_numbers_the_quotient_the_cases_and_the_source() {
     ] {
         assert!(ran.out.contains(part), "{part}: {}", ran.out);
     }
+    let payees = [1, 2].map(|shares| format!(r#"{{"account":"0x{shares:040}","shares":{shares}}}"#)).join(",");
+    let ran = folder.run(&format!("run splitter total_received=100 payees=[{payees}] --explain"));
+    for part in ["checks no claim", "payee 2:", "share is 66", "sum(payout.due for payout in payouts) is 99"] {
+        assert!(ran.out.contains(part), "{part}: {}", ran.out);
+    }
     let plain = folder.pipe("run royalty - --format receipt", WRONG).out;
     assert_eq!(
         folder.pipe("run royalty - --format receipt --explain", WRONG).shows(1, "= floor(1000 * 250 / 10000)").out,

@@ -134,6 +134,17 @@ impl Generator {
         self.over_items(template, depth, |dice| dice.number(kind, depth), decides, summary)
     }
 
+    /// Each divisor is small, or a power of something that may or may not change from item to item.
+    pub fn sum_of_quotients(&mut self, depth: u32) -> Formula {
+        let item = |dice: &mut Self| {
+            let [base, exponent] = [6, 3].map(|end| dice.atom(Kind::Whole).arithmetic("mod", Formula::whole(end)));
+            let base = base.arithmetic("+", Formula::whole(1));
+            let divisor = if dice.one_in(2) { base } else { base.arithmetic("^", exponent) };
+            dice.atom(Kind::Decimal).arithmetic("/", divisor)
+        };
+        self.over_items("sum(#0)", depth, item, |_| false, Rc::new(|pairs| total(pairs.iter().map(|pair| &pair.0))))
+    }
+
     pub fn list(&mut self, kind: Kind, depth: u32) -> Formula {
         let Some(depth) = depth.checked_sub(1) else {
             let named = self.of_kind(kind, |scope| &scope.lists).filter(|_| !self.one_in(5));

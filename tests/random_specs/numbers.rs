@@ -87,6 +87,9 @@ impl Generator {
     }
 
     fn quotient(&mut self, depth: u32) -> Formula {
+        if self.one_in(6) {
+            return self.sum_of_quotients(depth);
+        }
         let dividend = self.number(Kind::Quotient, depth);
         if !self.one_in(3) {
             return dividend.arithmetic("/", self.positive(depth));
@@ -120,7 +123,10 @@ impl Generator {
 
     fn power(&mut self, kind: Kind, depth: u32) -> Formula {
         if kind == Kind::Quotient && self.one_in(3) {
-            return self.positive(depth).arithmetic("^", Formula::whole(-2));
+            let either_sign =
+                self.atom(Kind::Whole).arithmetic("mod", Formula::whole(3)).arithmetic("-", Formula::whole(1));
+            let exponent = if self.one_in(2) { Formula::whole(-2) } else { either_sign };
+            return self.positive(depth).arithmetic("^", exponent);
         }
         let exponent = match kind {
             Kind::Decimal => Formula::whole(self.pick(&[0, 1, 2, 3])),

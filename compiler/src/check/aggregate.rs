@@ -88,8 +88,12 @@ impl Checker<'_> {
     /// The sum of the items, or with `counting` their number.
     pub(super) fn sum(&mut self, each: &Each, counting: bool, span: Span) -> Checked<Value> {
         without_keys(each)?;
-        let (iteration, item) = self.iterate(&each.clauses, |checker, _| {
-            let item = checker.stored(&each.item)?;
+        let (before, mut summand) = (self.terms.fresh(), None);
+        let (iteration, item) = self.iterate(&each.clauses, |checker, iteration| {
+            let item = checker.expression(&each.item).map(|item| checker.narrowed(item))?;
+            if item.ty().is_quotient() && !counting {
+                summand = Some(checker.summand(&item, iteration.count.max, before, span)?);
+            }
             match item.ty() {
                 Type::Boolean if counting => {
                     checker.choose(vec![(item, Value::integer(1), span)], (Value::integer(0), span))
@@ -100,6 +104,9 @@ impl Checker<'_> {
             }
         })?;
         let Some(item) = item else { return Ok(self.nothing(iteration, Value::integer(0))) };
+        if let Some(summand) = summand {
+            return self.sum_of_quotients(iteration, &item, summand, span);
+        }
         let whole_list = iteration.whole_list.clone();
         let range = item.range().combine(&iteration.count.range(), |item, count| item * count);
         let width = checked_width(&range.hull(&Range::point(0)).hull(&item.range()), span)?;
@@ -124,14 +131,20 @@ impl Checker<'_> {
     /// `any`, or with `all` its opposite over the opposite conditions.
     pub(super) fn any(&mut self, each: &Each, all: bool) -> Checked<Value> {
         without_keys(each)?;
-        let (iteration, test) = self.iterate(&each.clauses, |checker, _| checker.condition(&each.item))?;
-        let Some(test) = test else { return Ok(self.nothing(iteration, Value::boolean(all))) };
+        let (iteration, found) = self.iterate(&each.clauses, |checker, iteration| {
+            let test = checker.condition(&each.item)?;
+            let passed = if all { test.clone() } else { test.not() };
+            Ok((test, checker.items_where(passed.condition(), iteration)))
+        })?;
+        let Some((test, items)) = found else { return Ok(self.nothing(iteration, Value::boolean(all))) };
         let result = self.variable("holds");
         let decided = [vec![Statement::Assign(result.clone(), Value::boolean(!all).expr)], iteration.stop()].concat();
         let body = vec![Statement::If(if all { test.not() } else { test }.expr, decided, Vec::new())];
         let statements =
             [vec![Statement::LetMutable(result.clone(), Value::boolean(all).expr)], iteration.around(body)].concat();
-        Ok(self.opaque(Expr::block(statements, result.of(Type::Boolean))))
+        let term = self.terms.fresh();
+        items.into_iter().for_each(|(list, item)| self.knowledge.set_items_when((term, all), list, item));
+        Ok(self.named(Expr::block(statements, result.of(Type::Boolean)), term))
     }
 
     pub(super) fn worst(&mut self, findings: &ast::Expr) -> Checked<Value> {

@@ -155,7 +155,14 @@ impl Checker<'_> {
             let passed = self.sharpen(value.with(passed));
             return Ok(self.narrowed(passed).after(setup));
         }
-        Ok(Value { doubt, ..self.choose(vec![(test, value, left.span)], (fallback, right.span))?.after(setup) })
+        let chosen = self.choose(vec![(test, value, left.span)], (fallback, right.span));
+        let chosen = chosen.map_err(|mistake| match right.kind {
+            ast::ExprKind::Binary(ast::Operator::Compare(_) | ast::Operator::In, ..) => {
+                mistake.help("all that follows `otherwise` is the fallback: write `(x otherwise 0) >= 1`")
+            }
+            _ => mistake,
+        })?;
+        Ok(Value { doubt, ..chosen.after(setup) })
     }
 
     /// Whether an optional is present, and its value then, without building it where it is a choice already.

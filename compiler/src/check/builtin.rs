@@ -1,12 +1,13 @@
-//! The built-in functions by name. Those that only need their arguments' types checked are rows of a table.
+//! The built-in functions by name.
 
 use num_bigint::BigInt;
 use num_traits::One;
 
 use super::Checker;
 use super::aggregate::{Arrangement, Pick, each_of};
-use super::arithmetic::Fraction;
 use super::integer::{Mode, checked_width};
+use super::plain::{Parameter, greatest_size, plain_function};
+use super::quotient::Fraction;
 use super::rounding::MOST_PLACES;
 use super::value::Value;
 use crate::diagnostic::{Checked, Diagnostic, closest};
@@ -87,71 +88,9 @@ pub const SIGNATURES: [&str; 68] = [
     "format_date(date, layout)",
 ];
 
-#[derive(Clone, Copy)]
-enum Parameter {
-    /// The arena, which the spec does not write.
-    Arena,
-    Text,
-    /// Bytes, or the UTF-8 of a text.
-    Bytes,
-    /// A date, or the day of an instant in UTC.
-    Date,
-    /// A count of characters or bytes.
-    Width,
-}
-
-const WIDEST_PADDING: u64 = 1_000_000;
-
-/// A function's name, its path in the runtime, its parameters, and its type given its arguments' greatest sizes.
-type Plain = (&'static str, &'static str, &'static [Parameter], fn([u64; 3]) -> Type);
-
-const PLAIN: [Plain; 21] = {
-    use Parameter::{Arena, Bytes, Date, Text, Width};
-    fn text(longest: u64) -> Type {
-        Type::text(Length::up_to(longest))
-    }
-    fn from(low: u64, high: u64) -> Type {
-        Type::integer(Range::new(low, high))
-    }
-    [
-        ("upper", "text::upper", &[Arena, Text], |[length, ..]| text(length * 3)),
-        ("lower", "text::lower", &[Arena, Text], |[length, ..]| text(length * 3)),
-        ("trim", "text::trim", &[Text], |[length, ..]| text(length)),
-        ("contains", "text::contains", &[Text, Text], |_| Type::Boolean),
-        ("starts_with", "text::starts_with", &[Text, Text], |_| Type::Boolean),
-        ("ends_with", "text::ends_with", &[Text, Text], |_| Type::Boolean),
-        ("replace", "text::replace", &[Arena, Text, Text, Text], |[length, _, new]| {
-            text(length.saturating_mul(new.max(1)))
-        }),
-        ("pad_left", "text::pad_left", &[Arena, Text, Width, Text], |[length, width, _]| text(length.max(width))),
-        ("pad_right", "text::pad_right", &[Arena, Text, Width, Text], |[length, width, _]| text(length.max(width))),
-        ("split", "text::split", &[Arena, Text, Text], |[length, ..]| {
-            Type::list(text(length), Length::new(1, length + 1), false)
-        }),
-        ("characters", "text::characters", &[Arena, Text], |[length, ..]| {
-            Type::list(Type::text(Length::exactly(1)), Length::up_to(length), false)
-        }),
-        ("sha256", "bytes::sha256", &[Arena, Bytes], |_| Type::Bytes(Length::exactly(32))),
-        ("keccak256", "bytes::keccak256", &[Arena, Bytes], |_| Type::Bytes(Length::exactly(32))),
-        ("hex", "bytes::hex", &[Arena, Bytes], |[length, ..]| text(length * 2)),
-        ("year", "calendar::year", &[Date], |_| from(1, 9999)),
-        ("month", "calendar::month", &[Date], |_| from(1, 12)),
-        ("day", "calendar::day", &[Date], |_| from(1, 31)),
-        ("weekday", "calendar::weekday", &[Date], |_| from(1, 7)),
-        ("day_of_year", "calendar::day_of_year", &[Date], |_| from(1, 366)),
-        ("days_in_month", "calendar::days_in_month", &[Date], |_| from(28, 31)),
-        ("days_in_year", "calendar::days_in_year", &[Date], |_| from(365, 366)),
-    ]
-};
-
 impl Checker<'_> {
     pub(super) fn builtin(&mut self, name: &Name, arguments: &[ast::Expr], span: Span) -> Checked<Value> {
-        let written = |parameters: &[Parameter]| {
-            parameters.iter().filter(|parameter| !matches!(parameter, Parameter::Arena)).count()
-        };
-        if let Some(plain) =
-            PLAIN.iter().find(|(plain, _, parameters, _)| *plain == name.text && written(parameters) == arguments.len())
-        {
+        if let Some(plain) = plain_function(&name.text, arguments.len()) {
             return self.plain(plain, arguments);
         }
         match (name.text.as_str(), arguments) {
@@ -163,8 +102,9 @@ impl Checker<'_> {
             }
             ("round", [number, places, mode]) => self.round(number, Some(places), Ok(mode), span),
             ("sqrt", [_]) | ("root", [_, _]) => {
-                Err(Diagnostic::new("unrounded-quotient", span, "a root must be rounded by name")
-                    .help("put it directly inside floor(...), ceil(...) or round(..., places, half_even)"))
+                Err(Diagnostic::new("unrounded-quotient", span, "a root must be rounded by name").help(
+                    "it has no exact value to compute with: write round(sqrt(x), places, half_even), or floor or ceil",
+                ))
             }
             ("abs", [number]) => self.size_of(number),
             ("min", [_, _, ..]) | ("cap", [_, _]) => self.extreme_of(true, arguments, span),
@@ -246,41 +186,6 @@ impl Checker<'_> {
         {
             Some(meant) => unknown.help(format!("did you mean `{meant}`?")),
             None => unknown.help("define it under `functions`, or `use` the library that does"),
-        }
-    }
-
-    fn plain(&mut self, (name, path, parameters, result): &Plain, syntax: &[ast::Expr]) -> Checked<Value> {
-        let arena = parameters.iter().take_while(|parameter| matches!(parameter, Parameter::Arena)).count();
-        let values = parameters
-            .iter()
-            .skip(arena)
-            .zip(syntax)
-            .map(|(parameter, syntax)| self.argument(*parameter, syntax))
-            .collect::<Checked<Vec<_>>>()?;
-        let ty = result(std::array::from_fn(|index| values.get(index).map_or(0, greatest_size)));
-        let arguments = std::iter::repeat_n(Expr::arena(), arena).chain(values.iter().map(|value| value.expr.clone()));
-        Ok(self.derived(Kind::Runtime(path, arguments.collect()).of(ty), name, &values.iter().collect::<Vec<_>>()))
-    }
-
-    fn argument(&mut self, parameter: Parameter, syntax: &ast::Expr) -> Checked<Value> {
-        let (value, span) = (self.expression(syntax)?, syntax.span);
-        match (parameter, value.ty()) {
-            (Parameter::Text | Parameter::Arena, _) => self.as_text(&value, span),
-            (Parameter::Bytes, Type::Bytes(_)) => Ok(value),
-            (Parameter::Bytes, _) => {
-                let text = self.as_text(&value, span).or(Err(value.mismatch(span, "bytes or text")))?;
-                let ty = Type::Bytes(Length::up_to(greatest_size(&text) * 4));
-                Ok(self.derived(text.expr.clone().method("as_bytes", Vec::new(), ty), "utf-8", &[&text]))
-            }
-            (Parameter::Date, Type::Number(NumberType { unit: Unit::Date, .. })) => Ok(value),
-            (Parameter::Date, Type::Number(NumberType { unit: Unit::Instant, .. })) => Ok(self
-                .divide(&value.count(), &Value::integer(calendar::NANOSECONDS_A_DAY), &Mode::Floor, span)?
-                .in_unit(Unit::Date)),
-            (Parameter::Date, _) => Err(value.mismatch(span, "a date")),
-            (Parameter::Width, _) if value.is_whole() && Range::new(0, WIDEST_PADDING).contains(&value.range()) => {
-                Ok(value.with(value.expr.count().cast(Width::U64)))
-            }
-            (Parameter::Width, _) => Err(value.mismatch(span, &format!("a whole number from 0 to {WIDEST_PADDING}"))),
         }
     }
 
@@ -410,69 +315,5 @@ impl Checker<'_> {
             "to_integer",
             &[&bytes],
         ))
-    }
-
-    fn date_of(&mut self, year: &ast::Expr, month: &ast::Expr, day: &ast::Expr, span: Span) -> Checked<Value> {
-        let parts = [self.whole(year)?, self.whole(month)?, self.whole(day)?];
-        let is_long = parts
-            .get(1)
-            .and_then(Value::constant)
-            .is_some_and(|month| [1, 3, 5, 7, 8, 10, 12].map(BigInt::from).contains(&month));
-        let safe = [Range::new(1, 9999), Range::new(1, 12), Range::new(1, if is_long { 31 } else { 28 })];
-        let proved = parts.iter().zip(&safe).all(|(part, safe)| safe.contains(&part.range()));
-        self.calendar_result("calendar::date_of", &parts.each_ref(), calendar::dates(), proved, span)
-    }
-
-    fn add_months(&mut self, date: &ast::Expr, months: &ast::Expr, span: Span) -> Checked<Value> {
-        let (date, months) = (self.argument(Parameter::Date, date)?, self.whole(months)?);
-        let days = months.range().combine(&Range::new(28, 31), |months, days| months * days);
-        let reach = date
-            .range()
-            .combine(&days, |date, days| date + days)
-            .combine(&Range::new(-3, 3), |date, slack| date + slack);
-        let range = reach.overlap(&calendar::dates()).unwrap_or_else(calendar::dates);
-        self.calendar_result("calendar::add_months", &[&date, &months], range.clone(), range == reach, span)
-    }
-
-    fn calendar_result(
-        &mut self,
-        path: &'static str,
-        operands: &[&Value],
-        range: Range,
-        proved: bool,
-        span: Span,
-    ) -> Checked<Value> {
-        let ty = Type::number(range, Unit::Date);
-        let date = Kind::Runtime(path, operands.iter().map(|operand| operand.expr.clone()).collect())
-            .of(ty.clone().optional());
-        if proved {
-            return Ok(self.opaque(Kind::Runtime("proven", vec![date]).of(ty)));
-        }
-        let date = self.derived(date, path, operands);
-        Ok(self.doubted(
-            date,
-            Diagnostic::new("may-not-fit", span, "the calendar may have no such day")
-                .help("bound the inputs with `min` and `max`, or add `otherwise refuse CODE`"),
-        ))
-    }
-
-    fn format_date(&mut self, moment: &ast::Expr, layout: &ast::Expr) -> Checked<Value> {
-        let value = self.expression(moment)?;
-        let (unit, path) = match value.unit() {
-            Some(unit @ Unit::Date) => (unit, "calendar::format_date"),
-            Some(unit @ Unit::Instant) => (unit, "calendar::format_instant"),
-            _ => return Err(value.mismatch(moment.span, "a date or a timestamp")),
-        };
-        let layout = self.date_layout(layout, unit)?;
-        let ty = Type::text(Length::up_to(greatest_size(&layout) * 255));
-        Ok(self.opaque(Kind::Runtime(path, vec![Expr::arena(), value.expr, layout.expr]).of(ty)))
-    }
-}
-
-/// The greatest length of a sequence, or the greatest value of a count.
-fn greatest_size(value: &Value) -> u64 {
-    match value.ty() {
-        Type::Number(number) => u64::try_from(&number.range.high).unwrap_or(0),
-        ty => ty.length().map_or(0, |length| length.max),
     }
 }

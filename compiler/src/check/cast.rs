@@ -2,8 +2,8 @@
 //! must say what happens when it does not.
 
 use super::Checker;
-use super::arithmetic::Fraction;
 use super::integer::Mode;
+use super::quotient::Fraction;
 use super::value::Value;
 use crate::diagnostic::{Checked, Diagnostic};
 use crate::model::ir::{Expr, Kind, Statement};

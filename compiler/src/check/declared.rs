@@ -226,7 +226,16 @@ impl Checker<'_> {
         };
         let unfit = |what: String| Diagnostic::new("empty-range", syntax.span, format!("this bound must be {what}"));
         match declared {
-            Declared::Number { number, .. } if number.unit != Unit::Instant => {
+            Declared::Number { number, .. } => {
+                let bound = match (number.unit, bound.unit) {
+                    // A day stands for all of itself, in UTC.
+                    (Unit::Instant, Unit::Date) => {
+                        let within_the_day = if is_min { 0 } else { calendar::NANOSECONDS_A_DAY - 1 };
+                        let instant = bound.range.low * calendar::NANOSECONDS_A_DAY + within_the_day;
+                        NumberType::new(Range::point(instant), Unit::Instant)
+                    }
+                    _ => bound,
+                };
                 let end = bound.range_in(number.unit).low;
                 if !Type::Number(number.clone()).contains(&Type::Number(bound)) {
                     return Err(unfit(format!("{} {}", Type::Number(number.clone()), number.span_in_words())));
@@ -246,7 +255,7 @@ impl Checker<'_> {
                 return Err(Diagnostic::new(
                     "misplaced-key",
                     syntax.span,
-                    "`min` and `max` bound numbers, dates and lengths",
+                    "`min` and `max` bound numbers, dates, timestamps and lengths",
                 ));
             }
         }

@@ -132,6 +132,7 @@ impl Checker<'_> {
     pub(super) fn define(&mut self, name: &Name, formula: &ast::Expr, setup: &mut Vec<Statement>) -> Checked<()> {
         let value = self.expression(formula)?;
         let local = self.bind(&name.text, &value, setup);
+        setup.extend(self.traced_name(&name.text, &local));
         self.locals.push((name.text.clone(), Some(local)));
         Ok(())
     }

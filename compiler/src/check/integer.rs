@@ -161,12 +161,13 @@ impl Checker<'_> {
         }
         let floors = dividend.range().combine(&divisor.range(), Integer::div_floor);
         let ceilings = dividend.range().combine(&divisor.range(), Integer::div_ceil);
-        let (range, name) = match mode {
-            Mode::Floor => (floors, "floor".to_owned()),
-            Mode::Ceil => (ceilings, "ceil".to_owned()),
-            Mode::Either(_) => (floors.hull(&ceilings), format!("round {:?}", self.terms.fresh())),
+        let operands = [&dividend.symbol, &divisor.symbol];
+        let (range, term) = match mode {
+            Mode::Floor => (floors, self.terms.of("floor", &operands)),
+            Mode::Ceil => (ceilings, self.terms.of("ceil", &operands)),
+            Mode::Either(_) => (floors.hull(&ceilings), self.terms.fresh()),
         };
-        let term = self.result_term(&name, [dividend, divisor], &range);
+        self.knowledge.bound(term, &range);
         self.relate_quotient(term, dividend, divisor, mode);
 
         let shift = divisor
@@ -267,7 +268,9 @@ impl Checker<'_> {
         let range = left.range().combine(&right.range(), |a, b| if least { a.min(b) } else { a.max(b) }.clone());
         let result = Linear::term(self.result_term(if least { "min" } else { "max" }, [left, right], &range));
         for operand in [left.linear(), right.linear()] {
-            if least { self.at_least(operand, &result) } else { self.at_least(&result, operand) }
+            // Assumed and not only defined, so that a guard on the result also bounds the operands.
+            let (greater, lesser) = if least { (operand, &result) } else { (&result, operand) };
+            let _reached = self.knowledge.assume(&Condition::at_least(greater, lesser));
         }
         self.operate(&[left, right], result, &range, span, |operands| {
             Kind::Runtime(if least { "numeric::cap" } else { "Ord::max" }, operands)

@@ -3,9 +3,10 @@
 use num_bigint::BigInt;
 
 use super::Checker;
+use super::trace;
 use super::value::Value;
 use crate::diagnostic::{Checked, Diagnostic};
-use crate::facts::{Condition, Linear, Term};
+use crate::facts::{Condition, ITEM, Linear, Term};
 use crate::model::ir::{Expr, Kind, Statement, Variable};
 use crate::model::{Length, NumberType, Range, Type, Unit, Width};
 use crate::source::Name;
@@ -26,17 +27,23 @@ pub struct Iteration {
 }
 
 enum Layer {
-    For { item: Variable, index: Option<Variable>, source: Expr },
+    /// `counter` numbers the items for the trace where the spec names no index.
+    For {
+        item: Variable,
+        index: Option<Variable>,
+        counter: Variable,
+        source: Expr,
+    },
     Where(Expr),
     Let(Vec<Statement>),
 }
 
 impl Iteration {
     /// A plain count of steps.
-    pub fn of_steps(step: Variable, steps: u32) -> Self {
+    pub fn of_steps(step: Variable, counter: Variable, steps: u32) -> Self {
         let source = Kind::Infix("..", Value::integer(0).expr, Value::integer(steps).expr).internal();
         Self {
-            layers: vec![Layer::For { item: step, index: None, source }],
+            layers: vec![Layer::For { item: step, index: None, counter, source }],
             count: Length::up_to(steps.into()),
             items: None,
             whole_list: None,
@@ -56,7 +63,12 @@ impl Iteration {
 
     pub fn around(self, body: Vec<Statement>) -> Vec<Statement> {
         self.layers.into_iter().rev().fold(body, |body, layer| match layer {
-            Layer::For { item, index, source } => vec![Statement::For { item, index, source, body }],
+            Layer::For { item, index, counter, source } if trace::has_steps(&body) => {
+                let index = index.unwrap_or(counter);
+                let body = [trace::item(&item, &index), body].concat();
+                vec![Statement::For { item, index: Some(index), source, body }]
+            }
+            Layer::For { item, index, source, .. } => vec![Statement::For { item, index, source, body }],
             Layer::Where(condition) => vec![Statement::If(condition, body, Vec::new())],
             Layer::Let(setup) => [setup, body].concat(),
         })
@@ -95,6 +107,12 @@ impl Checker<'_> {
         });
         self.place.nesting -= 1;
         result
+    }
+
+    /// The list, and the type of its items if the condition holds for all of them. It stays assumed.
+    pub(super) fn items_where(&mut self, condition: &Condition, iteration: &Iteration) -> Option<(Term, Type)> {
+        let (list, item) = iteration.whole_list.clone().filter(|_| self.knowledge.assume(condition))?;
+        Some((list, self.narrowed(item).expr.ty))
     }
 
     /// Returns whether any item can pass it.
@@ -136,7 +154,7 @@ impl Checker<'_> {
             let list = self.collection(source)?;
             let Type::List(ty) = list.ty() else { return Err(list.mismatch(source.span, "a list")) };
             // Named by its list and its place, so that the same sum is the same value wherever it is written.
-            let place = format!("each {} {}", self.place.nesting, iteration.layers.len());
+            let place = format!("{ITEM} {} {}", self.place.nesting, iteration.layers.len());
             let item = self.derived(variable.of(only.unwrap_or(&ty.item).clone()), &place, &[&list]);
             if let (true, crate::facts::Symbol::Term(term)) = (is_first, &list.symbol) {
                 (iteration.items, iteration.whole_list) = (ty.items.clone(), Some((*term, item.clone())));
@@ -154,7 +172,7 @@ impl Checker<'_> {
             variable
         });
         iteration.count = iteration.count.times(count);
-        iteration.layers.push(Layer::For { item: variable, index, source: items });
+        iteration.layers.push(Layer::For { item: variable, index, counter: self.variable("index"), source: items });
         Ok(reached)
     }
 

@@ -6,6 +6,7 @@ mod aggregate;
 mod arithmetic;
 mod branch;
 mod builtin;
+mod calendar;
 mod cast;
 mod comparison;
 mod convert;
@@ -16,6 +17,8 @@ mod expression;
 mod integer;
 mod iteration;
 mod payload;
+mod plain;
+mod quotient;
 mod repeat;
 mod rounding;
 mod sequence;
@@ -27,6 +30,7 @@ mod value;
 mod witness;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::rc::Rc;
 
 pub use tool::check_tool;
 
@@ -36,6 +40,7 @@ use crate::diagnostic::Checked;
 use crate::facts::{Condition, Knowledge, Linear, Terms};
 use crate::model::ir::Variable;
 use crate::source::Span;
+use crate::syntax::ast::Written;
 
 struct Checker<'s> {
     definitions: Definitions<'s>,
@@ -65,6 +70,8 @@ struct Place {
     calls: Vec<String>,
     /// The value, check, error or function whose steps go to the trace.
     definition: Option<String>,
+    /// The YAML value that it stands in, which has its text for the trace.
+    written: Option<Rc<Written>>,
     seeks_witness: bool,
     /// How many lists are being run over around it.
     nesting: usize,

@@ -16,6 +16,8 @@ const DRIFT_ROUNDS: usize = 5;
 const ROUNDS: usize = 24;
 /// A loop this short can be followed step by step.
 const MOST_UNROLLED: u64 = 1200;
+/// The most items, characters or bytes that the state may grow to.
+const LONGEST_STATE: u64 = 1 << 27;
 
 /// One step, checked with the state in some types.
 struct Step {
@@ -105,8 +107,8 @@ impl Checker<'_> {
                 checker.iterate_with(clauses, only, |checker, iteration| checker.step_body(syntax, &state, iteration))
             }
             Steps::AtMost { limit, .. } => {
-                let iteration =
-                    Iteration::of_steps(checker.variable("step"), checker.small_constant(limit, MOST_STEPS)?);
+                let steps = checker.small_constant(limit, MOST_STEPS)?;
+                let iteration = Iteration::of_steps(checker.variable("step"), checker.variable("index"), steps);
                 let state = checker.enter_state(variables, types);
                 checker.step_body(syntax, &state, &iteration).map(|inside| (iteration, Some(inside)))
             }
@@ -167,19 +169,31 @@ impl Checker<'_> {
         let next = self.stored(formula)?;
         let same_scale = next.unit().zip(now.unit()).is_some_and(|(next, now)| next.scale() == now.scale());
         let moved = if same_scale { self.knowledge.range(&next.linear().minus(now.linear())) } else { None };
-        Ok((self.bind(&format!("next_{name}"), &next, setup), moved))
+        let next = self.bind(&format!("next_{name}"), &next, setup);
+        setup.extend(self.traced_name(&format!("next {name}"), &next));
+        Ok((next, moved))
     }
 
     fn settle(&mut self, syntax: &Loop, variables: &[Variable], first: &[Type], span: Span) -> Checked<Vec<Type>> {
-        let Step { iteration, .. } = self.step(syntax, variables, first, None)?;
+        let Step { iteration, next, .. } = self.step(syntax, variables, first, None)?;
+        // A length is no machine type, so nothing else stops `concat(s, s)` from filling the memory.
+        let early = first.iter().chain(next.iter().map(|(value, _)| value.ty()));
+        let allowed = early.map(Type::longest).fold(LONGEST_STATE, u64::max);
+        let bounded = |types: Vec<Type>| match types.iter().zip(variables).find(|(ty, _)| ty.longest() > allowed) {
+            Some((_, variable)) => Err(lengthening(syntax, &variable.name, span)),
+            None => Ok(types),
+        };
         if let Some(items) = iteration.items.as_ref().filter(|items| items.len() as u64 <= MOST_UNROLLED / 10) {
-            return self.unrolled(syntax, variables, first, items.iter().map(Some), span);
+            return self.unrolled(syntax, variables, first, items.iter().map(Some), span).and_then(bounded);
         }
-        self.widened(syntax, variables, first, span).or_else(|mistake| match usize::try_from(iteration.count.max) {
-            Ok(steps) if iteration.count.max <= MOST_UNROLLED && iteration.items.is_none() => {
-                self.unrolled(syntax, variables, first, std::iter::repeat_n(None, steps), span).or(Err(mistake))
+        self.widened(syntax, variables, first, span).and_then(bounded).or_else(|mistake| {
+            match usize::try_from(iteration.count.max) {
+                Ok(steps) if iteration.count.max <= MOST_UNROLLED && iteration.items.is_none() => self
+                    .unrolled(syntax, variables, first, std::iter::repeat_n(None, steps), span)
+                    .and_then(bounded)
+                    .or(Err(mistake)),
+                _ => Err(mistake),
             }
-            _ => Err(mistake),
         })
     }
 
@@ -288,6 +302,15 @@ fn same_units(next: &Type, state: &Type) -> bool {
 
 fn place_of(syntax: &Loop, name: &str, span: Span) -> Span {
     syntax.next.iter().find(|(next, _)| next.text == name).map_or(span, |(_, formula)| formula.span)
+}
+
+fn lengthening(syntax: &Loop, name: &str, span: Span) -> Box<Diagnostic> {
+    Diagnostic::new(
+        "unbounded-state",
+        place_of(syntax, name, span),
+        format!("`{name}` can grow longer with every step"),
+    )
+    .help("gather the items with `collect`, give the list a `max`, or bound it: `(...) as TYPE otherwise refuse CODE`")
 }
 
 fn unsettled(syntax: &Loop, name: &str, span: Span) -> Box<Diagnostic> {

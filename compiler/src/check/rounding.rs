@@ -3,8 +3,9 @@
 use num_bigint::BigInt;
 
 use super::Checker;
-use super::arithmetic::{Fraction, never_negative, without_common_factor};
+use super::arithmetic::never_negative;
 use super::integer::{Mode, checked_width};
+use super::quotient::{Fraction, without_common_factor};
 use super::value::Value;
 use crate::diagnostic::{Checked, Diagnostic};
 use crate::model::ir::{Kind, Statement};

@@ -172,9 +172,7 @@ impl Checker<'_> {
         }
         let (_, learnt) = self.iterate(&error.each, |checker, iteration| {
             let condition = checker.condition(when)?;
-            let passed =
-                iteration.whole_list.clone().filter(|_| checker.knowledge.assume(&condition.condition().negated()));
-            Ok(passed.map(|(list, item)| (list, checker.narrowed(item).expr.ty)))
+            Ok(checker.items_where(&condition.condition().negated(), iteration))
         })?;
         if let Some((list, item)) = learnt.flatten() {
             self.knowledge.set_items(list, item);

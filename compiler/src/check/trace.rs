@@ -4,12 +4,13 @@
 use std::ops::Range;
 
 use super::Checker;
+use super::definitions::Definitions;
 use super::dependencies::free_paths;
 use super::text::{MOST_PARTS, showable};
 use super::value::Value;
 use crate::diagnostic::Checked;
 use crate::model::Type;
-use crate::model::ir::{Expr, Kind, Statement, TRACE};
+use crate::model::ir::{Expr, Kind, Statement, TRACE, Variable};
 use crate::source::{Name, Span};
 use crate::syntax::ast::{self, Written};
 
@@ -38,6 +39,28 @@ pub fn result(value: &Expr) -> Vec<Statement> {
     shown(value).map(|shown| statement("result", vec![lazily(shown)])).unwrap_or_default()
 }
 
+pub fn has_steps(statements: &[Statement]) -> bool {
+    Statement::any(statements, &mut |kind| matches!(kind, Kind::Path(TRACE)))
+}
+
+pub fn item(item: &Variable, index: &Variable) -> Vec<Statement> {
+    statement("item", vec![Expr::text(&item.name), index.of(Type::Internal)])
+}
+
+/// Whether a reader of the formula around it could not tell its value from the names in it.
+fn is_opaque_part(syntax: &ast::Expr, definitions: &Definitions<'_>) -> bool {
+    match &syntax.kind {
+        ast::ExprKind::Index(..) => true,
+        ast::ExprKind::Field(record, _) => is_opaque_part(record, definitions),
+        ast::ExprKind::Call(name, arguments) => {
+            let of_a_list = ["len", "sum", "count", "any", "all", "first", "last", "min", "max"];
+            definitions.functions.contains_key(name.text.as_str())
+                || arguments.len() == 1 && of_a_list.contains(&name.text.as_str())
+        }
+        _ => false,
+    }
+}
+
 /// A scalar, or one that may be absent, as something that the runtime can `Show`.
 fn shown(expr: &Expr) -> Option<Expr> {
     if let Type::Record(parts) = &expr.ty
@@ -53,6 +76,10 @@ fn shown(expr: &Expr) -> Option<Expr> {
     if matches!(inner, Type::Never | Type::Internal | Type::Json | Type::Record(_) | Type::List(_)) {
         return None;
     }
+    let showable = |expr: &Expr| match inner {
+        Type::Text { words: None, .. } => Kind::Tuple(vec![Expr::text("'"), expr.clone(), Expr::text("'")]).internal(),
+        _ => showable(expr),
+    };
     let present = showable(&Kind::Runtime("proven", vec![expr.clone()]).of(inner.clone()));
     Some(match &expr.ty {
         Type::Optional(_) if present.ty == Type::Internal => {
@@ -102,13 +129,35 @@ impl Checker<'_> {
                 && !matches!(syntax.kind, ast::ExprKind::Name(_) | ast::ExprKind::Field(..))
         });
         let arguments = written.map(|written| self.filled(syntax, written));
-        let value = check(self)?;
+        let value = match &syntax.written {
+            Some(written) => self.within(|place| place.written = Some(written.clone()), check)?,
+            None => return check(self).map(|value| self.traced_part(syntax, value)),
+        };
         Ok(match arguments {
             Some(arguments) if !value.expr.is_literal() && *value.ty() != Type::Never => {
                 value.after(statement("formula", arguments.into()))
             }
             _ => value,
         })
+    }
+
+    /// Reports a lookup, a call or a function of a list that stands inside a larger formula.
+    fn traced_part(&mut self, syntax: &ast::Expr, value: Value) -> Value {
+        let text = self.place.written.as_ref().and_then(|written| written.scalar.text_at(syntax.span));
+        let is_told = self.is_traced() && !value.expr.is_literal() && shown(&value.expr).is_some();
+        let Some(text) = text.filter(|_| is_told && is_opaque_part(syntax, &self.definitions)).map(one_line) else {
+            return value;
+        };
+        let mut setup = Vec::new();
+        let part = self.bind("part", &value, &mut setup);
+        setup.extend(self.traced_name(&text, &part));
+        Value { doubt: value.doubt, ..part.after(setup) }
+    }
+
+    /// Reports what a local name or a part of a formula came to. The value has a variable.
+    pub(super) fn traced_name(&self, name: &str, value: &Value) -> Vec<Statement> {
+        let shown = shown(&value.expr).filter(|_| self.is_traced());
+        shown.map(|shown| statement("named", vec![Expr::text(name), lazily(shown)])).unwrap_or_default()
     }
 
     /// `counts` says whether coverage asks for it to be reached.

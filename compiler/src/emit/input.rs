@@ -130,12 +130,12 @@ impl<'m> Readers<'m> {
             Declared::Enum(definition) => {
                 (format!("EnumType<{}>", self.module.enum_name(definition)), "EnumType(PhantomData)".to_owned())
             }
-            Declared::Number { number, .. } if number.unit == Unit::Instant => unit("TimestampType"),
             Declared::Number { number, as_number, as_given } => {
                 let [min, max] = [&number.range.low, &number.range.high]
                     .map(|end| Printer::new(self.module).constant(&Kind::Number(end.clone()).of(declared.ty())));
-                if number.unit == Unit::Date {
-                    return ("DateType".to_owned(), format!("DateType {{ min: {min}, max: {max} }}"));
+                if let Unit::Date | Unit::Instant = number.unit {
+                    let name = if number.unit == Unit::Date { "DateType" } else { "TimestampType" };
+                    return (name.to_owned(), format!("{name} {{ min: {min}, max: {max} }}"));
                 }
                 let spelling = format!(
                     "Spelling::{}{}",

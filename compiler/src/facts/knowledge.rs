@@ -38,6 +38,8 @@ pub struct Knowledge {
     about: HashMap<Term, About>,
     /// Pairs of which at least one holds.
     choices: Vec<Rc<[Condition; 2]>>,
+    /// For an `all` that is true or an `any` that is false, a list and a type that all its items then have.
+    items_when: HashMap<(Term, bool), (Term, Type)>,
     undo: Vec<Undo>,
 }
 
@@ -74,6 +76,10 @@ impl Knowledge {
 
     pub fn set_items(&mut self, list: Term, ty: Type) {
         self.change(list).items = Some(ty);
+    }
+
+    pub fn set_items_when(&mut self, truth: (Term, bool), list: Term, ty: Type) {
+        self.items_when.insert(truth, (list, ty));
     }
 
     pub fn items(&self, list: Term) -> Option<&Type> {
@@ -153,7 +159,12 @@ impl Knowledge {
             }
             _ if self.rules_out(condition) => return false,
             Condition::Known(_) => {}
-            Condition::Is(term, truth) => self.change(*term).truth = Some(*truth),
+            Condition::Is(term, truth) => {
+                self.change(*term).truth = Some(*truth);
+                if let Some((list, ty)) = self.items_when.get(&(*term, *truth)).cloned() {
+                    self.set_items(list, ty);
+                }
+            }
             Condition::AtLeastZero(form) => self.add_guard(form),
         }
         true

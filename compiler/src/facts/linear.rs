@@ -29,6 +29,12 @@ impl Linear {
         self.terms.first().map(|(term, _)| *term).filter(|term| *self == Self::term(*term))
     }
 
+    /// One term times a factor, if that is all it is.
+    pub fn as_multiple(&self) -> Option<(Term, &BigInt)> {
+        let [(term, factor)] = self.terms.as_slice() else { return None };
+        self.constant.is_zero().then_some((*term, factor))
+    }
+
     pub fn coefficient(&self, wanted: Term) -> Option<&BigInt> {
         self.terms.iter().find(|(term, _)| *term == wanted).map(|(_, coefficient)| coefficient)
     }

@@ -7,4 +7,4 @@ mod symbol;
 
 pub use knowledge::Knowledge;
 pub use linear::Linear;
-pub use symbol::{Condition, Symbol, Term, Terms};
+pub use symbol::{Condition, ITEM, Symbol, Term, Terms};

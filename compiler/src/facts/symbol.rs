@@ -83,6 +83,9 @@ impl Condition {
     }
 }
 
+/// How the operation that names a list's item starts.
+pub const ITEM: &str = "each";
+
 /// The terms made so far.
 #[derive(Default)]
 pub struct Terms {
@@ -113,5 +116,31 @@ impl Terms {
 
     pub fn factors(&self, product: Term) -> Option<&[Linear; 2]> {
         self.factors.get(&product)
+    }
+
+    /// The base and the exponent, if it is a power.
+    pub fn power(&self, term: Term) -> Option<[&Linear; 2]> {
+        match self.origin(term)? {
+            ("^", [Symbol::Number(base), Symbol::Number(exponent)]) => Some([base, exponent]),
+            _ => None,
+        }
+    }
+
+    /// Whether a sum is the same for every item of a loop that started after `before` was made.
+    pub fn is_fixed(&self, form: &Linear, before: Term) -> bool {
+        form.terms.iter().all(|(term, _)| match self.origin(*term) {
+            None => *term < before,
+            Some((operation, _)) if operation.starts_with(ITEM) => false,
+            Some((_, operands)) => operands.iter().all(|operand| match operand {
+                Symbol::Term(term) => self.is_fixed(&Linear::term(*term), before),
+                Symbol::Number(form) => self.is_fixed(form, before),
+                _ => false,
+            }),
+        })
+    }
+
+    fn origin(&self, term: Term) -> Option<(&str, &[Symbol])> {
+        let ((operation, operands), _) = self.named.iter().find(|(_, named)| **named == term)?;
+        Some((operation, operands))
     }
 }

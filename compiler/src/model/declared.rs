@@ -112,7 +112,8 @@ fn describe_number(number: &NumberType, formatter: &mut fmt::Formatter<'_>) -> f
     let bits = number.range.high.bits() + u64::from(signed);
     let nines = number.range.high.to_string();
     match number.unit {
-        Unit::Instant => formatter.write_str("timestamp"),
+        Unit::Instant if number.range == calendar::instants() => formatter.write_str("timestamp"),
+        Unit::Instant => write!(formatter, "timestamp {}", number.span_in_words()),
         Unit::Date if number.range == calendar::dates() => formatter.write_str("date"),
         Unit::Date => write!(formatter, "date {}", number.span_in_words()),
         Unit::Decimal { places: 0, .. } if bits >= 8 && number.range == Range::of_bits(bits, signed) => {

@@ -239,6 +239,16 @@ impl Type {
         }
     }
 
+    /// The greatest length of it or of any part of it.
+    pub fn longest(&self) -> u64 {
+        match self {
+            Self::Optional(inner) => inner.longest(),
+            Self::List(list) => list.item.longest().max(list.length.max),
+            Self::Record(record) => record.fields.iter().map(|(_, ty)| ty.longest()).max().unwrap_or(0),
+            _ => self.length().map_or(0, |length| length.max),
+        }
+    }
+
     /// How many parts it has, counting no further than `limit`.
     pub fn size(&self, limit: usize) -> usize {
         1 + match self {

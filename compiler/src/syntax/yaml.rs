@@ -82,6 +82,11 @@ impl Scalar {
         }
     }
 
+    /// The part of the text that stands at `span`.
+    pub fn text_at(&self, span: Span) -> Option<&str> {
+        self.text.get(self.index_of(span)?..=self.index_of(Span { start: span.end.checked_sub(1)?, ..span })?)
+    }
+
     /// Where a part of the text stands in the file.
     pub fn span_of(&self, part: Range<usize>) -> Span {
         let offset = |index: usize| match &self.offsets {

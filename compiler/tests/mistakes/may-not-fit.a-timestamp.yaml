@@ -1,0 +1,4 @@
+inputs:
+  sent: timestamp
+values:
+  due: sent + 3600

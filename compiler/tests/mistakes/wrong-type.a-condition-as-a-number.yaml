@@ -1,0 +1,4 @@
+inputs:
+  member: boolean
+values:
+  discount: member * 0.3
