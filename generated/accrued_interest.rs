@@ -778,6 +778,22 @@ fn write_figures<'a>(
     out.push('}');
 }
 
+/// What a batch counts and adds up.
+fn write_tally<'a>(
+    input: &Input,
+    output: &Output,
+    findings: &'a [Finding<'a>],
+    arena: &'a Arena,
+    out: &mut Tally,
+) {
+    let Output { interest, difference, claim, .. } = *output;
+    out.check(0, Some(claim));
+    out.total(0, interest.units);
+    if difference.is_some() {
+        out.stake(1, proven(difference).units);
+    }
+}
+
 /// A refusal's payload, in canonical form.
 #[cold]
 fn write_refusal<'a>(
@@ -840,7 +856,11 @@ impl Tool for Compiled {
         let result = draft
             .screen(arena, problems)
             .and_then(|input| {
-                if let Some(detail) = &mut written.detail {
+                if let Some(detail) = written
+                    .detail
+                    .as_mut()
+                    .filter(|detail| detail.is_full)
+                {
                     detail.explanation = explain(&input, arena);
                 }
                 let mut findings = KeptFindings::new(arena, true);
@@ -848,9 +868,12 @@ impl Tool for Compiled {
                 let findings = findings.finish();
                 write_payload(&input, &output, findings, arena, &mut written.payload);
                 write_flags(&input, &output, findings, arena, &mut written.flags);
+                if let Some(tally) = &mut written.tally {
+                    write_tally(&input, &output, findings, arena, tally);
+                }
                 if let Some(detail) = &mut written.detail {
                     write_figures(&input, &output, findings, arena, &mut detail.figures);
-                    detail.keep(findings);
+                    detail.keep(findings, output.verdict.word());
                 }
                 Ok(output.verdict.outcome())
             });
@@ -869,11 +892,11 @@ static SPEC: Spec = Spec {
     version: "1.0.0",
     mandate_type: None,
     summary: "Works out simple interest between two dates under a day-count convention.",
-    digest: "sha256:de4259421ecb1b74f5d9f8946b26171eec4828588d4d10d014b5d870b206a18b",
+    digest: "sha256:dfe50156d82fce648a26373eb74541121dd7122243d42ae9a88155fb29774c6d",
     files: &[
         (
             "accrued-interest.yaml",
-            "sha256:de4259421ecb1b74f5d9f8946b26171eec4828588d4d10d014b5d870b206a18b",
+            "sha256:dfe50156d82fce648a26373eb74541121dd7122243d42ae9a88155fb29774c6d",
         ),
     ],
     is_current: true,
@@ -882,64 +905,75 @@ static SPEC: Spec = Spec {
             name: "principal",
             doc: "The amount that earns interest.",
             type_name: "decimal of up to 20 digits and 12 places",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Number {
+                digits: 32,
+                places: 12,
+            },
             required: true,
             default: None,
-            fields: &[],
         },
         InputSpec {
             name: "annual_rate",
             doc: "0.05 is 5%. It may be negative.",
             type_name: "decimal of up to 20 digits and 12 places",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Number {
+                digits: 32,
+                places: 12,
+            },
             required: true,
             default: None,
-            fields: &[],
         },
         InputSpec {
             name: "start_date",
             doc: "The first day that earns interest.",
             type_name: "date",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Date,
             required: true,
             default: None,
-            fields: &[],
         },
         InputSpec {
             name: "end_date",
             doc: "The day after the last.",
             type_name: "date",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Date,
             required: true,
             default: None,
-            fields: &[],
         },
         InputSpec {
             name: "day_count",
             doc: "How days and years are counted.",
             type_name: "one of act/360, act/365f, act/act-isda, 30/360-us, 30/360-bond, 30e/360",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Word(
+                &[
+                    "act/360",
+                    "act/365f",
+                    "act/act-isda",
+                    "30/360-us",
+                    "30/360-bond",
+                    "30e/360",
+                ],
+            ),
             required: true,
             default: None,
-            fields: &[],
         },
         InputSpec {
             name: "rounding",
             doc: "How the interest is rounded. half_up is away from zero, and down is toward it.",
             type_name: "one of half_even, half_up, down",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Word(&["half_even", "half_up", "down"]),
             required: false,
             default: Some("half_even"),
-            fields: &[],
         },
         InputSpec {
             name: "claimed",
             doc: "The interest that was charged or paid.",
             type_name: "decimal of up to 20 digits and 12 places",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Number {
+                digits: 32,
+                places: 12,
+            },
             required: false,
             default: None,
-            fields: &[],
         },
     ],
     values: &[
@@ -966,6 +1000,31 @@ static SPEC: Spec = Spec {
             source: "",
         },
     ],
+    figures: &[
+        (
+            "days",
+            ValueKind::Number {
+                digits: 7,
+                places: 0,
+            },
+        ),
+        (
+            "interest",
+            ValueKind::Number {
+                digits: 49,
+                places: 2,
+            },
+        ),
+        (
+            "difference",
+            ValueKind::Number {
+                digits: 59,
+                places: 12,
+            },
+        ),
+    ],
+    totals: &[("interest", 2)],
+    at_stake: Some(("difference", 12)),
     verdicts: &[
         ("fail", Outcome::Fail),
         ("undetermined", Outcome::Undetermined),

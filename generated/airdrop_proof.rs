@@ -382,6 +382,18 @@ fn write_figures<'a>(
     out.push_str(r#""}"#);
 }
 
+/// What a batch counts and adds up.
+fn write_tally<'a>(
+    input: &Input<'a>,
+    output: &Output<'a>,
+    findings: &'a [Finding<'a>],
+    arena: &'a Arena,
+    out: &mut Tally,
+) {
+    let Output { inclusion, .. } = *output;
+    out.check(0, Some(inclusion));
+}
+
 /// A refusal's payload, in canonical form.
 #[cold]
 fn write_refusal<'a>(
@@ -444,7 +456,11 @@ impl Tool for Compiled {
         let result = draft
             .screen(arena, problems)
             .and_then(|input| {
-                if let Some(detail) = &mut written.detail {
+                if let Some(detail) = written
+                    .detail
+                    .as_mut()
+                    .filter(|detail| detail.is_full)
+                {
                     detail.explanation = explain(&input, arena);
                 }
                 let mut findings = KeptFindings::new(arena, true);
@@ -452,9 +468,12 @@ impl Tool for Compiled {
                 let findings = findings.finish();
                 write_payload(&input, &output, findings, arena, &mut written.payload);
                 write_flags(&input, &output, findings, arena, &mut written.flags);
+                if let Some(tally) = &mut written.tally {
+                    write_tally(&input, &output, findings, arena, tally);
+                }
                 if let Some(detail) = &mut written.detail {
                     write_figures(&input, &output, findings, arena, &mut detail.figures);
-                    detail.keep(findings);
+                    detail.keep(findings, output.verdict.word());
                 }
                 Ok(output.verdict.outcome())
             });
@@ -486,37 +505,36 @@ static SPEC: Spec = Spec {
             name: "root",
             doc: "The root that was published.",
             type_name: "32 bytes in hex",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Bytes,
             required: true,
             default: None,
-            fields: &[],
         },
         InputSpec {
             name: "account",
             doc: "Who claims. In mixed case it must have a valid EIP-55 checksum.",
             type_name: "address",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Bytes,
             required: true,
             default: None,
-            fields: &[],
         },
         InputSpec {
             name: "amount",
             doc: "The allocation in the token's smallest unit.",
             type_name: "u256",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Number {
+                digits: 78,
+                places: 0,
+            },
             required: true,
             default: None,
-            fields: &[],
         },
         InputSpec {
             name: "proof",
             doc: "The siblings from the leaf upward.",
             type_name: "list of up to 1000000, each: 32 bytes in hex",
-            kind: InputKind::List,
+            kind: ValueKind::List(&ValueKind::Bytes),
             required: true,
             default: None,
-            fields: &[],
         },
     ],
     values: &[
@@ -538,6 +556,9 @@ static SPEC: Spec = Spec {
             source: "",
         },
     ],
+    figures: &[("computed_root", ValueKind::Bytes)],
+    totals: &[],
+    at_stake: None,
     verdicts: &[
         ("fail", Outcome::Fail),
         ("undetermined", Outcome::Undetermined),

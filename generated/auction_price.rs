@@ -721,6 +721,22 @@ fn write_figures<'a>(
     out.push('}');
 }
 
+/// What a batch counts and adds up.
+fn write_tally<'a>(
+    input: &Input,
+    output: &Output,
+    findings: &'a [Finding<'a>],
+    arena: &'a Arena,
+    out: &mut Tally,
+) {
+    let Output { amount, difference, claim, .. } = *output;
+    out.check(0, Some(claim));
+    out.total(0, amount);
+    if difference.is_some() {
+        out.stake(1, proven(difference));
+    }
+}
+
 /// A refusal's payload, in canonical form.
 #[cold]
 fn write_refusal<'a>(
@@ -783,7 +799,11 @@ impl Tool for Compiled {
         let result = draft
             .screen(arena, problems)
             .and_then(|input| {
-                if let Some(detail) = &mut written.detail {
+                if let Some(detail) = written
+                    .detail
+                    .as_mut()
+                    .filter(|detail| detail.is_full)
+                {
                     detail.explanation = explain(&input, arena);
                 }
                 let mut findings = KeptFindings::new(arena, true);
@@ -791,9 +811,12 @@ impl Tool for Compiled {
                 let findings = findings.finish();
                 write_payload(&input, &output, findings, arena, &mut written.payload);
                 write_flags(&input, &output, findings, arena, &mut written.flags);
+                if let Some(tally) = &mut written.tally {
+                    write_tally(&input, &output, findings, arena, tally);
+                }
                 if let Some(detail) = &mut written.detail {
                     write_figures(&input, &output, findings, arena, &mut detail.figures);
-                    detail.keep(findings);
+                    detail.keep(findings, output.verdict.word());
                 }
                 Ok(output.verdict.outcome())
             });
@@ -812,11 +835,11 @@ static SPEC: Spec = Spec {
     version: "1.0.0",
     mandate_type: None,
     summary: "Works out a Seaport item's amount at a moment of its auction.",
-    digest: "sha256:de9d61d040d64ab5cbd6422db2adfe9076591590dd506dc09764fac732bb66ed",
+    digest: "sha256:557ac9ed1bee0f91e765c2cd6237b97268d51cb38c5d46c52262c6a0d2040d46",
     files: &[
         (
             "auction-price.yaml",
-            "sha256:de9d61d040d64ab5cbd6422db2adfe9076591590dd506dc09764fac732bb66ed",
+            "sha256:557ac9ed1bee0f91e765c2cd6237b97268d51cb38c5d46c52262c6a0d2040d46",
         ),
     ],
     is_current: true,
@@ -825,82 +848,97 @@ static SPEC: Spec = Spec {
             name: "start_amount",
             doc: "The amount when the order starts.",
             type_name: "u256",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Number {
+                digits: 78,
+                places: 0,
+            },
             required: true,
             default: None,
-            fields: &[],
         },
         InputSpec {
             name: "end_amount",
             doc: "The amount when it ends.",
             type_name: "u256",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Number {
+                digits: 78,
+                places: 0,
+            },
             required: true,
             default: None,
-            fields: &[],
         },
         InputSpec {
             name: "start_time",
             doc: "When it starts in Unix seconds.",
             type_name: "u64",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Number {
+                digits: 20,
+                places: 0,
+            },
             required: true,
             default: None,
-            fields: &[],
         },
         InputSpec {
             name: "end_time",
             doc: "When it ends. It cannot be filled from then on.",
             type_name: "u64",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Number {
+                digits: 20,
+                places: 0,
+            },
             required: true,
             default: None,
-            fields: &[],
         },
         InputSpec {
             name: "at",
             doc: "When it is filled.",
             type_name: "u64",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Number {
+                digits: 20,
+                places: 0,
+            },
             required: true,
             default: None,
-            fields: &[],
         },
         InputSpec {
             name: "side",
             doc: "An offer rounds down and a consideration up, both in the offerer's favour.",
             type_name: "one of offer, consideration",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Word(&["offer", "consideration"]),
             required: true,
             default: None,
-            fields: &[],
         },
         InputSpec {
             name: "numerator",
             doc: "The part of the order that is filled.",
             type_name: "u120",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Number {
+                digits: 37,
+                places: 0,
+            },
             required: false,
             default: Some("1"),
-            fields: &[],
         },
         InputSpec {
             name: "denominator",
             doc: "The whole of it.",
             type_name: "u120",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Number {
+                digits: 37,
+                places: 0,
+            },
             required: false,
             default: Some("1"),
-            fields: &[],
         },
         InputSpec {
             name: "claimed",
             doc: "The amount that was paid or quoted.",
             type_name: "u256",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Number {
+                digits: 78,
+                places: 0,
+            },
             required: false,
             default: None,
-            fields: &[],
         },
     ],
     values: &[
@@ -932,6 +970,24 @@ static SPEC: Spec = Spec {
             source: "",
         },
     ],
+    figures: &[
+        (
+            "amount",
+            ValueKind::Number {
+                digits: 78,
+                places: 0,
+            },
+        ),
+        (
+            "difference",
+            ValueKind::Number {
+                digits: 78,
+                places: 0,
+            },
+        ),
+    ],
+    totals: &[("amount", 0)],
+    at_stake: Some(("difference", 0)),
     verdicts: &[
         ("fail", Outcome::Fail),
         ("undetermined", Outcome::Undetermined),

@@ -592,6 +592,22 @@ fn write_figures<'a>(
     out.push('}');
 }
 
+/// What a batch counts and adds up.
+fn write_tally<'a>(
+    input: &Input,
+    output: &Output,
+    findings: &'a [Finding<'a>],
+    arena: &'a Arena,
+    out: &mut Tally,
+) {
+    let Output { total_fee, difference, claim, .. } = *output;
+    out.check(0, Some(claim));
+    out.total(0, total_fee);
+    if difference.is_some() {
+        out.stake(1, proven(difference));
+    }
+}
+
 /// A refusal's payload, in canonical form.
 #[cold]
 fn write_refusal<'a>(
@@ -654,7 +670,11 @@ impl Tool for Compiled {
         let result = draft
             .screen(arena, problems)
             .and_then(|input| {
-                if let Some(detail) = &mut written.detail {
+                if let Some(detail) = written
+                    .detail
+                    .as_mut()
+                    .filter(|detail| detail.is_full)
+                {
                     detail.explanation = explain(&input, arena);
                 }
                 let mut findings = KeptFindings::new(arena, true);
@@ -662,9 +682,12 @@ impl Tool for Compiled {
                 let findings = findings.finish();
                 write_payload(&input, &output, findings, arena, &mut written.payload);
                 write_flags(&input, &output, findings, arena, &mut written.flags);
+                if let Some(tally) = &mut written.tally {
+                    write_tally(&input, &output, findings, arena, tally);
+                }
                 if let Some(detail) = &mut written.detail {
                     write_figures(&input, &output, findings, arena, &mut detail.figures);
-                    detail.keep(findings);
+                    detail.keep(findings, output.verdict.word());
                 }
                 Ok(output.verdict.outcome())
             });
@@ -683,11 +706,11 @@ static SPEC: Spec = Spec {
     version: "1.0.0",
     mandate_type: None,
     summary: "Works out the base fee for blob gas under EIP-4844, and the fee for some blobs.",
-    digest: "sha256:c01452c8599dc336053318cb82257c91409586d5c209955cabb7c754e608ae2e",
+    digest: "sha256:b3a8eed0e212377b49896e1b543c2ddaeeee17652381c242ae43aa086116fb74",
     files: &[
         (
             "blob-fee.yaml",
-            "sha256:c01452c8599dc336053318cb82257c91409586d5c209955cabb7c754e608ae2e",
+            "sha256:b3a8eed0e212377b49896e1b543c2ddaeeee17652381c242ae43aa086116fb74",
         ),
     ],
     is_current: true,
@@ -696,37 +719,42 @@ static SPEC: Spec = Spec {
             name: "excess_blob_gas",
             doc: "The field of that name in the block's header.",
             type_name: "u64",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Number {
+                digits: 20,
+                places: 0,
+            },
             required: true,
             default: None,
-            fields: &[],
         },
         InputSpec {
             name: "fork",
             doc: "The rules in force.",
             type_name: "one of cancun, prague, osaka, bpo1, bpo2",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Word(&["cancun", "prague", "osaka", "bpo1", "bpo2"]),
             required: true,
             default: None,
-            fields: &[],
         },
         InputSpec {
             name: "blobs",
             doc: "How many blobs the transaction carries.",
             type_name: "u64",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Number {
+                digits: 20,
+                places: 0,
+            },
             required: false,
             default: Some("1"),
-            fields: &[],
         },
         InputSpec {
             name: "claimed",
             doc: "The total fee that was charged in wei.",
             type_name: "u256",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Number {
+                digits: 78,
+                places: 0,
+            },
             required: false,
             default: None,
-            fields: &[],
         },
     ],
     values: &[
@@ -758,6 +786,31 @@ static SPEC: Spec = Spec {
             source: "",
         },
     ],
+    figures: &[
+        (
+            "blob_base_fee",
+            ValueKind::Number {
+                digits: 39,
+                places: 0,
+            },
+        ),
+        (
+            "total_fee",
+            ValueKind::Number {
+                digits: 63,
+                places: 0,
+            },
+        ),
+        (
+            "difference",
+            ValueKind::Number {
+                digits: 78,
+                places: 0,
+            },
+        ),
+    ],
+    totals: &[("total_fee", 0)],
+    at_stake: Some(("difference", 0)),
     verdicts: &[
         ("fail", Outcome::Fail),
         ("undetermined", Outcome::Undetermined),

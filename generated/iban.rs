@@ -1188,6 +1188,18 @@ fn write_figures<'a>(
     out.push('}');
 }
 
+/// What a batch counts and adds up.
+fn write_tally<'a>(
+    input: &Input<'a>,
+    output: &Output<'a>,
+    findings: &'a [Finding<'a>],
+    arena: &'a Arena,
+    out: &mut Tally,
+) {
+    let Output { validity, .. } = *output;
+    out.check(0, Some(validity));
+}
+
 /// A refusal's payload, in canonical form.
 #[cold]
 fn write_refusal<'a>(
@@ -1250,7 +1262,11 @@ impl Tool for Compiled {
         let result = draft
             .screen(arena, problems)
             .and_then(|input| {
-                if let Some(detail) = &mut written.detail {
+                if let Some(detail) = written
+                    .detail
+                    .as_mut()
+                    .filter(|detail| detail.is_full)
+                {
                     detail.explanation = explain(&input, arena);
                 }
                 let mut findings = KeptFindings::new(arena, true);
@@ -1258,9 +1274,12 @@ impl Tool for Compiled {
                 let findings = findings.finish();
                 write_payload(&input, &output, findings, arena, &mut written.payload);
                 write_flags(&input, &output, findings, arena, &mut written.flags);
+                if let Some(tally) = &mut written.tally {
+                    write_tally(&input, &output, findings, arena, tally);
+                }
                 if let Some(detail) = &mut written.detail {
                     write_figures(&input, &output, findings, arena, &mut detail.figures);
-                    detail.keep(findings);
+                    detail.keep(findings, output.verdict.word());
                 }
                 Ok(output.verdict.outcome())
             });
@@ -1296,10 +1315,9 @@ static SPEC: Spec = Spec {
             name: "iban",
             doc: "The IBAN with any spaces and in any letter case.",
             type_name: "text of up to 100000 characters",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Text,
             required: true,
             default: None,
-            fields: &[],
         },
     ],
     values: &[
@@ -1336,6 +1354,9 @@ static SPEC: Spec = Spec {
             source: "",
         },
     ],
+    figures: &[("normalized", ValueKind::Text), ("valid", ValueKind::Boolean)],
+    totals: &[],
+    at_stake: None,
     verdicts: &[
         ("fail", Outcome::Fail),
         ("undetermined", Outcome::Undetermined),

@@ -653,6 +653,23 @@ fn write_figures<'a>(
     out.push('}');
 }
 
+/// What a batch counts and adds up.
+fn write_tally<'a>(
+    input: &Input<'a>,
+    output: &Output<'a>,
+    findings: &'a [Finding<'a>],
+    arena: &'a Arena,
+    out: &mut Tally,
+) {
+    let Output { net_total, gross_total, difference, claim, .. } = *output;
+    out.check(0, Some(claim));
+    out.total(0, net_total.units);
+    out.total(1, gross_total.units);
+    if difference.is_some() {
+        out.stake(2, proven(difference).units);
+    }
+}
+
 /// A refusal's payload, in canonical form.
 #[cold]
 fn write_refusal<'a>(
@@ -715,7 +732,11 @@ impl Tool for Compiled {
         let result = draft
             .screen(arena, problems)
             .and_then(|input| {
-                if let Some(detail) = &mut written.detail {
+                if let Some(detail) = written
+                    .detail
+                    .as_mut()
+                    .filter(|detail| detail.is_full)
+                {
                     detail.explanation = explain(&input, arena);
                 }
                 let mut findings = KeptFindings::new(arena, true);
@@ -723,9 +744,12 @@ impl Tool for Compiled {
                 let findings = findings.finish();
                 write_payload(&input, &output, findings, arena, &mut written.payload);
                 write_flags(&input, &output, findings, arena, &mut written.flags);
+                if let Some(tally) = &mut written.tally {
+                    write_tally(&input, &output, findings, arena, tally);
+                }
                 if let Some(detail) = &mut written.detail {
                     write_figures(&input, &output, findings, arena, &mut detail.figures);
-                    detail.keep(findings);
+                    detail.keep(findings, output.verdict.word());
                 }
                 Ok(output.verdict.outcome())
             });
@@ -744,11 +768,11 @@ static SPEC: Spec = Spec {
     version: "1.0.0",
     mandate_type: None,
     summary: "Works out an invoice's net total, its VAT by rate and its gross total, as EN 16931 sums them.",
-    digest: "sha256:d559de43328502777b02455444b994a723a9abeb6043c0cf722e6a99ccb0fffb",
+    digest: "sha256:ef0e4f374acc7db7559f2448d6995725cbeb6dd5c060b204a468e9a92f433c79",
     files: &[
         (
             "invoice-totals.yaml",
-            "sha256:d559de43328502777b02455444b994a723a9abeb6043c0cf722e6a99ccb0fffb",
+            "sha256:ef0e4f374acc7db7559f2448d6995725cbeb6dd5c060b204a468e9a92f433c79",
         ),
     ],
     is_current: true,
@@ -757,47 +781,58 @@ static SPEC: Spec = Spec {
             name: "lines",
             doc: "The invoice's lines.",
             type_name: "list of 1 to 1000000, each: record",
-            kind: InputKind::List,
+            kind: ValueKind::List(
+                &ValueKind::Record(
+                    &[
+                        InputSpec {
+                            name: "quantity",
+                            doc: "How many. It is negative for a return.",
+                            type_name: "decimal of up to 20 digits and 12 places",
+                            kind: ValueKind::Number {
+                                digits: 32,
+                                places: 12,
+                            },
+                            required: true,
+                            default: None,
+                        },
+                        InputSpec {
+                            name: "unit_price",
+                            doc: "The price of one without VAT.",
+                            type_name: "decimal of up to 20 digits and 12 places",
+                            kind: ValueKind::Number {
+                                digits: 32,
+                                places: 12,
+                            },
+                            required: true,
+                            default: None,
+                        },
+                        InputSpec {
+                            name: "vat_rate",
+                            doc: "20 is 20%.",
+                            type_name: "decimal of up to 20 digits and 12 places, from 0",
+                            kind: ValueKind::Number {
+                                digits: 32,
+                                places: 12,
+                            },
+                            required: true,
+                            default: None,
+                        },
+                    ],
+                ),
+            ),
             required: true,
             default: None,
-            fields: &[
-                InputSpec {
-                    name: "quantity",
-                    doc: "How many. It is negative for a return.",
-                    type_name: "decimal of up to 20 digits and 12 places",
-                    kind: InputKind::Scalar,
-                    required: true,
-                    default: None,
-                    fields: &[],
-                },
-                InputSpec {
-                    name: "unit_price",
-                    doc: "The price of one without VAT.",
-                    type_name: "decimal of up to 20 digits and 12 places",
-                    kind: InputKind::Scalar,
-                    required: true,
-                    default: None,
-                    fields: &[],
-                },
-                InputSpec {
-                    name: "vat_rate",
-                    doc: "20 is 20%.",
-                    type_name: "decimal of up to 20 digits and 12 places, from 0",
-                    kind: InputKind::Scalar,
-                    required: true,
-                    default: None,
-                    fields: &[],
-                },
-            ],
         },
         InputSpec {
             name: "claimed",
             doc: "The gross total that the invoice states.",
             type_name: "decimal of up to 20 digits and 12 places",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Number {
+                digits: 32,
+                places: 12,
+            },
             required: false,
             default: None,
-            fields: &[],
         },
     ],
     values: &[
@@ -829,6 +864,32 @@ static SPEC: Spec = Spec {
             source: "",
         },
     ],
+    figures: &[
+        (
+            "net_total",
+            ValueKind::Number {
+                digits: 54,
+                places: 2,
+            },
+        ),
+        ("vat", ValueKind::Json),
+        (
+            "gross_total",
+            ValueKind::Number {
+                digits: 73,
+                places: 2,
+            },
+        ),
+        (
+            "difference",
+            ValueKind::Number {
+                digits: 83,
+                places: 12,
+            },
+        ),
+    ],
+    totals: &[("net_total", 2), ("gross_total", 2)],
+    at_stake: Some(("difference", 12)),
     verdicts: &[
         ("fail", Outcome::Fail),
         ("undetermined", Outcome::Undetermined),

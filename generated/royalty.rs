@@ -23,6 +23,8 @@ pub struct Output {
     pub verdict: Verdict,
     /// The spec's royalty.
     pub royalty: U512,
+    /// The claim less royalty.
+    pub difference: Option<I512>,
     /// The spec's bps_range_validity.
     pub bps_range_validity: Verdict,
     /// The spec's claimed_amount_match.
@@ -118,6 +120,20 @@ fn compute<'a>(
         U512::mul_div(sale_price, royalty_fraction_bps, 10_000_u64, Rounding::Floor)
     };
     trace.result(|| royalty);
+    trace.begin("difference");
+    let difference: Option<I512> = {
+        trace
+            .formula(
+                "if {claimed_royalty_amount} is present then {claimed_royalty_amount} - {royalty}",
+                || (claimed_royalty_amount, claimed_royalty_amount, royalty),
+            );
+        if claimed_royalty_amount.is_some() {
+            Some(I512::cast(proven(claimed_royalty_amount)) - I512::cast(royalty))
+        } else {
+            None::<I512>
+        }
+    };
+    trace.result(|| difference);
     trace.begin("bps_range_validity");
     let bps_range_validity: Verdict = if trace
         .case(
@@ -208,6 +224,7 @@ fn compute<'a>(
     Ok(Output {
         verdict,
         royalty,
+        difference,
         bps_range_validity,
         claimed_amount_match,
     })
@@ -454,7 +471,7 @@ fn write_figures<'a>(
     out: &mut String,
 ) {
     let Input { sale_price, royalty_fraction_bps, claimed_royalty_amount, .. } = *input;
-    let Output { royalty, .. } = *output;
+    let Output { royalty, difference, .. } = *output;
     out.push_str(r#"{"sale_price":""#);
     sale_price.show(out);
     out.push_str(r#"","royalty_fraction_bps":""#);
@@ -469,7 +486,37 @@ fn write_figures<'a>(
     } else {
         out.push_str("null");
     }
+    out.push_str(r#","difference":"#);
+    if difference.is_some() {
+        out.push('"');
+        proven(difference).show(out);
+        out.push('"');
+    } else {
+        out.push_str("null");
+    }
     out.push('}');
+}
+
+/// What a batch counts and adds up.
+fn write_tally<'a>(
+    input: &Input<'a>,
+    output: &Output,
+    findings: &'a [Finding<'a>],
+    arena: &'a Arena,
+    out: &mut Tally,
+) {
+    let Input { sale_price, claimed_royalty_amount, .. } = *input;
+    let Output { royalty, difference, bps_range_validity, claimed_amount_match, .. } = *output;
+    out.check(0, Some(bps_range_validity));
+    out.check(1, Some(claimed_amount_match));
+    out.total(0, sale_price);
+    out.total(1, royalty);
+    if claimed_royalty_amount.is_some() {
+        out.total(2, proven(claimed_royalty_amount));
+    }
+    if difference.is_some() {
+        out.stake(3, proven(difference));
+    }
 }
 
 /// A refusal's payload, in canonical form.
@@ -572,7 +619,11 @@ impl Tool for Compiled {
         let result = draft
             .screen(arena, problems)
             .and_then(|input| {
-                if let Some(detail) = &mut written.detail {
+                if let Some(detail) = written
+                    .detail
+                    .as_mut()
+                    .filter(|detail| detail.is_full)
+                {
                     detail.explanation = explain(&input, arena);
                 }
                 let mut findings = KeptFindings::new(arena, true);
@@ -580,9 +631,12 @@ impl Tool for Compiled {
                 let findings = findings.finish();
                 write_payload(&input, &output, findings, arena, &mut written.payload);
                 write_flags(&input, &output, findings, arena, &mut written.flags);
+                if let Some(tally) = &mut written.tally {
+                    write_tally(&input, &output, findings, arena, tally);
+                }
                 if let Some(detail) = &mut written.detail {
                     write_figures(&input, &output, findings, arena, &mut detail.figures);
-                    detail.keep(findings);
+                    detail.keep(findings, output.verdict.word());
                 }
                 Ok(output.verdict.outcome())
             });
@@ -601,11 +655,11 @@ static SPEC: Spec = Spec {
     version: "1.0.0",
     mandate_type: Some("payment_policy"),
     summary: "Recomputes an ERC-2981 royalty and compares it with a claimed amount.",
-    digest: "sha256:497d1678a5b43deaaa3a771da5a385d7df2560ae4ad8c0bcc1e854a8ec421e35",
+    digest: "sha256:62c0f12970529ed61390daa393cf4aa659dbc725d2cb6205538c71aeffcb48ee",
     files: &[
         (
             "art-608-erc2981-royalty-calculator.yaml",
-            "sha256:497d1678a5b43deaaa3a771da5a385d7df2560ae4ad8c0bcc1e854a8ec421e35",
+            "sha256:62c0f12970529ed61390daa393cf4aa659dbc725d2cb6205538c71aeffcb48ee",
         ),
     ],
     is_current: true,
@@ -614,43 +668,53 @@ static SPEC: Spec = Spec {
             name: "sale_price",
             doc: "Price in the currency's smallest unit.",
             type_name: "u256",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Number {
+                digits: 78,
+                places: 0,
+            },
             required: true,
             default: None,
-            fields: &[],
         },
         InputSpec {
             name: "royalty_fraction_bps",
             doc: "10000 is 100%.",
             type_name: "u96",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Number {
+                digits: 29,
+                places: 0,
+            },
             required: true,
             default: None,
-            fields: &[],
         },
         InputSpec {
             name: "claimed_royalty_amount",
             doc: "The royalty that was paid or quoted.",
             type_name: "u256",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Number {
+                digits: 78,
+                places: 0,
+            },
             required: false,
             default: None,
-            fields: &[],
         },
         InputSpec {
             name: "receiver",
             doc: "Who gets the royalty. It is echoed and not checked.",
             type_name: "text of up to 100000 characters",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Text,
             required: false,
             default: None,
-            fields: &[],
         },
     ],
     values: &[
         Described {
             name: "royalty",
             doc: "",
+            source: "",
+        },
+        Described {
+            name: "difference",
+            doc: "The claim less royalty.",
             source: "",
         },
     ],
@@ -666,6 +730,45 @@ static SPEC: Spec = Spec {
             source: "",
         },
     ],
+    figures: &[
+        (
+            "sale_price",
+            ValueKind::Number {
+                digits: 78,
+                places: 0,
+            },
+        ),
+        (
+            "royalty_fraction_bps",
+            ValueKind::Number {
+                digits: 29,
+                places: 0,
+            },
+        ),
+        (
+            "royalty",
+            ValueKind::Number {
+                digits: 102,
+                places: 0,
+            },
+        ),
+        (
+            "claimed_royalty_amount",
+            ValueKind::Number {
+                digits: 78,
+                places: 0,
+            },
+        ),
+        (
+            "difference",
+            ValueKind::Number {
+                digits: 102,
+                places: 0,
+            },
+        ),
+    ],
+    totals: &[("sale_price", 0), ("royalty", 0), ("claimed_royalty_amount", 0)],
+    at_stake: Some(("difference", 0)),
     verdicts: &[
         ("INCONSISTENT", Outcome::Fail),
         ("INDETERMINATE", Outcome::Undetermined),

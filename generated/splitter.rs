@@ -607,6 +607,20 @@ fn write_figures<'a>(
     out.push_str(r#""}"#);
 }
 
+/// What a batch counts and adds up.
+fn write_tally<'a>(
+    input: &Input<'a>,
+    output: &Output<'a>,
+    findings: &'a [Finding<'a>],
+    arena: &'a Arena,
+    out: &mut Tally,
+) {
+    let Input { total_received, .. } = *input;
+    let Output { dust, .. } = *output;
+    out.total(0, total_received);
+    out.total(1, dust);
+}
+
 /// A refusal's payload, in canonical form.
 #[cold]
 fn write_refusal<'a>(
@@ -669,7 +683,11 @@ impl Tool for Compiled {
         let result = draft
             .screen(arena, problems)
             .and_then(|input| {
-                if let Some(detail) = &mut written.detail {
+                if let Some(detail) = written
+                    .detail
+                    .as_mut()
+                    .filter(|detail| detail.is_full)
+                {
                     detail.explanation = explain(&input, arena);
                 }
                 let mut findings = KeptFindings::new(arena, true);
@@ -677,9 +695,12 @@ impl Tool for Compiled {
                 let findings = findings.finish();
                 write_payload(&input, &output, findings, arena, &mut written.payload);
                 write_flags(&input, &output, findings, arena, &mut written.flags);
+                if let Some(tally) = &mut written.tally {
+                    write_tally(&input, &output, findings, arena, tally);
+                }
                 if let Some(detail) = &mut written.detail {
                     write_figures(&input, &output, findings, arena, &mut detail.figures);
-                    detail.keep(findings);
+                    detail.keep(findings, output.verdict.word());
                 }
                 Ok(output.verdict.outcome())
             });
@@ -698,11 +719,11 @@ static SPEC: Spec = Spec {
     version: "1.0.0",
     mandate_type: None,
     summary: "Splits what was received among payees by their shares, and shows the dust that rounding leaves.",
-    digest: "sha256:2ef00da7e4d9ea300dfd13a07a9f203e2a9d4253683496caf2ddb9d5bb611cbe",
+    digest: "sha256:94be52539d28a27550be78e90182f998ffb595e887a45a5d32aeccdc7b1a5ab2",
     files: &[
         (
             "splitter.yaml",
-            "sha256:2ef00da7e4d9ea300dfd13a07a9f203e2a9d4253683496caf2ddb9d5bb611cbe",
+            "sha256:94be52539d28a27550be78e90182f998ffb595e887a45a5d32aeccdc7b1a5ab2",
         ),
     ],
     is_current: true,
@@ -711,47 +732,55 @@ static SPEC: Spec = Spec {
             name: "total_received",
             doc: "All that ever came in, with what has been released.",
             type_name: "u256",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Number {
+                digits: 78,
+                places: 0,
+            },
             required: true,
             default: None,
-            fields: &[],
         },
         InputSpec {
             name: "payees",
             doc: "Who shares in it.",
             type_name: "list of up to 1000000, each: record",
-            kind: InputKind::List,
+            kind: ValueKind::List(
+                &ValueKind::Record(
+                    &[
+                        InputSpec {
+                            name: "account",
+                            doc: "The payee.",
+                            type_name: "address",
+                            kind: ValueKind::Bytes,
+                            required: true,
+                            default: None,
+                        },
+                        InputSpec {
+                            name: "shares",
+                            doc: "The payee's weight.",
+                            type_name: "u256",
+                            kind: ValueKind::Number {
+                                digits: 78,
+                                places: 0,
+                            },
+                            required: true,
+                            default: None,
+                        },
+                        InputSpec {
+                            name: "released",
+                            doc: "What the payee has been paid so far.",
+                            type_name: "u256",
+                            kind: ValueKind::Number {
+                                digits: 78,
+                                places: 0,
+                            },
+                            required: false,
+                            default: Some("0"),
+                        },
+                    ],
+                ),
+            ),
             required: true,
             default: None,
-            fields: &[
-                InputSpec {
-                    name: "account",
-                    doc: "The payee.",
-                    type_name: "address",
-                    kind: InputKind::Scalar,
-                    required: true,
-                    default: None,
-                    fields: &[],
-                },
-                InputSpec {
-                    name: "shares",
-                    doc: "The payee's weight.",
-                    type_name: "u256",
-                    kind: InputKind::Scalar,
-                    required: true,
-                    default: None,
-                    fields: &[],
-                },
-                InputSpec {
-                    name: "released",
-                    doc: "What the payee has been paid so far.",
-                    type_name: "u256",
-                    kind: InputKind::Scalar,
-                    required: false,
-                    default: Some("0"),
-                    fields: &[],
-                },
-            ],
         },
     ],
     values: &[
@@ -772,6 +801,18 @@ static SPEC: Spec = Spec {
         },
     ],
     checks: &[],
+    figures: &[
+        ("payouts", ValueKind::Json),
+        (
+            "dust",
+            ValueKind::Number {
+                digits: 84,
+                places: 0,
+            },
+        ),
+    ],
+    totals: &[("total_received", 0), ("dust", 0)],
+    at_stake: None,
     verdicts: &[
         ("fail", Outcome::Fail),
         ("undetermined", Outcome::Undetermined),

@@ -700,6 +700,15 @@ fn write_figures<'a>(
     out.push('}');
 }
 
+/// What a batch counts and adds up.
+fn write_tally<'a>(
+    input: &Input<'a>,
+    output: &Output<'a>,
+    findings: &'a [Finding<'a>],
+    arena: &'a Arena,
+    out: &mut Tally,
+) {}
+
 /// A refusal's payload, in canonical form.
 #[cold]
 fn write_refusal<'a>(
@@ -762,7 +771,11 @@ impl Tool for Compiled {
         let result = draft
             .screen(arena, problems)
             .and_then(|input| {
-                if let Some(detail) = &mut written.detail {
+                if let Some(detail) = written
+                    .detail
+                    .as_mut()
+                    .filter(|detail| detail.is_full)
+                {
                     detail.explanation = explain(&input, arena);
                 }
                 let mut findings = KeptFindings::new(arena, true);
@@ -770,9 +783,12 @@ impl Tool for Compiled {
                 let findings = findings.finish();
                 write_payload(&input, &output, findings, arena, &mut written.payload);
                 write_flags(&input, &output, findings, arena, &mut written.flags);
+                if let Some(tally) = &mut written.tally {
+                    write_tally(&input, &output, findings, arena, tally);
+                }
                 if let Some(detail) = &mut written.detail {
                     write_figures(&input, &output, findings, arena, &mut detail.figures);
-                    detail.keep(findings);
+                    detail.keep(findings, output.verdict.word());
                 }
                 Ok(output.verdict.outcome())
             });
@@ -804,56 +820,66 @@ static SPEC: Spec = Spec {
             name: "mode",
             doc: "Whether the amount goes into the first pool or comes out of the last.",
             type_name: "one of exact_in, exact_out",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Word(&["exact_in", "exact_out"]),
             required: true,
             default: None,
-            fields: &[],
         },
         InputSpec {
             name: "amount",
             doc: "The amount that is fixed.",
             type_name: "u256",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Number {
+                digits: 78,
+                places: 0,
+            },
             required: true,
             default: None,
-            fields: &[],
         },
         InputSpec {
             name: "pools",
             doc: "The pools from the first token to the last.",
             type_name: "list of up to 1000000, each: record",
-            kind: InputKind::List,
+            kind: ValueKind::List(
+                &ValueKind::Record(
+                    &[
+                        InputSpec {
+                            name: "reserve_in",
+                            doc: "Its reserve of the token that goes in.",
+                            type_name: "u112",
+                            kind: ValueKind::Number {
+                                digits: 34,
+                                places: 0,
+                            },
+                            required: true,
+                            default: None,
+                        },
+                        InputSpec {
+                            name: "reserve_out",
+                            doc: "Its reserve of the token that comes out.",
+                            type_name: "u112",
+                            kind: ValueKind::Number {
+                                digits: 34,
+                                places: 0,
+                            },
+                            required: true,
+                            default: None,
+                        },
+                    ],
+                ),
+            ),
             required: true,
             default: None,
-            fields: &[
-                InputSpec {
-                    name: "reserve_in",
-                    doc: "Its reserve of the token that goes in.",
-                    type_name: "u112",
-                    kind: InputKind::Scalar,
-                    required: true,
-                    default: None,
-                    fields: &[],
-                },
-                InputSpec {
-                    name: "reserve_out",
-                    doc: "Its reserve of the token that comes out.",
-                    type_name: "u112",
-                    kind: InputKind::Scalar,
-                    required: true,
-                    default: None,
-                    fields: &[],
-                },
-            ],
         },
         InputSpec {
             name: "fee_bps",
             doc: "Each pool's fee. 30 is 0.3%.",
             type_name: "integer from 0 to 9999",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Number {
+                digits: 4,
+                places: 0,
+            },
             required: false,
             default: Some("30"),
-            fields: &[],
         },
     ],
     values: &[
@@ -884,6 +910,9 @@ static SPEC: Spec = Spec {
         },
     ],
     checks: &[],
+    figures: &[("amounts", ValueKind::Json)],
+    totals: &[],
+    at_stake: None,
     verdicts: &[
         ("fail", Outcome::Fail),
         ("undetermined", Outcome::Undetermined),

@@ -152,6 +152,25 @@ pub mod invoice_totals {
     include!("invoice_totals.rs");
 }
 
+/// Reconciles a Solana transaction's Token-2022 fees with its balance changes, from what the RPC sends.
+#[allow(
+    clippy::all,
+    clippy::pedantic,
+    unused,
+    unused_comparisons,
+    long_running_const_eval
+)]
+#[allow(
+    arithmetic_overflow,
+    unconditional_panic,
+    non_snake_case,
+    non_camel_case_types,
+    irrefutable_let_patterns
+)]
+pub mod rpc_transfer_fees {
+    include!("rpc_transfer_fees.rs");
+}
+
 /// Splits what was received among payees by their shares, and shows the dust that rounding leaves.
 #[allow(
     clippy::all,
@@ -276,6 +295,7 @@ pub static ALL: &[&dyn ::rulemint::Tool] = &[
     blob_fee::TOOL,
     iban::TOOL,
     invoice_totals::TOOL,
+    rpc_transfer_fees::TOOL,
     splitter::TOOL,
     swap_route::TOOL,
     transaction_fees::TOOL,

@@ -1018,6 +1018,19 @@ fn write_figures<'a>(
     out.push('}');
 }
 
+/// What a batch counts and adds up.
+fn write_tally<'a>(
+    input: &Input<'a>,
+    output: &Output<'a>,
+    findings: &'a [Finding<'a>],
+    arena: &'a Arena,
+    out: &mut Tally,
+) {
+    let Output { declared_fee, credit, .. } = *output;
+    out.check(0, declared_fee);
+    out.check(1, credit);
+}
+
 /// A refusal's payload, in canonical form.
 #[cold]
 fn write_refusal<'a>(
@@ -1080,7 +1093,11 @@ impl Tool for Compiled {
         let result = draft
             .screen(arena, problems)
             .and_then(|input| {
-                if let Some(detail) = &mut written.detail {
+                if let Some(detail) = written
+                    .detail
+                    .as_mut()
+                    .filter(|detail| detail.is_full)
+                {
                     detail.explanation = explain(&input, arena);
                 }
                 let mut findings = KeptFindings::new(arena, true);
@@ -1088,9 +1105,12 @@ impl Tool for Compiled {
                 let findings = findings.finish();
                 write_payload(&input, &output, findings, arena, &mut written.payload);
                 write_flags(&input, &output, findings, arena, &mut written.flags);
+                if let Some(tally) = &mut written.tally {
+                    write_tally(&input, &output, findings, arena, tally);
+                }
                 if let Some(detail) = &mut written.detail {
                     write_figures(&input, &output, findings, arena, &mut detail.figures);
-                    detail.keep(findings);
+                    detail.keep(findings, output.verdict.word());
                 }
                 Ok(output.verdict.outcome())
             });
@@ -1126,158 +1146,183 @@ static SPEC: Spec = Spec {
             name: "older_transfer_fee",
             doc: "The mint's older schedule.",
             type_name: "record",
-            kind: InputKind::Record,
+            kind: ValueKind::Record(
+                &[
+                    InputSpec {
+                        name: "epoch",
+                        doc: "The first epoch in which it applies.",
+                        type_name: "u64",
+                        kind: ValueKind::Number {
+                            digits: 20,
+                            places: 0,
+                        },
+                        required: true,
+                        default: None,
+                    },
+                    InputSpec {
+                        name: "maximum_fee",
+                        doc: "The cap on one transfer's fee. Zero means no fee.",
+                        type_name: "u64",
+                        kind: ValueKind::Number {
+                            digits: 20,
+                            places: 0,
+                        },
+                        required: true,
+                        default: None,
+                    },
+                    InputSpec {
+                        name: "transfer_fee_basis_points",
+                        doc: "10000 is 100%.",
+                        type_name: "integer from 0 to 10000",
+                        kind: ValueKind::Number {
+                            digits: 5,
+                            places: 0,
+                        },
+                        required: true,
+                        default: None,
+                    },
+                ],
+            ),
             required: true,
             default: None,
-            fields: &[
-                InputSpec {
-                    name: "epoch",
-                    doc: "The first epoch in which it applies.",
-                    type_name: "u64",
-                    kind: InputKind::Scalar,
-                    required: true,
-                    default: None,
-                    fields: &[],
-                },
-                InputSpec {
-                    name: "maximum_fee",
-                    doc: "The cap on one transfer's fee. Zero means no fee.",
-                    type_name: "u64",
-                    kind: InputKind::Scalar,
-                    required: true,
-                    default: None,
-                    fields: &[],
-                },
-                InputSpec {
-                    name: "transfer_fee_basis_points",
-                    doc: "10000 is 100%.",
-                    type_name: "integer from 0 to 10000",
-                    kind: InputKind::Scalar,
-                    required: true,
-                    default: None,
-                    fields: &[],
-                },
-            ],
         },
         InputSpec {
             name: "newer_transfer_fee",
             doc: "The mint's newer schedule.",
             type_name: "record",
-            kind: InputKind::Record,
+            kind: ValueKind::Record(
+                &[
+                    InputSpec {
+                        name: "epoch",
+                        doc: "The first epoch in which it applies.",
+                        type_name: "u64",
+                        kind: ValueKind::Number {
+                            digits: 20,
+                            places: 0,
+                        },
+                        required: true,
+                        default: None,
+                    },
+                    InputSpec {
+                        name: "maximum_fee",
+                        doc: "The cap on one transfer's fee. Zero means no fee.",
+                        type_name: "u64",
+                        kind: ValueKind::Number {
+                            digits: 20,
+                            places: 0,
+                        },
+                        required: true,
+                        default: None,
+                    },
+                    InputSpec {
+                        name: "transfer_fee_basis_points",
+                        doc: "10000 is 100%.",
+                        type_name: "integer from 0 to 10000",
+                        kind: ValueKind::Number {
+                            digits: 5,
+                            places: 0,
+                        },
+                        required: true,
+                        default: None,
+                    },
+                ],
+            ),
             required: true,
             default: None,
-            fields: &[
-                InputSpec {
-                    name: "epoch",
-                    doc: "The first epoch in which it applies.",
-                    type_name: "u64",
-                    kind: InputKind::Scalar,
-                    required: true,
-                    default: None,
-                    fields: &[],
-                },
-                InputSpec {
-                    name: "maximum_fee",
-                    doc: "The cap on one transfer's fee. Zero means no fee.",
-                    type_name: "u64",
-                    kind: InputKind::Scalar,
-                    required: true,
-                    default: None,
-                    fields: &[],
-                },
-                InputSpec {
-                    name: "transfer_fee_basis_points",
-                    doc: "10000 is 100%.",
-                    type_name: "integer from 0 to 10000",
-                    kind: InputKind::Scalar,
-                    required: true,
-                    default: None,
-                    fields: &[],
-                },
-            ],
         },
         InputSpec {
             name: "execution_epoch",
             doc: "The epoch in which the transaction ran.",
             type_name: "u64",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Number {
+                digits: 20,
+                places: 0,
+            },
             required: true,
             default: None,
-            fields: &[],
         },
         InputSpec {
             name: "transfers",
             doc: "The transaction's transfers of this mint.",
             type_name: "list of 1 to 1000000, each: record",
-            kind: InputKind::List,
+            kind: ValueKind::List(
+                &ValueKind::Record(
+                    &[
+                        InputSpec {
+                            name: "source",
+                            doc: "The account that pays.",
+                            type_name: "text of up to 100000 characters",
+                            kind: ValueKind::Text,
+                            required: true,
+                            default: None,
+                        },
+                        InputSpec {
+                            name: "destination",
+                            doc: "The account that is paid.",
+                            type_name: "text of up to 100000 characters",
+                            kind: ValueKind::Text,
+                            required: true,
+                            default: None,
+                        },
+                        InputSpec {
+                            name: "amount",
+                            doc: "The amount before the fee.",
+                            type_name: "u64",
+                            kind: ValueKind::Number {
+                                digits: 20,
+                                places: 0,
+                            },
+                            required: true,
+                            default: None,
+                        },
+                        InputSpec {
+                            name: "declared_fee",
+                            doc: "The fee in a TransferCheckedWithFee.",
+                            type_name: "u64",
+                            kind: ValueKind::Number {
+                                digits: 20,
+                                places: 0,
+                            },
+                            required: false,
+                            default: None,
+                        },
+                    ],
+                ),
+            ),
             required: true,
             default: None,
-            fields: &[
-                InputSpec {
-                    name: "source",
-                    doc: "The account that pays.",
-                    type_name: "text of up to 100000 characters",
-                    kind: InputKind::Scalar,
-                    required: true,
-                    default: None,
-                    fields: &[],
-                },
-                InputSpec {
-                    name: "destination",
-                    doc: "The account that is paid.",
-                    type_name: "text of up to 100000 characters",
-                    kind: InputKind::Scalar,
-                    required: true,
-                    default: None,
-                    fields: &[],
-                },
-                InputSpec {
-                    name: "amount",
-                    doc: "The amount before the fee.",
-                    type_name: "u64",
-                    kind: InputKind::Scalar,
-                    required: true,
-                    default: None,
-                    fields: &[],
-                },
-                InputSpec {
-                    name: "declared_fee",
-                    doc: "The fee in a TransferCheckedWithFee.",
-                    type_name: "u64",
-                    kind: InputKind::Scalar,
-                    required: false,
-                    default: None,
-                    fields: &[],
-                },
-            ],
         },
         InputSpec {
             name: "credits",
             doc: "What accounts were credited with.",
             type_name: "list of up to 1000000, each: record",
-            kind: InputKind::List,
+            kind: ValueKind::List(
+                &ValueKind::Record(
+                    &[
+                        InputSpec {
+                            name: "account",
+                            doc: "A destination.",
+                            type_name: "text of up to 100000 characters",
+                            kind: ValueKind::Text,
+                            required: true,
+                            default: None,
+                        },
+                        InputSpec {
+                            name: "amount",
+                            doc: "Its credit for the whole transaction.",
+                            type_name: "u64",
+                            kind: ValueKind::Number {
+                                digits: 20,
+                                places: 0,
+                            },
+                            required: true,
+                            default: None,
+                        },
+                    ],
+                ),
+            ),
             required: false,
             default: None,
-            fields: &[
-                InputSpec {
-                    name: "account",
-                    doc: "A destination.",
-                    type_name: "text of up to 100000 characters",
-                    kind: InputKind::Scalar,
-                    required: true,
-                    default: None,
-                    fields: &[],
-                },
-                InputSpec {
-                    name: "amount",
-                    doc: "Its credit for the whole transaction.",
-                    type_name: "u64",
-                    kind: InputKind::Scalar,
-                    required: true,
-                    default: None,
-                    fields: &[],
-                },
-            ],
         },
     ],
     values: &[
@@ -1314,6 +1359,9 @@ static SPEC: Spec = Spec {
             source: "",
         },
     ],
+    figures: &[("reverted", ValueKind::Boolean), ("accounts", ValueKind::Json)],
+    totals: &[],
+    at_stake: None,
     verdicts: &[
         ("fail", Outcome::Fail),
         ("undetermined", Outcome::Undetermined),

@@ -1176,6 +1176,36 @@ fn write_figures<'a>(
     out.push_str(r#""}"#);
 }
 
+/// What a batch counts and adds up.
+fn write_tally<'a>(
+    input: &Input,
+    output: &Output,
+    findings: &'a [Finding<'a>],
+    arena: &'a Arena,
+    out: &mut Tally,
+) {
+    let Input { amount, credited_amount, .. } = *input;
+    let Output {
+        fee,
+        net,
+        credited_minus_net,
+        credit,
+        declaration,
+        same_schedule,
+        requirement,
+        ..
+    } = *output;
+    out.check(0, Some(credit));
+    out.check(1, declaration);
+    out.check(2, same_schedule);
+    out.check(3, requirement);
+    out.total(0, amount);
+    out.total(1, fee);
+    out.total(2, net);
+    out.total(3, credited_amount);
+    out.stake(4, credited_minus_net);
+}
+
 /// A refusal's payload, in canonical form.
 #[cold]
 fn write_refusal<'a>(
@@ -1235,7 +1265,11 @@ impl Tool for Compiled {
         let result = draft
             .screen(arena, problems)
             .and_then(|input| {
-                if let Some(detail) = &mut written.detail {
+                if let Some(detail) = written
+                    .detail
+                    .as_mut()
+                    .filter(|detail| detail.is_full)
+                {
                     detail.explanation = explain(&input, arena);
                 }
                 let mut findings = KeptFindings::new(arena, written.detail.is_some());
@@ -1243,9 +1277,12 @@ impl Tool for Compiled {
                 let findings = findings.finish();
                 write_payload(&input, &output, findings, arena, &mut written.payload);
                 write_flags(&input, &output, findings, arena, &mut written.flags);
+                if let Some(tally) = &mut written.tally {
+                    write_tally(&input, &output, findings, arena, tally);
+                }
                 if let Some(detail) = &mut written.detail {
                     write_figures(&input, &output, findings, arena, &mut detail.figures);
-                    detail.keep(findings);
+                    detail.keep(findings, output.verdict.word());
                 }
                 Ok(output.verdict.outcome())
             });
@@ -1264,11 +1301,11 @@ static SPEC: Spec = Spec {
     version: "1.0.0",
     mandate_type: Some("settlement_mandate"),
     summary: "Recomputes a Token-2022 transfer fee and reconciles it with the amount credited.",
-    digest: "sha256:42ef287294570a38fbd31360ea2db2f934e6422d7fe3925e2bc2252b5dd05532",
+    digest: "sha256:e68f2a88b6d57ae9051c8e6bc417c5cdc9afd7967324ec8cbfe9fcf8105e207c",
     files: &[
         (
             "art-715-token2022-transfer-fee-reconciler.yaml",
-            "sha256:6cb752a7491c8ecabe46c7ca53df4f0fe4640064a12d820f5cf094a0e0507aba",
+            "sha256:32033693f9f507dc9cfcdd3659ea47ae1dd00f390d7c33225f808fe122216eee",
         ),
         (
             "lib/token2022.yaml",
@@ -1281,138 +1318,165 @@ static SPEC: Spec = Spec {
             name: "older_transfer_fee",
             doc: "The mint's older schedule.",
             type_name: "record",
-            kind: InputKind::Record,
+            kind: ValueKind::Record(
+                &[
+                    InputSpec {
+                        name: "epoch",
+                        doc: "The first epoch in which it applies.",
+                        type_name: "u64",
+                        kind: ValueKind::Number {
+                            digits: 20,
+                            places: 0,
+                        },
+                        required: true,
+                        default: None,
+                    },
+                    InputSpec {
+                        name: "maximum_fee",
+                        doc: "The cap on one transfer's fee. Zero means no fee.",
+                        type_name: "u64",
+                        kind: ValueKind::Number {
+                            digits: 20,
+                            places: 0,
+                        },
+                        required: true,
+                        default: None,
+                    },
+                    InputSpec {
+                        name: "transfer_fee_basis_points",
+                        doc: "10000 is 100%.",
+                        type_name: "integer from 0 to 10000",
+                        kind: ValueKind::Number {
+                            digits: 5,
+                            places: 0,
+                        },
+                        required: true,
+                        default: None,
+                    },
+                ],
+            ),
             required: true,
             default: None,
-            fields: &[
-                InputSpec {
-                    name: "epoch",
-                    doc: "The first epoch in which it applies.",
-                    type_name: "u64",
-                    kind: InputKind::Scalar,
-                    required: true,
-                    default: None,
-                    fields: &[],
-                },
-                InputSpec {
-                    name: "maximum_fee",
-                    doc: "The cap on one transfer's fee. Zero means no fee.",
-                    type_name: "u64",
-                    kind: InputKind::Scalar,
-                    required: true,
-                    default: None,
-                    fields: &[],
-                },
-                InputSpec {
-                    name: "transfer_fee_basis_points",
-                    doc: "10000 is 100%.",
-                    type_name: "integer from 0 to 10000",
-                    kind: InputKind::Scalar,
-                    required: true,
-                    default: None,
-                    fields: &[],
-                },
-            ],
         },
         InputSpec {
             name: "newer_transfer_fee",
             doc: "The mint's newer schedule.",
             type_name: "record",
-            kind: InputKind::Record,
+            kind: ValueKind::Record(
+                &[
+                    InputSpec {
+                        name: "epoch",
+                        doc: "The first epoch in which it applies.",
+                        type_name: "u64",
+                        kind: ValueKind::Number {
+                            digits: 20,
+                            places: 0,
+                        },
+                        required: true,
+                        default: None,
+                    },
+                    InputSpec {
+                        name: "maximum_fee",
+                        doc: "The cap on one transfer's fee. Zero means no fee.",
+                        type_name: "u64",
+                        kind: ValueKind::Number {
+                            digits: 20,
+                            places: 0,
+                        },
+                        required: true,
+                        default: None,
+                    },
+                    InputSpec {
+                        name: "transfer_fee_basis_points",
+                        doc: "10000 is 100%.",
+                        type_name: "integer from 0 to 10000",
+                        kind: ValueKind::Number {
+                            digits: 5,
+                            places: 0,
+                        },
+                        required: true,
+                        default: None,
+                    },
+                ],
+            ),
             required: true,
             default: None,
-            fields: &[
-                InputSpec {
-                    name: "epoch",
-                    doc: "The first epoch in which it applies.",
-                    type_name: "u64",
-                    kind: InputKind::Scalar,
-                    required: true,
-                    default: None,
-                    fields: &[],
-                },
-                InputSpec {
-                    name: "maximum_fee",
-                    doc: "The cap on one transfer's fee. Zero means no fee.",
-                    type_name: "u64",
-                    kind: InputKind::Scalar,
-                    required: true,
-                    default: None,
-                    fields: &[],
-                },
-                InputSpec {
-                    name: "transfer_fee_basis_points",
-                    doc: "10000 is 100%.",
-                    type_name: "integer from 0 to 10000",
-                    kind: InputKind::Scalar,
-                    required: true,
-                    default: None,
-                    fields: &[],
-                },
-            ],
         },
         InputSpec {
             name: "execution_epoch",
             doc: "The epoch in which the transfer ran.",
             type_name: "u64",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Number {
+                digits: 20,
+                places: 0,
+            },
             required: true,
             default: None,
-            fields: &[],
         },
         InputSpec {
             name: "amount",
             doc: "The amount before the fee in the token's smallest unit.",
             type_name: "u64",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Number {
+                digits: 20,
+                places: 0,
+            },
             required: true,
             default: None,
-            fields: &[],
         },
         InputSpec {
             name: "instruction",
             doc: "The instruction that moved it. The program rejects a plain Transfer, and so does this tool.",
             type_name: "one of TransferChecked, TransferCheckedWithFee, Transfer",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Word(
+                &["TransferChecked", "TransferCheckedWithFee", "Transfer"],
+            ),
             required: true,
             default: None,
-            fields: &[],
         },
         InputSpec {
             name: "declared_fee",
             doc: "The fee in a TransferCheckedWithFee.",
             type_name: "u64",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Number {
+                digits: 20,
+                places: 0,
+            },
             required: false,
             default: None,
-            fields: &[],
         },
         InputSpec {
             name: "credited_amount",
             doc: "What the recipient was credited with.",
             type_name: "u64",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Number {
+                digits: 20,
+                places: 0,
+            },
             required: true,
             default: None,
-            fields: &[],
         },
         InputSpec {
             name: "verifier_epoch",
             doc: "The epoch that a verifier assumed.",
             type_name: "u64",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Number {
+                digits: 20,
+                places: 0,
+            },
             required: false,
             default: None,
-            fields: &[],
         },
         InputSpec {
             name: "required_amount",
             doc: "What the recipient asked for.",
             type_name: "u64",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Number {
+                digits: 20,
+                places: 0,
+            },
             required: false,
             default: None,
-            fields: &[],
         },
     ],
     values: &[
@@ -1479,6 +1543,57 @@ static SPEC: Spec = Spec {
             source: "",
         },
     ],
+    figures: &[
+        (
+            "amount",
+            ValueKind::Number {
+                digits: 20,
+                places: 0,
+            },
+        ),
+        ("schedule", ValueKind::Word(&["newer", "older"])),
+        (
+            "fee",
+            ValueKind::Number {
+                digits: 20,
+                places: 0,
+            },
+        ),
+        (
+            "net",
+            ValueKind::Number {
+                digits: 20,
+                places: 0,
+            },
+        ),
+        (
+            "credited_amount",
+            ValueKind::Number {
+                digits: 20,
+                places: 0,
+            },
+        ),
+        (
+            "credited_minus_net",
+            ValueKind::Number {
+                digits: 20,
+                places: 0,
+            },
+        ),
+        (
+            "reconciliation",
+            ValueKind::Word(&["MATCH", "OVER_CREDITED", "UNDER_CREDITED"]),
+        ),
+        (
+            "min_pre_fee_for_net",
+            ValueKind::Number {
+                digits: 20,
+                places: 0,
+            },
+        ),
+    ],
+    totals: &[("amount", 0), ("fee", 0), ("net", 0), ("credited_amount", 0)],
+    at_stake: Some(("credited_minus_net", 0)),
     verdicts: &[
         ("fail", Outcome::Fail),
         ("undetermined", Outcome::Undetermined),

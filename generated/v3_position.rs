@@ -645,6 +645,19 @@ fn write_figures<'a>(
     out.push_str(r#""}"#);
 }
 
+/// What a batch counts and adds up.
+fn write_tally<'a>(
+    input: &Input,
+    output: &Output,
+    findings: &'a [Finding<'a>],
+    arena: &'a Arena,
+    out: &mut Tally,
+) {
+    let Output { amount0, amount1, .. } = *output;
+    out.total(0, amount0);
+    out.total(1, amount1);
+}
+
 /// A refusal's payload, in canonical form.
 #[cold]
 fn write_refusal<'a>(
@@ -707,7 +720,11 @@ impl Tool for Compiled {
         let result = draft
             .screen(arena, problems)
             .and_then(|input| {
-                if let Some(detail) = &mut written.detail {
+                if let Some(detail) = written
+                    .detail
+                    .as_mut()
+                    .filter(|detail| detail.is_full)
+                {
                     detail.explanation = explain(&input, arena);
                 }
                 let mut findings = KeptFindings::new(arena, true);
@@ -715,9 +732,12 @@ impl Tool for Compiled {
                 let findings = findings.finish();
                 write_payload(&input, &output, findings, arena, &mut written.payload);
                 write_flags(&input, &output, findings, arena, &mut written.flags);
+                if let Some(tally) = &mut written.tally {
+                    write_tally(&input, &output, findings, arena, tally);
+                }
                 if let Some(detail) = &mut written.detail {
                     write_figures(&input, &output, findings, arena, &mut detail.figures);
-                    detail.keep(findings);
+                    detail.keep(findings, output.verdict.word());
                 }
                 Ok(output.verdict.outcome())
             });
@@ -736,11 +756,11 @@ static SPEC: Spec = Spec {
     version: "1.0.0",
     mandate_type: None,
     summary: "Works out the two token amounts behind a position of concentrated liquidity.",
-    digest: "sha256:df8cef82b33d76c3ac7ff6c66b631410e6e9ce440aeec9c4da899375a99dbfb9",
+    digest: "sha256:782910530f6bc5fe48fa14283b47046e4aa04f9d253901d64fe2ffb7dccd5813",
     files: &[
         (
             "v3-position.yaml",
-            "sha256:df8cef82b33d76c3ac7ff6c66b631410e6e9ce440aeec9c4da899375a99dbfb9",
+            "sha256:782910530f6bc5fe48fa14283b47046e4aa04f9d253901d64fe2ffb7dccd5813",
         ),
     ],
     is_current: true,
@@ -749,46 +769,53 @@ static SPEC: Spec = Spec {
             name: "tick_lower",
             doc: "Where the position's range starts.",
             type_name: "integer from -887272 to 887272",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Number {
+                digits: 6,
+                places: 0,
+            },
             required: true,
             default: None,
-            fields: &[],
         },
         InputSpec {
             name: "tick_upper",
             doc: "Where it ends.",
             type_name: "integer from -887272 to 887272",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Number {
+                digits: 6,
+                places: 0,
+            },
             required: true,
             default: None,
-            fields: &[],
         },
         InputSpec {
             name: "sqrt_price_x96",
             doc: "The pool's square-root price times 2^96.",
             type_name: "u160",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Number {
+                digits: 49,
+                places: 0,
+            },
             required: true,
             default: None,
-            fields: &[],
         },
         InputSpec {
             name: "liquidity",
             doc: "The liquidity added or removed.",
             type_name: "u128",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Number {
+                digits: 39,
+                places: 0,
+            },
             required: true,
             default: None,
-            fields: &[],
         },
         InputSpec {
             name: "operation",
             doc: "A mint rounds up and a burn down, both in the pool's favour.",
             type_name: "one of mint, burn",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Word(&["mint", "burn"]),
             required: true,
             default: None,
-            fields: &[],
         },
     ],
     values: &[
@@ -824,6 +851,24 @@ static SPEC: Spec = Spec {
         },
     ],
     checks: &[],
+    figures: &[
+        (
+            "amount0",
+            ValueKind::Number {
+                digits: 68,
+                places: 0,
+            },
+        ),
+        (
+            "amount1",
+            ValueKind::Number {
+                digits: 62,
+                places: 0,
+            },
+        ),
+    ],
+    totals: &[("amount0", 0), ("amount1", 0)],
+    at_stake: None,
     verdicts: &[
         ("fail", Outcome::Fail),
         ("undetermined", Outcome::Undetermined),

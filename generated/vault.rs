@@ -618,6 +618,22 @@ fn write_figures<'a>(
     out.push('}');
 }
 
+/// What a batch counts and adds up.
+fn write_tally<'a>(
+    input: &Input,
+    output: &Output,
+    findings: &'a [Finding<'a>],
+    arena: &'a Arena,
+    out: &mut Tally,
+) {
+    let Output { result, difference, claim, .. } = *output;
+    out.check(0, Some(claim));
+    out.total(0, result);
+    if difference.is_some() {
+        out.stake(1, proven(difference));
+    }
+}
+
 /// A refusal's payload, in canonical form.
 #[cold]
 fn write_refusal<'a>(
@@ -680,7 +696,11 @@ impl Tool for Compiled {
         let result = draft
             .screen(arena, problems)
             .and_then(|input| {
-                if let Some(detail) = &mut written.detail {
+                if let Some(detail) = written
+                    .detail
+                    .as_mut()
+                    .filter(|detail| detail.is_full)
+                {
                     detail.explanation = explain(&input, arena);
                 }
                 let mut findings = KeptFindings::new(arena, true);
@@ -688,9 +708,12 @@ impl Tool for Compiled {
                 let findings = findings.finish();
                 write_payload(&input, &output, findings, arena, &mut written.payload);
                 write_flags(&input, &output, findings, arena, &mut written.flags);
+                if let Some(tally) = &mut written.tally {
+                    write_tally(&input, &output, findings, arena, tally);
+                }
                 if let Some(detail) = &mut written.detail {
                     write_figures(&input, &output, findings, arena, &mut detail.figures);
-                    detail.keep(findings);
+                    detail.keep(findings, output.verdict.word());
                 }
                 Ok(output.verdict.outcome())
             });
@@ -709,11 +732,11 @@ static SPEC: Spec = Spec {
     version: "1.0.0",
     mandate_type: None,
     summary: "Previews a deposit, mint, withdrawal or redemption in an ERC-4626 vault with virtual shares.",
-    digest: "sha256:56efef8c1e3716c4eb10730c4ad3dfdfe3555612e56c88814028f9e728afa062",
+    digest: "sha256:e16979e110ef8c67f6c9e5efa4440c29c2bc3d744a7c0dbdeb1e30389b1c47a3",
     files: &[
         (
             "vault.yaml",
-            "sha256:56efef8c1e3716c4eb10730c4ad3dfdfe3555612e56c88814028f9e728afa062",
+            "sha256:e16979e110ef8c67f6c9e5efa4440c29c2bc3d744a7c0dbdeb1e30389b1c47a3",
         ),
     ],
     is_current: true,
@@ -722,55 +745,64 @@ static SPEC: Spec = Spec {
             name: "total_assets",
             doc: "What the vault holds in the asset's smallest unit.",
             type_name: "u256",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Number {
+                digits: 78,
+                places: 0,
+            },
             required: true,
             default: None,
-            fields: &[],
         },
         InputSpec {
             name: "total_supply",
             doc: "The shares in issue.",
             type_name: "u256",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Number {
+                digits: 78,
+                places: 0,
+            },
             required: true,
             default: None,
-            fields: &[],
         },
         InputSpec {
             name: "decimals_offset",
             doc: "How many more decimals a share has than the asset.",
             type_name: "u8",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Number {
+                digits: 3,
+                places: 0,
+            },
             required: false,
             default: Some("0"),
-            fields: &[],
         },
         InputSpec {
             name: "operation",
             doc: "The call to preview.",
             type_name: "one of deposit, mint, withdraw, redeem",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Word(&["deposit", "mint", "withdraw", "redeem"]),
             required: true,
             default: None,
-            fields: &[],
         },
         InputSpec {
             name: "amount",
             doc: "Assets for deposit and withdraw, shares for mint and redeem.",
             type_name: "u256",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Number {
+                digits: 78,
+                places: 0,
+            },
             required: true,
             default: None,
-            fields: &[],
         },
         InputSpec {
             name: "claimed",
             doc: "The result that was quoted.",
             type_name: "u256",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Number {
+                digits: 78,
+                places: 0,
+            },
             required: false,
             default: None,
-            fields: &[],
         },
     ],
     values: &[
@@ -802,6 +834,24 @@ static SPEC: Spec = Spec {
             source: "",
         },
     ],
+    figures: &[
+        (
+            "result",
+            ValueKind::Number {
+                digits: 78,
+                places: 0,
+            },
+        ),
+        (
+            "difference",
+            ValueKind::Number {
+                digits: 78,
+                places: 0,
+            },
+        ),
+    ],
+    totals: &[("result", 0)],
+    at_stake: Some(("difference", 0)),
     verdicts: &[
         ("fail", Outcome::Fail),
         ("undetermined", Outcome::Undetermined),

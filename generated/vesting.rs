@@ -597,6 +597,24 @@ fn write_figures<'a>(
     out.push('}');
 }
 
+/// What a batch counts and adds up.
+fn write_tally<'a>(
+    input: &Input,
+    output: &Output,
+    findings: &'a [Finding<'a>],
+    arena: &'a Arena,
+    out: &mut Tally,
+) {
+    let Output { vested, releasable, difference, release, claim, .. } = *output;
+    out.check(0, Some(release));
+    out.check(1, Some(claim));
+    out.total(0, vested);
+    out.total(1, releasable);
+    if difference.is_some() {
+        out.stake(2, proven(difference));
+    }
+}
+
 /// A refusal's payload, in canonical form.
 #[cold]
 fn write_refusal<'a>(
@@ -659,7 +677,11 @@ impl Tool for Compiled {
         let result = draft
             .screen(arena, problems)
             .and_then(|input| {
-                if let Some(detail) = &mut written.detail {
+                if let Some(detail) = written
+                    .detail
+                    .as_mut()
+                    .filter(|detail| detail.is_full)
+                {
                     detail.explanation = explain(&input, arena);
                 }
                 let mut findings = KeptFindings::new(arena, true);
@@ -667,9 +689,12 @@ impl Tool for Compiled {
                 let findings = findings.finish();
                 write_payload(&input, &output, findings, arena, &mut written.payload);
                 write_flags(&input, &output, findings, arena, &mut written.flags);
+                if let Some(tally) = &mut written.tally {
+                    write_tally(&input, &output, findings, arena, tally);
+                }
                 if let Some(detail) = &mut written.detail {
                     write_figures(&input, &output, findings, arena, &mut detail.figures);
-                    detail.keep(findings);
+                    detail.keep(findings, output.verdict.word());
                 }
                 Ok(output.verdict.outcome())
             });
@@ -688,11 +713,11 @@ static SPEC: Spec = Spec {
     version: "1.0.0",
     mandate_type: None,
     summary: "Works out what has vested, and what can be released, under linear vesting with a cliff.",
-    digest: "sha256:2a700ed3ab2a503d583e55b91618e359ceb274e840cee06085b8465ec6a7dc64",
+    digest: "sha256:7a83132a7ad4c3daa391890f22b882763a3aa3a961fb91bb4c012c1c188c74cc",
     files: &[
         (
             "vesting.yaml",
-            "sha256:2a700ed3ab2a503d583e55b91618e359ceb274e840cee06085b8465ec6a7dc64",
+            "sha256:7a83132a7ad4c3daa391890f22b882763a3aa3a961fb91bb4c012c1c188c74cc",
         ),
     ],
     is_current: true,
@@ -701,64 +726,78 @@ static SPEC: Spec = Spec {
             name: "total_allocation",
             doc: "All that vests, with what has been released.",
             type_name: "u256",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Number {
+                digits: 78,
+                places: 0,
+            },
             required: true,
             default: None,
-            fields: &[],
         },
         InputSpec {
             name: "released",
             doc: "What has been paid out so far.",
             type_name: "u256",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Number {
+                digits: 78,
+                places: 0,
+            },
             required: false,
             default: Some("0"),
-            fields: &[],
         },
         InputSpec {
             name: "start",
             doc: "When vesting starts in Unix seconds.",
             type_name: "u64",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Number {
+                digits: 20,
+                places: 0,
+            },
             required: true,
             default: None,
-            fields: &[],
         },
         InputSpec {
             name: "duration",
             doc: "Seconds from the start until all has vested.",
             type_name: "u64",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Number {
+                digits: 20,
+                places: 0,
+            },
             required: true,
             default: None,
-            fields: &[],
         },
         InputSpec {
             name: "cliff",
             doc: "Seconds from the start in which nothing vests.",
             type_name: "u64",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Number {
+                digits: 20,
+                places: 0,
+            },
             required: false,
             default: Some("0"),
-            fields: &[],
         },
         InputSpec {
             name: "at",
             doc: "The moment in question in Unix seconds.",
             type_name: "u64",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Number {
+                digits: 20,
+                places: 0,
+            },
             required: true,
             default: None,
-            fields: &[],
         },
         InputSpec {
             name: "claimed",
             doc: "What is said to be releasable.",
             type_name: "u256",
-            kind: InputKind::Scalar,
+            kind: ValueKind::Number {
+                digits: 78,
+                places: 0,
+            },
             required: false,
             default: None,
-            fields: &[],
         },
     ],
     values: &[
@@ -790,6 +829,31 @@ static SPEC: Spec = Spec {
             source: "",
         },
     ],
+    figures: &[
+        (
+            "vested",
+            ValueKind::Number {
+                digits: 78,
+                places: 0,
+            },
+        ),
+        (
+            "releasable",
+            ValueKind::Number {
+                digits: 78,
+                places: 0,
+            },
+        ),
+        (
+            "difference",
+            ValueKind::Number {
+                digits: 78,
+                places: 0,
+            },
+        ),
+    ],
+    totals: &[("vested", 0), ("releasable", 0)],
+    at_stake: Some(("difference", 0)),
     verdicts: &[
         ("fail", Outcome::Fail),
         ("undetermined", Outcome::Undetermined),

@@ -15,6 +15,7 @@ inputs:
 
 values:
   royalty: floor(sale_price * royalty_fraction_bps / 10000)
+  difference: {is: if claimed_royalty_amount is present then claimed_royalty_amount - royalty, doc: The claim less royalty.}
 
 verdicts:                        # worst first
   INCONSISTENT: fail
@@ -70,7 +71,9 @@ constants:
     caller-declared. ERC-2981 royalty payment is a voluntary off-chain convention: most marketplaces are not required to
     honor it, and this tool makes no claim that any marketplace will actually pay the computed amount.
 
-figures: [sale_price, royalty_fraction_bps, royalty, claimed_royalty_amount]
+figures: [sale_price, royalty_fraction_bps, royalty, claimed_royalty_amount, difference]
+totals: [sale_price, royalty, claimed_royalty_amount]
+at_stake: difference
 
 output:
   overall_determination: "{verdict}"

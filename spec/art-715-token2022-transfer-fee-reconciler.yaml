@@ -127,6 +127,8 @@ not_proven:
   - Anything that the mint's other extensions do, such as a transfer hook or a confidential transfer.
 
 figures: [amount, schedule, fee, net, credited_amount, credited_minus_net, reconciliation, min_pre_fee_for_net]
+totals: [amount, fee, net, credited_amount]
+at_stake: credited_minus_net
 
 output:
   schedule: "{schedule}"

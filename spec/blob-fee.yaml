@@ -61,5 +61,7 @@ not_proven:
   - The transaction's fee for ordinary gas.
 
 output: [blob_base_fee, total_fee, difference]
+totals: [total_fee]
+at_stake: difference
 
 example: {excess_blob_gas: "10000000", fork: cancun, blobs: "2", claimed: "4980736"}

@@ -55,6 +55,8 @@ not_proven:
   - That the invoice meets the standard's other rules.
 
 output: [net_total, vat, gross_total, difference]
+totals: [net_total, gross_total]
+at_stake: difference
 
 example:
   lines: [{quantity: "3", unit_price: "19.99", vat_rate: "20"}, {quantity: "2", unit_price: "4.25", vat_rate: "5.5"}]

@@ -69,6 +69,7 @@ not_proven:
   - That anybody was paid. There is no claim here to compare, so the outcome is undetermined.
 
 output: [payouts, dust]
+totals: [total_received, dust]
 
 example:
   total_received: "100"

@@ -82,5 +82,6 @@ not_proven:
   - The fees that the position has earned.
 
 output: [amount0, amount1]
+totals: [amount0, amount1]
 
 example: {tick_lower: "-60", tick_upper: "60", sqrt_price_x96: "79228162514264337593543950336", liquidity: "1000000", operation: mint}

@@ -70,5 +70,7 @@ not_proven:
   - That the vault converts as OpenZeppelin's does, with no fee on entry or exit.
 
 output: [result, difference]
+totals: [result]
+at_stake: difference
 
 example: {total_assets: "1500", total_supply: "1000", operation: withdraw, amount: "100", claimed: "67"}

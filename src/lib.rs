@@ -13,15 +13,21 @@ pub mod batch;
 mod builtin;
 #[cfg(feature = "cli")]
 pub mod cli;
+#[cfg(feature = "tables")]
+pub mod export;
 pub mod fixtures;
 pub mod history;
 pub mod input;
 pub mod json;
 pub mod numeric;
 pub mod receipt;
+#[cfg(feature = "tables")]
+pub mod report;
 #[doc(hidden)]
 pub mod runtime;
+pub mod source;
 mod spec;
+mod tally;
 mod tool;
 mod trace;
 
@@ -45,6 +51,6 @@ pub use input::{InputError, Refusal};
 pub use jiff::Timestamp;
 pub use jiff::civil::Date;
 pub use numeric::{Decimal, U256};
-pub use spec::{Described, InputKind, InputSpec, Spec};
+pub use spec::{Described, InputSpec, Spec, ValueKind};
 pub use tool::{Detail, Finding, Outcome, Run, Tool, find_edition, find_tool};
-pub use trace::{Explanation, Filled, Part, Step};
+pub use trace::{Explanation, Filled, Part, Step, Tone};

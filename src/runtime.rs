@@ -15,6 +15,7 @@ pub use crate::input::{
 };
 pub use crate::json::{self, Node};
 pub use crate::numeric::{self, Decimal, I256, I512, Int, Integer, Rounding, U256, U512, Uint};
+pub use crate::tally::Tally;
 pub use crate::tool::{Findings, KeptFindings, NoFindings, Written};
 pub use crate::trace::{NoTrace, Recorder, Trace};
-pub use crate::{Arena, Described, Finding, InputKind, InputSpec, Outcome, Refusal, Spec, Tool};
+pub use crate::{Arena, Described, Finding, InputSpec, Outcome, Refusal, Spec, Tool, ValueKind};

@@ -29,6 +29,12 @@ pub struct Spec {
     pub values: &'static [Described],
     /// Its checks.
     pub checks: &'static [Described],
+    /// The inputs and values that it shows a person.
+    pub figures: &'static [(&'static str, ValueKind)],
+    /// The amounts that a batch adds up, each with its places.
+    pub totals: &'static [(&'static str, usize)],
+    /// The amount by which a record is off, with its places.
+    pub at_stake: Option<(&'static str, usize)>,
     /// Its verdicts, worst first, and the outcome of each.
     pub verdicts: &'static [(&'static str, Outcome)],
     /// Its error codes, in the order in which they are reported.
@@ -63,27 +69,79 @@ pub struct InputSpec {
     pub doc: &'static str,
     /// Its type, in words, with its limits.
     pub type_name: &'static str,
-    /// The kind of JSON that it takes.
-    pub kind: InputKind,
+    /// The kind of value that it takes.
+    pub kind: ValueKind,
     /// Whether it must be given.
     pub required: bool,
     /// What stands in when it is absent.
     pub default: Option<&'static str>,
-    /// The fields of a record, or of the records in a list or map.
-    pub fields: &'static [InputSpec],
 }
 
-/// The kind of JSON that an input takes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum InputKind {
-    /// One value.
-    Scalar,
-    /// An object with declared fields.
-    Record,
-    /// A list.
-    List,
-    /// An object keyed by data.
-    Map,
+/// What kind of value an input or a figure is.
+#[derive(Clone, Copy, Debug)]
+pub enum ValueKind {
+    /// True or false.
+    Boolean,
+    /// An integer or a decimal.
+    Number {
+        /// The most digits, with those after the point.
+        digits: usize,
+        /// The most digits after the point.
+        places: usize,
+    },
+    /// Text.
+    Text,
+    /// One of these words.
+    Word(&'static [&'static str]),
+    /// Bytes or an address.
+    Bytes,
+    /// A day.
+    Date,
+    /// An instant.
+    Timestamp,
+    /// An object with these fields.
+    Record(&'static [InputSpec]),
+    /// A list of these.
+    List(&'static ValueKind),
+    /// An object of these, keyed by data.
+    Map(&'static ValueKind),
     /// Anything.
     Json,
+}
+
+impl ValueKind {
+    /// Whether it is one value, as opposed to something written as JSON.
+    #[must_use]
+    pub fn is_scalar(self) -> bool {
+        !matches!(self, Self::Record(_) | Self::List(_) | Self::Map(_) | Self::Json)
+    }
+
+    /// The fields of a record, or of the records in a list or a map.
+    #[must_use]
+    pub fn fields(self) -> &'static [InputSpec] {
+        match self {
+            Self::Record(fields) => fields,
+            Self::List(item) | Self::Map(item) => item.fields(),
+            _ => &[],
+        }
+    }
+
+    /// The kind of the member with this key, if it can have one.
+    #[must_use]
+    pub fn member(self, key: &str) -> Option<Self> {
+        match self {
+            Self::Record(fields) => fields.iter().find(|field| field.name == key).map(|field| field.kind),
+            Self::Map(item) => Some(*item),
+            Self::Json => Some(Self::Json),
+            _ => None,
+        }
+    }
+}
+
+impl Spec {
+    /// The kind of the input at a dotted path, if there is one.
+    #[must_use]
+    pub fn input_at(&self, path: &str) -> Option<ValueKind> {
+        path.split('.').try_fold(ValueKind::Record(self.inputs), ValueKind::member)
+    }
 }

@@ -5,6 +5,7 @@ use std::fmt;
 use crate::arena::List;
 use crate::input::{Problems, Reader};
 use crate::json::Node;
+use crate::tally::Tally;
 use crate::{Arena, Explanation, Refusal, Spec};
 
 /// What a result comes to, whatever words its tool uses.
@@ -129,11 +130,18 @@ impl<'a> Findings<'a> for KeptFindings<'a> {
     }
 }
 
+/// How many findings a [`Detail::message`] spells out.
+const MOST_IN_A_MESSAGE: usize = 5;
+
 /// What a person wants to see beyond the payload.
 #[derive(Clone, Debug, Default)]
 pub struct Detail {
     /// The tool's main values, as a JSON object in the spec's order.
     pub figures: String,
+    /// What the findings with the worst verdict say.
+    pub message: String,
+    /// Whether the findings and the explanation are kept too.
+    pub is_full: bool,
     /// Each finding's check, verdict and message.
     pub findings: Vec<[String; 3]>,
     /// How the values and the checks were worked out.
@@ -142,9 +150,24 @@ pub struct Detail {
 
 impl Detail {
     #[doc(hidden)]
-    pub fn keep(&mut self, findings: &[Finding<'_>]) {
-        self.findings
-            .extend(findings.iter().map(|found| [found.check, found.verdict, found.message].map(str::to_owned)));
+    pub fn keep(&mut self, findings: &[Finding<'_>], verdict: &str) {
+        let mut worst = findings.iter().filter(|found| found.verdict == verdict);
+        for found in worst.by_ref().take(MOST_IN_A_MESSAGE) {
+            self.message.push_str(if self.message.is_empty() { "" } else { " " });
+            self.message.push_str(found.message);
+        }
+        if let more @ 1.. = worst.count() {
+            self.message.push_str(&format!(" And {more} more."));
+        }
+        let all = findings.iter().filter(|_| self.is_full);
+        self.findings.extend(all.map(|found| [found.check, found.verdict, found.message].map(str::to_owned)));
+    }
+
+    fn clear(&mut self) {
+        [&mut self.figures, &mut self.message].into_iter().for_each(String::clear);
+        if self.is_full {
+            (self.findings, self.explanation) = Default::default();
+        }
     }
 }
 
@@ -157,6 +180,7 @@ pub struct Written {
     pub payload: String,
     pub flags: String,
     pub detail: Option<Detail>,
+    pub tally: Option<Tally>,
 }
 
 impl Written {
@@ -182,18 +206,28 @@ impl Run {
     /// A run that also keeps the [`Detail`].
     #[must_use]
     pub fn with_detail() -> Self {
-        Self { written: Written { detail: Some(Detail::default()), ..Written::default() }, ..Self::default() }
+        let detail = Some(Detail { is_full: true, ..Detail::default() });
+        Self { written: Written { detail, ..Written::default() }, ..Self::default() }
+    }
+
+    /// A run that keeps a tally for one tool, and if asked the figures and the message.
+    pub(crate) fn tallying(spec: &Spec, with_figures: bool) -> Self {
+        let (detail, tally) = (with_figures.then(Detail::default), Some(Tally::new(spec)));
+        Self { written: Written { detail, tally, ..Written::default() }, ..Self::default() }
+    }
+
+    pub(crate) fn tally(&self) -> Option<&Tally> {
+        self.written.tally.as_ref()
     }
 
     /// Runs `tool` on a record, which is an object.
     pub fn execute(&mut self, tool: &dyn Tool, record: Node<'_>) -> Outcome {
         self.arena.reset();
-        let Written { parameters, payload, flags, detail } = &mut self.written;
+        let Written { parameters, payload, flags, detail, tally } = &mut self.written;
         [parameters, flags, &mut *payload].into_iter().for_each(String::clear);
         payload.push_str(PAYLOAD_KEY);
-        if let Some(detail) = detail {
-            *detail = Detail::default();
-        }
+        detail.iter_mut().for_each(Detail::clear);
+        tally.iter_mut().for_each(|tally| tally.stake.clear());
         let result = tool.run(record, &self.arena, &mut self.written);
         let Written { parameters, payload: preimage, .. } = &mut self.written;
         self.payload_end = preimage.len();

@@ -79,7 +79,8 @@ fn find_libraries(
 /// A command names a tool by its id or its short name, so neither may mean two tools. One id may have several versions.
 fn check_names_differ(units: &[Unit], diagnostics: &mut Diagnostics) {
     let (mut versions, mut owners) = (HashMap::new(), HashMap::<&str, (&Name, &Name)>::new());
-    for Identity { id, name, version, .. } in units.iter().map(|unit| &unit.spec.identity) {
+    let mut agents_names = HashMap::new();
+    for Identity { id, name, version, mcp_name, .. } in units.iter().map(|unit| &unit.spec.identity) {
         let same_version = versions.insert((&id.text, precedence(version)), id).map(|first| (id, first));
         let clash = same_version.or([id, name].into_iter().find_map(|name| {
             let (owner, first) = *owners.entry(&name.text).or_insert((id, name));
@@ -90,6 +91,10 @@ fn check_names_differ(units: &[Unit], diagnostics: &mut Diagnostics) {
             let help =
                 "give each its own `id` and `name`, or if one is an earlier version of the other, its own `version`";
             diagnostics.add(*mistake.help(help).note(first.span, "this is the other"));
+        } else if let Some(first) = agents_names.insert(mcp_name, id).filter(|first| first.text != id.text) {
+            let mistake =
+                Diagnostic::new("repeated-tool", id.span, format!("agents would see two tools as `{mcp_name}`"));
+            diagnostics.add(*mistake.help("give one its own `mcp_name`").note(first.span, "this is the other"));
         }
     }
 }

@@ -1,49 +1,20 @@
-//! Many records at once: JSON Lines in, one receipt a line out, on several threads and in order.
+//! Many records at once, on several threads and in order: a receipt or a table's row for each, and a summary of all.
 
-mod lines;
+mod order;
+mod rows;
+mod summary;
 
-use std::io::{self, Read, Write};
+use std::io;
 use std::num::NonZeroUsize;
 
-pub use lines::{Line, for_each_block};
+pub use order::in_order;
+pub use rows::Columns;
+pub use summary::{Counts, Discrepancy, FileSummary, NO_RECEIPT, Spread, Summary, Total, amount_text};
 
-use crate::input::{MAX_RECORD_BYTES, Unreadable, parse_record};
 use crate::json::Document;
 use crate::receipt::{Issuer, Receipts};
+use crate::source::{Block, Cells, Record, Scratch, Source};
 use crate::{Outcome, Run, Tool};
-
-/// How many records came to each outcome.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Counts {
-    by_outcome: [u64; 4],
-    /// Of the refused, those that could not be read and so have no receipt.
-    pub unreadable: u64,
-}
-
-impl Counts {
-    /// How many had this outcome.
-    #[must_use]
-    pub fn of(&self, outcome: Outcome) -> u64 {
-        self.by_outcome.get(outcome as usize).copied().unwrap_or(0)
-    }
-
-    /// How many there were.
-    #[must_use]
-    pub fn total(&self) -> u64 {
-        self.by_outcome.iter().sum()
-    }
-
-    /// Counts one more.
-    pub fn count(&mut self, outcome: Outcome) {
-        self.by_outcome.get_mut(outcome as usize).into_iter().for_each(|count| *count += 1);
-    }
-
-    /// Adds another's counts.
-    pub fn add(&mut self, other: Self) {
-        self.by_outcome.iter_mut().zip(other.by_outcome).for_each(|(count, more)| *count += more);
-        self.unreadable += other.unreadable;
-    }
-}
 
 /// A record that was refused.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -57,75 +28,115 @@ pub struct BadLine {
 }
 
 /// One tool, to run on many records.
+#[derive(Clone, Copy)]
 pub struct Batch<'a> {
     /// The tool.
     pub tool: &'a dyn Tool,
     /// Writes its receipts.
     pub issuer: &'a Issuer,
-    /// Dotted paths of keys to leave out of each record.
-    pub dropped: &'a [String],
+    /// The outcomes whose records get a receipt and a row. The summary counts all of them.
+    pub only: &'a [Outcome],
+    /// The columns of the table to fill, if one is wanted.
+    pub columns: Option<&'a Columns>,
     /// How many threads to use.
     pub jobs: NonZeroUsize,
 }
 
-/// One thread's memory, and its results since it last handed them over.
+/// What came of one block of records.
 #[derive(Default)]
-struct Worker {
-    document: Document,
+pub struct Results {
+    /// Their receipts.
+    pub receipts: Receipts,
+    /// Their rows, one after another.
+    pub rows: Cells,
+    /// Those that were refused.
+    pub bad_lines: Vec<BadLine>,
+    /// The outcome of each.
+    pub outcomes: Vec<Outcome>,
+    /// For each receipt, the cell that waits for its hash.
+    hash_cells: Vec<usize>,
+}
+
+/// One thread's memory.
+struct Worker<Prepared> {
+    scratch: Scratch,
     run: Run,
-    receipts: Receipts,
-    counts: Counts,
-    bad_lines: Vec<BadLine>,
+    figures: Document,
+    summary: Summary,
+    results: Results,
+    prepared: Option<io::Result<Prepared>>,
 }
 
 impl Batch<'_> {
-    /// Writes a receipt for each record that can be read, and tells `report` of those that are refused, in order.
+    /// Runs the tool on each record of a source, and adds to `summary`. The results of each block go to `prepare` on any
+    /// thread, and then to `write` in order.
     ///
     /// # Errors
-    /// If reading, writing or reporting fails. A bad record is no error.
-    pub fn run(
+    /// If reading, preparing or writing fails. A bad record is no error.
+    pub fn run<Prepared: Send>(
         &self,
-        input: impl Read + Send,
-        mut output: impl Write + Send,
-        mut report: impl FnMut(&[BadLine]) -> io::Result<()> + Send,
-    ) -> io::Result<Counts> {
-        let mut counts = Counts::default();
-        for_each_block(
-            input,
-            MAX_RECORD_BYTES,
-            self.jobs,
-            Worker::default,
-            |worker, lines| {
-                lines.for_each(|line| self.record(worker, line));
-                // The last hash, before the turn at which other threads would wait for it.
-                worker.receipts.lines();
-            },
-            |worker| {
-                output.write_all(worker.receipts.lines())?;
-                report(&worker.bad_lines)?;
-                counts.add(std::mem::take(&mut worker.counts));
-                worker.receipts.clear();
-                worker.bad_lines.clear();
-                Ok(())
-            },
-        )?;
-        output.flush().map(|()| counts)
+        mut source: Source,
+        summary: &mut Summary,
+        prepare: impl Fn(&Results) -> io::Result<Prepared> + Sync,
+        mut write: impl FnMut(&Results, Prepared) -> io::Result<()> + Send,
+    ) -> io::Result<()> {
+        let (spec, file, before) = (self.tool.spec(), summary.files.len(), summary.counts.total());
+        let new_worker = || Worker {
+            scratch: Scratch::default(),
+            run: Run::tallying(spec, self.columns.is_some()),
+            figures: Document::default(),
+            summary: Summary::new(spec),
+            results: Results::default(),
+            prepared: None,
+        };
+        let name = source.name.clone();
+        let work = |worker: &mut Worker<Prepared>, block: Box<dyn Block>| {
+            self.block(worker, &*block, (file, &name));
+            worker.prepared = Some(prepare(&worker.results));
+        };
+        let workers = in_order(&mut source, self.jobs, new_worker, work, |Worker { results, prepared, .. }| {
+            summary.spread.extend(&results.outcomes);
+            prepared.take().map_or(Ok(()), |prepared| write(results, prepared?))
+        })?;
+        workers.into_iter().for_each(|worker| summary.absorb(worker.summary, worker.run.tally()));
+        let (notes, digest) = source.finish()?;
+        summary.files.push(FileSummary { name, records: summary.counts.total() - before, digest, notes });
+        Ok(())
     }
 
-    fn record(&self, worker: &mut Worker, Line { number, bytes }: Line<'_>) {
-        let Worker { document, run, receipts, counts, bad_lines } = worker;
-        if let Err(unreadable) = bytes.map_err(Unreadable::Json).and_then(|bytes| parse_record(document, bytes)) {
-            counts.count(Outcome::Refused);
-            counts.unreadable += 1;
-            return bad_lines.push(BadLine { number, cause: unreadable.to_string(), has_receipt: false });
+    fn block<Prepared>(&self, worker: &mut Worker<Prepared>, block: &dyn Block, (file, name): (usize, &str)) {
+        let Worker { scratch, run, figures, summary, results, .. } = worker;
+        let Results { receipts, rows, bad_lines, outcomes, hash_cells } = results;
+        (receipts.clear(), rows.clear(), bad_lines.clear(), outcomes.clear(), hash_cells.clear());
+        block.each(scratch, &mut |record: Record<'_>| {
+            let ran = record.input.as_ref().ok().map(|input| (run.execute(self.tool, *input), &*run));
+            let outcome = ran.map_or(Outcome::Refused, |(outcome, _)| outcome);
+            outcomes.push(outcome);
+            summary.count(file, &record, ran);
+            if outcome == Outcome::Refused {
+                let refusal = ran.and_then(|(_, run)| run.refusal()).map(ToString::to_string);
+                let causes: Vec<_> =
+                    [record.input.clone().err(), refusal, record.remark.clone()].into_iter().flatten().collect();
+                bad_lines.push(BadLine { number: record.line, cause: causes.join("; "), has_receipt: ran.is_some() });
+            }
+            if !self.only.contains(&outcome) {
+                return;
+            }
+            ran.into_iter().for_each(|(_, run)| receipts.push(self.issuer, run));
+            if let Some(columns) = self.columns {
+                let detail = ran.and_then(|(_, run)| run.detail());
+                let message = match bad_lines.last().filter(|_| outcome == Outcome::Refused) {
+                    Some(refused) => &refused.cause,
+                    None => detail.map_or("", |detail| &detail.message),
+                };
+                let _absent_if_refused = figures.reparse(detail.map_or(b"", |it| it.figures.as_bytes()), usize::MAX);
+                let hash_cell = columns.push_row(rows, name, &record, outcome, figures.root(), message);
+                hash_cells.extend(ran.map(|_| hash_cell));
+            }
+        });
+        receipts.seal();
+        if let Some(columns) = self.columns {
+            hash_cells.iter().zip(receipts.each()).for_each(|(cell, receipt)| columns.complete(rows, *cell, receipt));
         }
-        self.dropped.iter().for_each(|path| document.remove(path));
-        counts.count(run.execute(self.tool, document.root()));
-        receipts.push(self.issuer, run);
-        bad_lines.extend(run.refusal().map(|refusal| BadLine {
-            number,
-            cause: refusal.to_string(),
-            has_receipt: true,
-        }));
     }
 }

@@ -2,15 +2,15 @@
 
 pub mod bytes;
 pub mod calendar;
+mod json;
 pub mod list;
 mod pattern;
 mod show;
 pub mod text;
 
+pub use json::Json;
 pub use pattern::Pattern;
 pub use show::{Parts, Places, Show, Word};
-
-use crate::json::Node;
 
 /// One entry of an object keyed by data.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,29 +30,6 @@ pub struct ErrorEntry<'a> {
     pub input: Option<&'a str>,
     /// What is wrong.
     pub message: &'a str,
-}
-
-/// Any JSON value, in canonical form.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Json<'a>(&'a str);
-
-impl<'a> Json<'a> {
-    /// A copy of a parsed value.
-    pub fn new(node: Node<'_>, arena: &'a crate::Arena) -> Self {
-        Self(arena.text_of(|out| out.push_str(&node.to_canonical())))
-    }
-
-    #[doc(hidden)]
-    #[must_use]
-    pub const fn from_canonical(text: &'a str) -> Self {
-        Self(text)
-    }
-
-    /// The JSON text.
-    #[must_use]
-    pub fn as_str(self) -> &'a str {
-        self.0
-    }
 }
 
 /// The enum value with this word, in any letter case.

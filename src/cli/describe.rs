@@ -12,7 +12,8 @@ use super::terminal::{FAINT, HEADING, program, write_columns};
 use super::{Tools, tool_named};
 use crate::input::MAX_RECORD_BYTES;
 use crate::json::{Document, Kind, MAX_RECORD_DEPTH, Node};
-use crate::{Described, InputKind, InputSpec, Spec};
+use crate::source::quoted;
+use crate::{Described, InputSpec, Spec, ValueKind};
 
 #[derive(Args)]
 pub struct List {
@@ -76,7 +77,7 @@ fn description(spec: &Spec) -> Value {
         let each = fields.iter().map(|input| {
             json!({
                 "name": input.name, "type": input.type_name, "required": input.required, "default": input.default,
-                "doc": input.doc, "fields": inputs(input.fields),
+                "doc": input.doc, "fields": inputs(input.kind.fields()),
             })
         });
         each.collect()
@@ -152,8 +153,8 @@ pub fn input_rows(inputs: &[InputSpec], prefix: &str) -> Vec<[String; 3]> {
             None => "; optional".to_owned(),
         };
         let name = format!("{prefix}{}", input.name);
-        let fields =
-            input_rows(input.fields, &format!("{name}{}.", if input.kind == InputKind::Record { "" } else { "[]" }));
+        let each = if let ValueKind::Record(_) = input.kind { "" } else { "[]" };
+        let fields = input_rows(input.kind.fields(), &format!("{name}{each}."));
         [[name, input.doc.to_owned(), format!("{}{presence}", input.type_name)]].into_iter().chain(fields)
     });
     rows.collect()
@@ -166,16 +167,11 @@ fn arguments(record: Node<'_>, inputs: &[InputSpec], prefix: &str) -> Vec<String
         .filter_map(|input| Some((input, record.get(input.name).filter(|value| value.kind() != Kind::Null)?)));
     let each = each.flat_map(|(input, value)| {
         let text = match input.kind {
-            InputKind::Record => return arguments(value, input.fields, &format!("{prefix}{}.", input.name)),
-            InputKind::Scalar => value.text().to_owned(),
+            ValueKind::Record(fields) => return arguments(value, fields, &format!("{prefix}{}.", input.name)),
+            kind if kind.is_scalar() => value.text().to_owned(),
             _ => value.to_canonical(),
         };
-        let is_plain = text.chars().all(|character| character.is_ascii_alphanumeric() || "-_./:+".contains(character));
-        vec![format!(
-            "{prefix}{}={}",
-            input.name,
-            if is_plain { text } else { format!("'{}'", text.replace('\'', r"'\''")) }
-        )]
+        vec![format!("{prefix}{}={}", input.name, quoted(&text))]
     });
     each.collect()
 }

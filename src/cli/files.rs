@@ -1,39 +1,48 @@
 //! The files that commands read and write. An error names its file, and output appears whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, Once};
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use same_file::Handle;
 use tempfile::NamedTempFile;
 
-fn is_standard(path: &Path) -> bool {
+use crate::source::{Origin, named, text_of};
+
+/// What a shell gives for a command that Ctrl-C ended.
+const INTERRUPTED: i32 = 130;
+
+/// The drafts to remove if the command is interrupted.
+static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+pub fn is_standard(path: &Path) -> bool {
     path == Path::new("-")
 }
 
-fn naming(name: &str) -> impl Fn(io::Error) -> io::Error {
-    move |error| io::Error::new(error.kind(), format!("{name}: {error}"))
+/// A file's or standard input's name and bytes.
+pub fn open(path: &Path) -> io::Result<(String, Origin)> {
+    if is_standard(path) {
+        return Ok(("stdin".to_owned(), Origin::Stream(Box::new(io::stdin()))));
+    }
+    let name = path.display().to_string();
+    Origin::at(path).map_err(|error| named(&name, error)).map(|origin| (name, origin))
 }
 
 /// A file or standard input, as UTF-8.
 pub struct Input {
     pub name: String,
-    identity: Option<Handle>,
     text: Box<dyn Read + Send>,
 }
 
 impl Input {
     pub fn open(path: &Path) -> io::Result<Self> {
-        let (name, identity, bytes): (_, _, Box<dyn Read + Send>) = if is_standard(path) {
-            ("stdin".to_owned(), Handle::stdin(), Box::new(io::stdin()))
-        } else {
-            let name = path.display().to_string();
-            let file = File::open(path).map_err(naming(&name))?;
-            (name, file.try_clone().and_then(Handle::from_file), Box::new(file))
+        let (name, origin) = open(path)?;
+        let bytes = match origin {
+            Origin::File(file) => Box::new(file),
+            Origin::Stream(stream) => stream,
         };
-        let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
-        Ok(Self { name, identity: identity.ok(), text: Box::new(text) })
+        Ok(Self { text: text_of(BufReader::new(bytes), None).map_err(|error| named(&name, error))?, name })
     }
 
     /// All of it, or one byte more than `limit`.
@@ -41,24 +50,43 @@ impl Input {
         let mut bytes = Vec::new();
         self.take(limit as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
     }
-
-    /// Refuses an output that is this same file.
-    fn keep_apart_from(&self, output: io::Result<Handle>) -> io::Result<()> {
-        let is_file = |handle: &Handle| handle.as_file().metadata().is_ok_and(|metadata| metadata.is_file());
-        if output.is_ok_and(|output| is_file(&output) && self.identity == Some(output)) {
-            return Err(io::Error::other(format!(
-                "{} is both the input and the output: write to another file",
-                self.name
-            )));
-        }
-        Ok(())
-    }
 }
 
 impl Read for Input {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.text.read(buffer).map_err(naming(&self.name))
+        self.text.read(buffer).map_err(|error| named(&self.name, error))
     }
+}
+
+/// Refuses an output that is one of the inputs, or another of the outputs.
+pub fn keep_apart(inputs: &[&Path], outputs: &[&Path]) -> io::Result<()> {
+    let file = |path: &Path, standard: fn() -> io::Result<Handle>| {
+        let handle =
+            if is_standard(path) { standard().ok() } else { path.is_file().then(|| Handle::from_path(path).ok())? };
+        handle.filter(|handle| handle.as_file().metadata().is_ok_and(|metadata| metadata.is_file()))
+    };
+    for (index, output) in outputs.iter().enumerate() {
+        let written = file(output, Handle::stdout);
+        if let Some(input) = inputs.iter().find(|input| written.is_some() && file(input, Handle::stdin) == written) {
+            return Err(io::Error::other(format!(
+                "{} is both the input and the output: write to another file",
+                input.display()
+            )));
+        }
+        let is_device = !is_standard(output) && output.exists() && written.is_none();
+        if !is_device && outputs.iter().take(index).any(|earlier| target(earlier).ok() == target(output).ok()) {
+            return Err(io::Error::other(format!(
+                "two outputs would go to {}: give each its own file",
+                output.display()
+            )));
+        }
+    }
+    Ok(())
+}
+
+/// Through a link, it is the target that is replaced.
+fn target(path: &Path) -> io::Result<PathBuf> {
+    fs::canonicalize(path).or_else(|_| std::path::absolute(path))
 }
 
 /// A file or standard output. A file takes its name only at [`Output::finish`].
@@ -74,21 +102,16 @@ enum Sink {
 }
 
 impl Output {
-    /// Where to write what comes of `input`.
-    pub fn for_input(path: Option<&Path>, input: &Input) -> io::Result<Self> {
-        let Some(path) = path.filter(|path| !is_standard(path)) else {
-            input.keep_apart_from(Handle::stdout())?;
+    pub fn create(path: &Path) -> io::Result<Self> {
+        if is_standard(path) {
             return Ok(Self { name: "stdout".to_owned(), sink: Sink::Stream(Box::new(io::stdout())) });
-        };
-        if path.is_file() {
-            input.keep_apart_from(Handle::from_path(path))?;
         }
-        Self::create(path)
+        let name = path.display().to_string();
+        Ok(Self { sink: sink(path).map_err(|error| named(&name, error))?, name })
     }
 
-    pub fn create(path: &Path) -> io::Result<Self> {
-        let name = path.display().to_string();
-        Ok(Self { sink: sink(path).map_err(naming(&name))?, name })
+    pub fn discarding() -> Self {
+        Self { name: String::new(), sink: Sink::Stream(Box::new(io::sink())) }
     }
 
     pub fn finish(self) -> io::Result<()> {
@@ -96,7 +119,7 @@ impl Output {
             Sink::Stream(mut stream) => stream.flush(),
             Sink::Draft(draft, path) => draft.persist(path).map(drop).map_err(|failed| failed.error),
         }
-        .map_err(naming(&self.name))
+        .map_err(|error| named(&self.name, error))
     }
 }
 
@@ -105,15 +128,26 @@ fn sink(path: &Path) -> io::Result<Sink> {
     if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
         return Ok(Sink::Stream(Box::new(File::options().write(true).open(path)?)));
     }
-    // Through a link, it is the target that is replaced.
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let mut builder = tempfile::Builder::new();
+    let (path, mut builder) = (target(path)?, tempfile::Builder::new());
     let create = |draft: &Path| File::create_new(draft);
     let draft = builder.prefix(".rulemint-").suffix(".partial").make_in(path.parent().unwrap_or(&path), create)?;
+    remove_if_interrupted(draft.path());
     if let Some(existing) = existing {
         draft.as_file().set_permissions(existing.permissions())?;
     }
     Ok(Sink::Draft(draft, path))
+}
+
+fn remove_if_interrupted(draft: &Path) {
+    static HANDLER: Once = Once::new();
+    DRAFTS.lock().into_iter().for_each(|mut drafts| drafts.push(draft.to_owned()));
+    HANDLER.call_once(|| {
+        // Without it a draft stays behind, and the earlier file is still whole.
+        let _ = ctrlc::try_set_handler(|| {
+            DRAFTS.lock().iter().flat_map(|drafts| drafts.iter()).for_each(|draft| drop(fs::remove_file(draft)));
+            std::process::exit(INTERRUPTED);
+        });
+    });
 }
 
 impl Write for Output {
@@ -122,7 +156,7 @@ impl Write for Output {
             Sink::Stream(stream) => stream.write(bytes),
             Sink::Draft(draft, _) => draft.as_file_mut().write(bytes),
         }
-        .map_err(naming(&self.name))
+        .map_err(|error| named(&self.name, error))
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -9,11 +9,14 @@ mod files;
 mod markdown;
 mod new;
 mod options;
+mod progress;
 mod project;
+mod reading;
 mod receipts;
 mod report;
 mod run;
 mod status;
+mod summary;
 mod terminal;
 mod test;
 mod verify;
@@ -45,8 +48,8 @@ enum Command {
     Describe(describe::Describe),
     /// Check one input
     Run(run::Run),
-    /// Check a file of JSON Lines, with one receipt for each line
-    Batch(batch::Batch),
+    /// Check each record of a file: CSV, Excel, Parquet or JSON
+    Batch(Box<batch::Batch>),
     /// Recompute the hash of each receipt, and replay those whose tool is here
     Verify(verify::Verify),
     /// Hold the tools to the vectors in fixtures/

@@ -6,7 +6,7 @@ use clap::{Args, ValueEnum};
 
 use super::status::Failure;
 use crate::receipt::Issuer;
-use crate::{InputKind, InputSpec, Spec, Timestamp};
+use crate::{Spec, Timestamp};
 
 const MOST_JOBS: NonZeroUsize = NonZeroUsize::MIN.saturating_add(255);
 
@@ -21,9 +21,6 @@ pub struct Issuing {
     /// The time to put in receipts, in RFC 3339 [default: SOURCE_DATE_EPOCH, or else now]
     #[arg(long, value_name = "TIME", value_parser = time)]
     at: Option<Timestamp>,
-    /// A key that is not an input, to leave out of the receipt and not take for a typo
-    #[arg(long, value_name = "KEY")]
-    keep: Vec<String>,
 }
 
 fn time(text: &str) -> Result<Timestamp, String> {
@@ -31,30 +28,21 @@ fn time(text: &str) -> Result<Timestamp, String> {
 }
 
 impl Issuing {
-    pub fn issuer(&self, spec: &Spec) -> Result<Issuer, Failure> {
+    pub fn time(&self) -> Result<Timestamp, Failure> {
         let from_seconds =
             |seconds: &str| Timestamp::from_second(seconds.trim().parse::<u64>().ok()?.try_into().ok()?).ok();
-        let at = match (self.at, std::env::var("SOURCE_DATE_EPOCH").ok().filter(|seconds| !seconds.is_empty())) {
+        Ok(match (self.at, std::env::var("SOURCE_DATE_EPOCH").ok().filter(|seconds| !seconds.is_empty())) {
             (Some(at), _) => at,
             (None, Some(seconds)) => from_seconds(&seconds).ok_or_else(|| {
                 Failure::could_not_run(format!("SOURCE_DATE_EPOCH ({seconds}) is not a count of seconds since 1970"))
             })?,
             (None, None) => Timestamp::from_second(Timestamp::now().as_second()).unwrap_or_default(),
-        };
+        })
+    }
+
+    pub fn issuer(&self, spec: &Spec, at: Timestamp) -> Result<Issuer, Failure> {
         Ok(Issuer::new(spec, at))
     }
-
-    /// The kept keys, but for those that are inputs, which stay.
-    pub fn dropped(&self, spec: &Spec) -> Vec<String> {
-        self.keep.iter().filter(|path| !is_input(path, spec.inputs)).cloned().collect()
-    }
-}
-
-fn is_input(path: &str, inputs: &[InputSpec]) -> bool {
-    let (name, rest) = path.split_once('.').map_or((path, None), |(name, rest)| (name, Some(rest)));
-    let covers =
-        |input: &InputSpec| rest.is_none_or(|rest| input.kind != InputKind::Record || is_input(rest, input.fields));
-    inputs.iter().any(|input| input.name == name && covers(input))
 }
 
 #[derive(Args)]

@@ -7,17 +7,19 @@ use clap::{Args, ValueEnum};
 
 use super::files::Input;
 use super::options::Issuing;
+use super::reading::with_files;
 use super::status::{Failure, Status};
 use super::{Tools, fresh_tool, report};
 use crate::Spec;
-use crate::input::{MAX_RECORD_BYTES, Unreadable, parse_record, with_arguments};
-use crate::json::{self, Document, Node};
+use crate::input::{Arguments, MAX_RECORD_BYTES, Unreadable, parse_record};
+use crate::json::{self, Document};
+use crate::source::{Mapping, Options};
 
 #[derive(Args)]
 pub struct Run {
     /// The tool's id or short name
     tool: String,
-    /// A JSON file (- is standard input), and inputs as name=value. A nested name takes dots
+    /// A JSON file (- is standard input), and inputs as name=value. A nested name takes dots, and a list or a record JSON or @FILE
     #[arg(value_name = "FILE | NAME=VALUE")]
     inputs: Vec<String>,
     /// What to print
@@ -26,6 +28,9 @@ pub struct Run {
     /// Show each formula with its numbers put in, and why each case did or did not decide
     #[arg(long)]
     explain: bool,
+    /// A key that is not an input, to leave out of the receipt and not take for a typo
+    #[arg(long, value_name = "KEY")]
+    keep: Vec<String>,
     #[command(flatten)]
     issuing: Issuing,
 }
@@ -43,8 +48,7 @@ enum Printed {
 impl Run {
     pub fn run(self, tools: Tools<'_>) -> Result<Status, Failure> {
         let tool = fresh_tool(tools, &self.tool)?;
-        let (issuer, mut record) = (self.issuing.issuer(tool.spec())?, self.record(tool.spec())?);
-        self.issuing.dropped(tool.spec()).iter().for_each(|path| record.remove(path));
+        let (issuer, record) = (self.issuing.issuer(tool.spec(), self.issuing.time()?)?, self.record(tool.spec())?);
         let mut run = crate::Run::with_detail();
         let outcome = run.execute(tool, record.root());
         match self.format {
@@ -59,12 +63,12 @@ impl Run {
         Ok(outcome.into())
     }
 
-    fn record(&self, spec: &Spec) -> Result<Document, Failure> {
+    fn record(&self, spec: &'static Spec) -> Result<Document, Failure> {
         let (arguments, files): (Vec<_>, Vec<_>) =
             self.inputs.iter().partition(|input| input.contains('=') && !Path::new(input).is_file());
-        let base = match files.as_slice() {
-            [] => None,
-            [file] => Some(read_record(Path::new(file))?),
+        let mut record = match files.as_slice() {
+            [] => Document::object(),
+            [file] => read_record(Path::new(file))?,
             [first, second, ..] => {
                 let advice = "an input is written name=value, with no spaces; for many records use `batch`";
                 return Err(Failure::could_not_run(format!(
@@ -72,9 +76,13 @@ impl Run {
                 )));
             }
         };
-        let arguments: Vec<_> = arguments.iter().filter_map(|argument| argument.split_once('=')).collect();
-        let base = base.as_ref().map_or(Node::EMPTY_OBJECT, Document::root);
-        with_arguments(base, &arguments, spec.inputs).map_err(|error| Failure::new(Status::Refused, error.to_string()))
+        let arguments = with_files(spec, arguments.iter().filter_map(|argument| argument.split_once('=')))?;
+        let arguments =
+            Arguments::new(spec, &arguments).map_err(|error| Failure::new(Status::Refused, error.to_string()))?;
+        arguments.lay_over(&mut record);
+        let keeping = Mapping::new(spec, Options { keep: self.keep.clone(), ..Options::default() });
+        keeping.map_err(Failure::could_not_run)?.rearrange(&mut record, &mut Document::default(), drop);
+        Ok(record)
     }
 }
 

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::json::{self, Document, JsonError, Kind, Node};
-use crate::{InputKind, InputSpec};
+use crate::json::{self, Document, JsonError, Node};
+use crate::{Spec, ValueKind};
 
 /// Why the arguments do not make a record.
 #[derive(Debug, PartialEq, Eq)]
@@ -30,74 +30,52 @@ impl fmt::Display for ArgumentError {
 
 impl std::error::Error for ArgumentError {}
 
-/// A record with the members of `base`, and each argument in place of the member that it names.
-///
-/// # Errors
-/// If the arguments contradict each other, or one that must be JSON is not.
-pub fn with_arguments(
-    base: Node<'_>,
-    arguments: &[(&str, &str)],
-    inputs: &[InputSpec],
-) -> Result<Document, ArgumentError> {
-    let mut document = Document::default();
-    let arguments: Vec<_> = arguments.iter().map(|&(name, value)| Argument { name, rest: Some(name), value }).collect();
-    push_object(&mut document, "", base, &arguments, inputs, 1).map(|()| document)
-}
+/// Values for some of a tool's inputs, by dotted name.
+#[derive(Clone, Debug, Default)]
+pub struct Arguments(Vec<(String, Document)>);
 
-#[derive(Clone, Copy)]
-struct Argument<'a> {
-    name: &'a str,
-    /// What is left of the name below the object being built.
-    rest: Option<&'a str>,
-    value: &'a str,
-}
-
-fn push_object(
-    document: &mut Document,
-    key: &str,
-    base: Node<'_>,
-    arguments: &[Argument<'_>],
-    inputs: &[InputSpec],
-    depth: usize,
-) -> Result<(), ArgumentError> {
-    let mut groups = std::collections::BTreeMap::<&str, Vec<Argument<'_>>>::new();
-    for argument in arguments {
-        let path = argument.rest.ok_or_else(|| ArgumentError::Repeated(argument.name.to_owned()))?;
-        if depth > json::MAX_RECORD_DEPTH {
-            return Err(ArgumentError::TooDeep(argument.name.to_owned()));
-        }
-        let (head, rest) = path.split_once('.').map_or((path, None), |(head, rest)| (head, Some(rest)));
-        groups.entry(head).or_default().push(Argument { rest, ..*argument });
-    }
-    let mut result = Ok(());
-    document.push_container(key, Kind::Object, |document| {
-        let untouched = base.children().filter(|(key, _)| base.kind() == Kind::Object && !groups.contains_key(key));
-        untouched.for_each(|(key, member)| document.push_copy(key, member));
-        result = groups.iter().try_for_each(|(key, group)| {
-            let input = inputs.iter().find(|input| input.name == *key);
-            if let [argument @ Argument { rest: None, .. }] = group.as_slice() {
-                return push_value(document, key, argument, input, depth);
+impl Arguments {
+    /// Reads each value as a cell, or as JSON where its input is a list or a record.
+    ///
+    /// # Errors
+    /// If the arguments contradict each other, or one that must be JSON is not.
+    pub fn new(spec: &Spec, arguments: &[(impl AsRef<str>, impl AsRef<str>)]) -> Result<Self, ArgumentError> {
+        let mut all = Self::default();
+        for (name, text) in arguments.iter().map(|(name, text)| (name.as_ref(), text.as_ref())) {
+            if all.names().any(|earlier| is_within(name, earlier) || is_within(earlier, name)) {
+                return Err(ArgumentError::Repeated(name.to_owned()));
             }
-            let fields = input.map(|input| input.fields).unwrap_or_default();
-            push_object(document, key, base.get(key).unwrap_or(Node::NULL), group, fields, depth + 1)
-        });
-    });
-    result
+            let mut value = Document::default();
+            read_cell(&mut value, name, spec.input_at(name).unwrap_or(ValueKind::Text), text)?;
+            all.0.push((name.to_owned(), value));
+        }
+        Ok(all)
+    }
+
+    /// The names, as they were given.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|(name, _)| name.as_str())
+    }
+
+    /// Puts each in place of the member that it names.
+    pub fn lay_over(&self, record: &mut Document) {
+        self.0.iter().for_each(|(name, value)| record.set(name, value.root()));
+    }
 }
 
-fn push_value(
-    document: &mut Document,
-    key: &str,
-    argument: &Argument<'_>,
-    input: Option<&InputSpec>,
-    depth: usize,
-) -> Result<(), ArgumentError> {
-    let takes_json = input.is_some_and(|input| input.kind != InputKind::Scalar);
-    if takes_json && !argument.value.trim().is_empty() {
-        let parsed = Document::parse(argument.value.as_bytes(), json::MAX_RECORD_DEPTH - depth);
-        document.push_copy(key, parsed.map_err(|error| ArgumentError::Json(argument.name.to_owned(), error))?.root());
-    } else {
-        document.push(key, Kind::Cell, argument.value);
+/// Whether `path` is `outer`, or leads into it.
+pub(crate) fn is_within(path: &str, outer: &str) -> bool {
+    path.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+}
+
+/// Reads text with no type of its own, which is JSON if the input at `path` takes more than one value.
+pub(crate) fn read_cell(value: &mut Document, path: &str, kind: ValueKind, text: &str) -> Result<(), ArgumentError> {
+    let room = json::MAX_RECORD_DEPTH.checked_sub(path.split('.').count());
+    let room = room.ok_or_else(|| ArgumentError::TooDeep(path.to_owned()))?;
+    if kind.is_scalar() || text.trim().is_empty() {
+        value.clear();
+        value.push_copy("", Node::cell(text));
+        return Ok(());
     }
-    Ok(())
+    value.reparse(text.as_bytes(), room).map_err(|error| ArgumentError::Json(path.to_owned(), error))
 }

@@ -9,10 +9,16 @@ mod problem;
 mod record;
 mod scalar;
 
-pub use arguments::{ArgumentError, with_arguments};
+pub(crate) use arguments::is_within;
+#[cfg(feature = "tables")]
+pub(crate) use arguments::read_cell;
+pub use arguments::{ArgumentError, Arguments};
 pub use collection::{ListType, MapType};
 pub use near_miss::closest;
+#[cfg(feature = "tables")]
+pub(crate) use near_miss::letters;
 pub use number::{NumberType, Spelling, number_in};
+pub(crate) use problem::Shortened;
 pub use problem::{ErrorCode, InputError, Problems, Refusal};
 pub use record::{Field, Fields};
 pub use scalar::{AddressType, BooleanType, BytesType, DateType, EnumType, JsonType, TextType, TimestampType};

@@ -20,6 +20,9 @@ pub fn closest<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> Opt
     names.into_iter().filter_map(|name| Some((typo_distance(typed, name)?, name))).min().map(|(_, name)| name)
 }
 
-fn letters(name: &str) -> impl Iterator<Item = char> + Clone {
-    name.chars().filter(|character| !matches!(character, '_' | '-' | ' ')).map(|letter| letter.to_ascii_lowercase())
+/// A name without its letter case and separators.
+pub(crate) fn letters(name: &str) -> impl Iterator<Item = char> + Clone {
+    name.chars()
+        .filter(|character| !matches!(character, '_' | '-' | ' ' | '.' | '\n' | '\r' | '\t' | '\u{a0}'))
+        .map(|letter| letter.to_ascii_lowercase())
 }

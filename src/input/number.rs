@@ -86,7 +86,7 @@ impl<T: Units> NumberType<T> {
         if self.spelling.as_given && given != Kind::Cell { given == Kind::Number } else { self.spelling.as_number }
     }
 
-    #[cold]
+    #[inline(never)]
     fn read_any_spelling(&self, node: Node<'_>, known: Option<T>, reader: &mut Reader<'_, '_>) -> Option<T> {
         let parse =
             || numeric::parse_units(node.text(), T::PLACES).and_then(|count| self.bounded(T::from_count(count)));
@@ -124,13 +124,14 @@ impl<'a, T: Units> InputType<'a> for NumberType<T> {
         let (text, length) = node.text_and_beyond();
         let plain = numeric::parse_plain(text, length, T::PLACES);
         let value = plain.and_then(|(count, _)| self.bounded(T::from_count(count)).ok());
-        match (plain, node.in_quotes()) {
-            (Some((_, true)), Some(quoted)) if value.is_some() && !self.is_recorded_as_number(Kind::String) => {
-                reader.recorded.push_str(quoted);
-                value
-            }
-            _ => self.read_any_spelling(node, value, reader),
+        if !matches!((plain, value), (Some((_, true)), Some(_))) || self.is_recorded_as_number(node.kind()) {
+            return self.read_any_spelling(node, value, reader);
         }
+        match node.in_quotes() {
+            Some(quoted) => reader.recorded.push_str(quoted),
+            None => reader.record_quoted(|out| out.push_str(node.text())),
+        }
+        value
     }
 
     #[inline(always)]

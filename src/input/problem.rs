@@ -170,7 +170,7 @@ impl Problems {
 }
 
 /// A user's text, cut to what a message can show.
-pub(super) struct Shortened<'a>(pub &'a str);
+pub(crate) struct Shortened<'a>(pub &'a str);
 
 impl Display for Shortened<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -53,7 +53,7 @@ pub(super) struct Slot {
 }
 
 /// A JSON value and the storage for it.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Document {
     /// The source, some padding, and then each string that had escapes, without them. Every string stands between quotes.
     pub(super) text: String,
@@ -67,6 +67,12 @@ impl Document {
     #[must_use]
     pub fn root(&self) -> Node<'_> {
         Children { text: &self.text, slots: &self.slots }.next().map_or(Node::NULL, |(_, node)| node)
+    }
+
+    /// Empties it, and keeps its memory.
+    pub fn clear(&mut self) {
+        self.text.clear();
+        self.slots.clear();
     }
 
     /// Adds a scalar. `key` counts only inside an object.
@@ -93,32 +99,6 @@ impl Document {
         }
     }
 
-    /// Drops the member at a dotted path, if there is one.
-    pub fn remove(&mut self, path: &str) {
-        self.remove_inside(0, path);
-    }
-
-    /// Returns how many slots went.
-    fn remove_inside(&mut self, object: usize, path: &str) -> Option<u32> {
-        let inside = self.slots.get(object).filter(|slot| slot.kind == Kind::Object)?.descendants as usize;
-        let mut member = object + 1;
-        while member <= object + inside {
-            let Slot { key, descendants, .. } = *self.slots.get(member)?;
-            let end = member + 1 + descendants as usize;
-            let removed = match path.strip_prefix(key.of(&self.text)) {
-                Some("") => Some(self.slots.drain(member..end).len() as u32),
-                Some(rest) => rest.strip_prefix('.').and_then(|rest| self.remove_inside(member, rest)),
-                None => None,
-            };
-            if let Some(removed) = removed {
-                self.slots.get_mut(object)?.descendants -= removed;
-                return Some(removed);
-            }
-            member = end;
-        }
-        None
-    }
-
     #[inline]
     pub(super) fn seal(&mut self, index: usize, source: Span) {
         let descendants = (self.slots.len() - index - 1) as u32;
@@ -127,7 +107,7 @@ impl Document {
         }
     }
 
-    fn store(&mut self, text: &str) -> Span {
+    pub(super) fn store(&mut self, text: &str) -> Span {
         let start = self.text.len() + 1;
         self.text.extend(["\"", text, "\""]);
         (start..start + text.len()).into()
@@ -213,12 +193,17 @@ impl<'a> Node<'a> {
         Children { text: self.text, slots: self.slots }
     }
 
-    /// The value at a dotted path, in which a number picks a list's item.
+    /// The value at a dotted path, in which a number picks a list's item. A key may have dots of its own.
     #[must_use]
     pub fn at(self, path: &str) -> Option<Self> {
-        path.split('.').try_fold(self, |node, step| match node.kind {
-            Kind::Array => node.children().nth(step.parse().ok()?).map(|(_, item)| item),
-            _ => node.get(step),
+        if self.kind == Kind::Array {
+            let (index, rest) = path.split_once('.').map_or((path, None), |(index, rest)| (index, Some(rest)));
+            let (_, item) = self.children().nth(index.parse().ok()?)?;
+            return rest.map_or(Some(item), |rest| item.at(rest));
+        }
+        self.children().find_map(|(key, member)| match path.strip_prefix(key)? {
+            "" => Some(member),
+            rest => member.at(rest.strip_prefix('.')?),
         })
     }
 

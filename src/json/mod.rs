@@ -4,6 +4,7 @@
 mod canonical;
 mod difference;
 mod document;
+mod edit;
 mod number;
 mod parse;
 mod pretty;

@@ -8,7 +8,7 @@ use super::document::{Children, Document, Kind, Slot, Span};
 const MAX_BYTES: usize = (u32::MAX / 2) as usize - PADDING.len();
 
 /// After the source, so that the last number too can be read in whole words.
-const PADDING: &str = "                                ";
+pub(super) const PADDING: &str = "                                ";
 
 /// Why a text is not usable JSON.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -93,8 +93,7 @@ impl Document {
     /// # Errors
     /// As [`Document::parse`]. The document is then empty.
     pub fn reparse(&mut self, source: &[u8], max_depth: usize) -> Result<(), JsonError> {
-        self.slots.clear();
-        self.text.clear();
+        self.clear();
         if source.len() > MAX_BYTES {
             return Err(JsonError::whole(JsonFault::TooLong(MAX_BYTES)));
         }

@@ -43,7 +43,7 @@ pub fn first_special(bytes: &[u8]) -> usize {
 }
 
 /// Where all of them are in one text. Found in one pass, they do not make each token wait for the one before it.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Specials {
     bits: Vec<[u8; 4]>,
 }

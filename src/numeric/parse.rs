@@ -20,6 +20,8 @@ pub enum NumberFault {
     Comma,
     /// It is large and has an exponent, so digits may have been dropped.
     LossyExponent,
+    /// It is a float with more digits than floats keep, which is written with an exponent and an `f`.
+    LossyFloat,
     /// It has more places than the type keeps.
     TooPrecise {
         /// How many the type keeps.
@@ -41,6 +43,9 @@ impl fmt::Display for NumberFault {
             Self::LossyExponent => formatter.write_str(
                 "has an exponent, so a spreadsheet or a float may have dropped digits: write every digit",
             ),
+            Self::LossyFloat => formatter.write_str(
+                "is a float with more digits than a float keeps exactly: give it as text, an integer or a decimal",
+            ),
             Self::TooPrecise { places: 0 } => formatter.write_str("is not a whole number"),
             Self::TooPrecise { places } => write!(formatter, "has more than {places} decimal places"),
             Self::TooSmall => formatter.write_str("is too small"),
@@ -56,11 +61,7 @@ impl std::error::Error for NumberFault {}
 /// # Errors
 /// If it is not exactly such a count, or `T` does not hold it.
 pub fn parse_units<T: Integer>(text: &str, places: usize) -> Result<T, NumberFault> {
-    let text = text.trim();
-    let (negative, unsigned) = match text.strip_prefix(['-', '−']) {
-        Some(unsigned) => (true, unsigned),
-        None => (false, text.strip_prefix('+').unwrap_or(text)),
-    };
+    let (negative, unsigned) = without_sign(text);
     let out_of_range = if negative { NumberFault::TooSmall } else { NumberFault::TooLarge };
     let mut limbs = T::ZERO.limbs();
     let zeros = if let Some(hex) = unsigned.strip_prefix("0x").or_else(|| unsigned.strip_prefix("0X")) {
@@ -78,6 +79,61 @@ pub fn parse_units<T: Integer>(text: &str, places: usize) -> Result<T, NumberFau
         zeros
     };
     append_zeros(limbs.as_mut(), zeros).and_then(|()| T::with_magnitude(negative, limbs)).ok_or(out_of_range)
+}
+
+fn without_sign(text: &str) -> (bool, &str) {
+    let text = text.trim();
+    match text.strip_prefix(['-', '−']) {
+        Some(unsigned) => (true, unsigned),
+        None => (false, text.strip_prefix('+').unwrap_or(text)),
+    }
+}
+
+/// A decimal times `10^places`, in plain digits. It has a point only if it had more places than that.
+pub(crate) fn shift_point(text: &str, places: usize) -> Result<String, NumberFault> {
+    /// More than any input can have.
+    const MOST_ZEROS: usize = 10_000;
+    let (negative, unsigned) = without_sign(text);
+    let (mut digits, exponent) = significant_digits(unsigned)?;
+    let exponent = exponent + places as i64;
+    let size = usize::try_from(exponent.abs()).ok().filter(|size| *size <= MOST_ZEROS);
+    let size = size.ok_or(NumberFault::TooPrecise { places })?;
+    if digits.is_empty() {
+        return Ok("0".to_owned());
+    }
+    if exponent >= 0 {
+        digits.extend(std::iter::repeat_n('0', size));
+    } else {
+        digits = format!("{digits:0>width$}", width = size + 1);
+        digits.insert(digits.len() - size, '.');
+    }
+    Ok(if negative { format!("-{digits}") } else { digits })
+}
+
+/// A binary float, and how many decimal digits come through one unchanged.
+pub trait Float: Copy + fmt::Display + fmt::LowerExp {
+    /// That number of digits.
+    const DIGITS: usize;
+}
+
+impl Float for f32 {
+    const DIGITS: usize = Self::DIGITS as usize;
+}
+
+impl Float for f64 {
+    const DIGITS: usize = Self::DIGITS as usize;
+}
+
+/// Appends the decimal that a float stands for. One that may have lost digits is written so that the reader refuses it.
+pub fn write_float<F: Float>(out: &mut String, float: F) {
+    let plain = float.to_string();
+    let digits = plain.trim_start_matches(['-', '0', '.']).bytes().filter(u8::is_ascii_digit).count();
+    if digits <= F::DIGITS {
+        return out.push_str(&plain);
+    }
+    let scientific = format!("{float:e}");
+    let is_refused = significant_digits(without_sign(&scientific).1).is_err();
+    out.extend([scientific.as_str(), if is_refused { "" } else { "f" }]);
 }
 
 /// Reads the first `length` bytes of `text`, if they are plain digits with at most a sign and a point. Also says whether
@@ -138,7 +194,8 @@ fn significant_digits(text: &str) -> Result<(String, i64), NumberFault> {
 fn parse_exponent(text: &str) -> Result<i64, NumberFault> {
     let digits = text.strip_prefix(['+', '-']).unwrap_or(text);
     if digits.is_empty() || !all_digits(digits) {
-        return Err(NumberFault::NotANumber);
+        let is_float = digits.strip_suffix('f').is_some_and(|digits| !digits.is_empty() && all_digits(digits));
+        return Err(if is_float { NumberFault::LossyFloat } else { NumberFault::NotANumber });
     }
     let size = i64::from(digits.parse().unwrap_or(u32::MAX));
     Ok(if text.starts_with('-') { -size } else { size })

@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::envelope::{BUILD_TYPE, CONTEXT, PAYLOAD_TYPE};
-use super::hash::{ExecutionHash, hash_pair};
+use super::hash::hash_all;
 use crate::json::write_string;
 use crate::{Run, Spec, Timestamp};
 
@@ -45,71 +45,74 @@ impl Issuer {
     pub fn receipt(&self, run: &Run) -> String {
         let mut receipts = Receipts::default();
         receipts.push(self, run);
+        receipts.seal();
         String::from_utf8_lossy(receipts.lines().trim_ascii_end()).into_owned()
     }
 }
 
-/// Receipts as JSON Lines. They are hashed in place, two at a time, which is faster than one by one.
+/// Receipts as JSON Lines. They are hashed in place and all at once, which is faster than one by one.
 #[derive(Debug, Default)]
 pub struct Receipts {
     lines: Vec<u8>,
-    waiting: Option<Unhashed>,
+    places: Vec<Place>,
 }
 
-/// Where a hash still has to go, and where its preimage stands.
+/// Where the parts of one receipt stand.
 #[derive(Debug)]
-struct Unhashed {
+struct Place {
+    line: Range<usize>,
     hash: usize,
     preimage: Range<usize>,
 }
 
 impl Receipts {
-    /// Adds the receipt of a run.
+    /// Adds the receipt of a run. It is not whole before [`seal`](Self::seal).
     #[inline]
     pub fn push(&mut self, issuer: &Issuer, run: &Run) {
         let mut append = |text: &str| {
             self.lines.extend_from_slice(text.as_bytes());
             self.lines.len() - text.len()..self.lines.len()
         };
-        append(&issuer.before_flags);
+        let start = append(&issuer.before_flags).start;
         append(run.flags());
         let hash = append(r#","compute_mode":"server","execution_hash":""#).end;
         append(&issuer.from_hash);
         // The preimage's braces stand where the receipt has commas, until it is hashed.
         let preimage = append(run.preimage());
-        append(&issuer.after_parameters);
-        let latest = Unhashed { hash, preimage };
-        let Some(earlier) = self.waiting.take() else { return self.waiting = Some(latest) };
-        let [first, second] = hash_pair([&earlier, &latest].map(|unhashed| self.preimage(unhashed)));
-        self.complete(&earlier, &first);
-        self.complete(&latest, &second);
+        let end = append(&issuer.after_parameters).end;
+        self.places.push(Place { line: start..end - 1, hash, preimage });
     }
 
-    /// The receipts so far, each with its line end.
-    pub fn lines(&mut self) -> &[u8] {
-        if let Some(last) = self.waiting.take() {
-            self.complete(&last, &ExecutionHash::of(self.preimage(&last)));
+    /// Hashes them. Call it once, after the last [`push`](Self::push).
+    pub fn seal(&mut self) {
+        let hashes =
+            hash_all(self.places.iter().map(|place| self.lines.get(place.preimage.clone()).unwrap_or_default()));
+        for (place, hash) in hashes.iter().filter_map(|(index, hash)| Some((self.places.get(*index)?, hash))) {
+            let mut write = |at: usize, text: &str| {
+                self.lines.get_mut(at..at + text.len()).map(|place| place.copy_from_slice(text.as_bytes()))
+            };
+            write(place.hash, hash.as_str());
+            write(place.preimage.start, ",");
+            write(place.preimage.end - 1, ",");
         }
+    }
+
+    /// All of them, each with its line end.
+    #[must_use]
+    pub fn lines(&self) -> &[u8] {
         &self.lines
+    }
+
+    /// Each receipt, with no line end, and its execution hash.
+    pub fn each(&self) -> impl Iterator<Item = (&[u8], &str)> {
+        let part = |range: Range<usize>| self.lines.get(range).unwrap_or_default();
+        let hash = move |place: &Place| str::from_utf8(part(place.hash..place.hash + 64)).unwrap_or_default();
+        self.places.iter().map(move |place| (part(place.line.clone()), hash(place)))
     }
 
     /// Empties it, and keeps its memory.
     pub fn clear(&mut self) {
         self.lines.clear();
-        self.waiting = None;
-    }
-
-    fn preimage(&self, unhashed: &Unhashed) -> &[u8] {
-        self.lines.get(unhashed.preimage.clone()).unwrap_or_default()
-    }
-
-    #[inline(always)]
-    fn complete(&mut self, Unhashed { hash: at, preimage }: &Unhashed, hash: &ExecutionHash) {
-        let mut write = |at: usize, text: &str| {
-            self.lines.get_mut(at..at + text.len()).map(|place| place.copy_from_slice(text.as_bytes()))
-        };
-        write(*at, hash.as_str());
-        write(preimage.start, ",");
-        write(preimage.end - 1, ",");
+        self.places.clear();
     }
 }

@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Write};
 
 use serde_json::Value;
 
-use crate::{Folder, RIGHT, UNUSABLE, WRONG};
+use crate::{Folder, MARCH, RIGHT, UNUSABLE, WRONG};
 
 #[test]
 fn receipts_keep_the_order_of_their_lines_on_any_number_of_threads() {
@@ -77,12 +77,16 @@ fn a_kept_key_never_changes_a_hash() {
 fn nothing_is_lost_to_a_run_that_goes_wrong() {
     let folder = Folder::new();
     folder.write("in.jsonl", RIGHT);
-    folder.write("in.csv", "sale_price,royalty_fraction_bps\n1000,250\n");
+    folder.write("table.jsonl", "sale_price,royalty_fraction_bps\n1000,250\n");
     folder.write("out.jsonl", "earlier");
     folder.run("batch royalty in.jsonl -o ./in.jsonl").shows(2, "both the input and the output");
     folder.run("batch royalty missing.jsonl -o out.jsonl").shows(2, "missing.jsonl");
     folder.run("batch royalty . -o out.jsonl").shows(2, "directory");
-    folder.run("batch royalty in.csv -o out.jsonl").shows(3, "takes JSON Lines");
+    folder.run("batch royalty table.jsonl -o out.jsonl").shows(3, "no record could be read");
+    folder.run("batch royalty in.jsonl missing.jsonl -o out.jsonl").shows(2, "missing.jsonl");
+    folder.run("batch royalty in.jsonl --report in.jsonl").shows(2, "both the input and the output");
+    folder.run("batch royalty in.jsonl -o out.jsonl --summary ./out.jsonl").shows(2, "two outputs");
+    folder.pipe("batch royalty - -o out.jsonl", &format!("[{RIGHT},{RIGHT}")).shows(2, "cut off");
     assert_eq!([folder.read("in.jsonl"), folder.read("out.jsonl")], [RIGHT, "earlier"]);
     assert_eq!(std::fs::read_dir(folder.path("")).unwrap().count(), 3);
 }
@@ -101,10 +105,33 @@ fn a_pipe_gets_each_receipt_as_its_line_arrives_and_may_close_quietly() {
 }
 
 #[test]
-fn the_example_file_passes_and_its_receipts_verify() {
+fn the_receipts_of_the_example_file_verify() {
     let folder = Folder::new();
-    folder
-        .pipe("batch transfer-fee - -o receipts.jsonl", include_str!("../../examples/transfers.jsonl"))
-        .shows(0, "12 pass");
-    folder.run("verify receipts.jsonl --require-replay").shows(0, "OK: 12 receipts");
+    folder.pipe("batch transfer-fee - -o receipts.jsonl", MARCH).shows(1, "53 pass, 7 fail");
+    folder.run("verify receipts.jsonl --require-replay").shows(0, "OK: 60 receipts");
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_run_leaves_the_earlier_file_and_no_draft() {
+    let folder = Folder::new();
+    folder.write("out.jsonl", "earlier");
+    let mut child = folder.command("batch royalty - -o out.jsonl").spawn().unwrap();
+    let mut input = child.stdin.take().unwrap();
+    writeln!(input, "{RIGHT}\n{UNUSABLE}").unwrap();
+    BufReader::new(child.stderr.take().unwrap()).read_line(&mut String::new()).unwrap();
+    assert!(std::process::Command::new("kill").args(["-INT", &child.id().to_string()]).status().unwrap().success());
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+    assert_eq!(
+        (folder.read("out.jsonl"), std::fs::read_dir(folder.path("")).unwrap().count()),
+        ("earlier".to_owned(), 1)
+    );
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_is_an_error_in_every_format() {
+    for format in ["receipts", "csv", "xlsx", "parquet"] {
+        Folder::new().pipe(&format!("batch royalty - -o /dev/full --format {format}"), RIGHT).shows(2, "No space left");
+    }
 }

@@ -2,8 +2,13 @@
 
 mod authoring;
 mod batch;
+mod export;
 mod fixtures;
+mod mapping;
 mod run;
+mod summary;
+mod tables;
+mod typed_tables;
 mod verify;
 
 use std::io::Write;
@@ -16,6 +21,8 @@ use tempfile::TempDir;
 const RIGHT: &str = r#"{"sale_price":"1000","royalty_fraction_bps":250,"claimed_royalty_amount":"25"}"#;
 const WRONG: &str = r#"{"sale_price":"1000","royalty_fraction_bps":250,"claimed_royalty_amount":"26"}"#;
 const UNUSABLE: &str = r#"{"sale_price":"ten","royalty_fraction_bps":250}"#;
+
+const MARCH: &str = include_str!("../../examples/march.csv");
 
 /// An empty folder to run in.
 struct Folder(TempDir);
@@ -45,10 +52,11 @@ impl Folder {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
 
+    /// `~` stands for a space inside an argument.
     fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_rulemint"));
         command
-            .args(arguments.split(' '))
+            .args(arguments.split(' ').map(|argument| argument.replace('~', " ")))
             .current_dir(self.0.path())
             .env("SOURCE_DATE_EPOCH", "1767225600")
             .env("NO_COLOR", "1");
@@ -58,6 +66,12 @@ impl Folder {
 
     fn run(&self, arguments: &str) -> Ran {
         self.pipe(arguments, "")
+    }
+
+    /// Runs `batch` on a file with this content.
+    fn batch(&self, tool: &str, name: &str, content: impl AsRef<[u8]>, options: &str) -> Ran {
+        self.write(name, content);
+        self.run(format!("batch {tool} {name} {options}").trim_end())
     }
 
     fn pipe(&self, arguments: &str, input: &str) -> Ran {
@@ -77,6 +91,14 @@ impl Ran {
             "wanted {status} and {part:?}: {self:#?}"
         );
         self
+    }
+
+    /// The execution hash of each receipt that it printed.
+    fn hashes(&self) -> Vec<String> {
+        self.out
+            .lines()
+            .map(|line| line.parse::<Value>().unwrap()["execution_hash"].as_str().unwrap().to_owned())
+            .collect()
     }
 
     fn json(&self) -> Value {

@@ -4,7 +4,9 @@ use std::io::{self, Read};
 use std::num::NonZeroUsize;
 
 use proptest::prelude::*;
-use rulemint::batch::{Line, for_each_block};
+use rulemint::batch::in_order;
+use rulemint::source::{JsonLayout, TextBlock, json_texts};
+use serde_json::{Value, json};
 
 /// Gives at most `step` bytes a read, and then fails if told to.
 struct Trickle<'a> {
@@ -26,17 +28,24 @@ impl Read for Trickle<'_> {
 type Seen = Vec<(u64, Option<String>)>;
 
 fn lines_of(input: Trickle<'_>, limit: usize, jobs: usize) -> (Seen, io::Result<()>) {
+    texts_of(input, JsonLayout::Lines, limit, jobs)
+}
+
+fn texts_of(input: Trickle<'_>, layout: JsonLayout, limit: usize, jobs: usize) -> (Seen, io::Result<()>) {
     let mut all = Seen::new();
-    let work = |seen: &mut Seen, lines: &mut dyn Iterator<Item = Line<'_>>| {
+    let work = |seen: &mut Seen, block: TextBlock| {
         seen.extend(
-            lines.map(|line| (line.number, line.bytes.ok().map(|bytes| String::from_utf8_lossy(bytes).into_owned()))),
+            block
+                .texts()
+                .map(|text| (text.line, text.json().ok().map(|bytes| String::from_utf8_lossy(bytes).into_owned()))),
         )
     };
-    let result = for_each_block(input, limit, NonZeroUsize::new(jobs).unwrap(), Seen::new, work, |seen| {
-        all.append(seen);
-        Ok(())
-    });
-    (all, result)
+    let result =
+        in_order(json_texts(input, layout, limit), NonZeroUsize::new(jobs).unwrap(), Seen::new, work, |seen| {
+            all.append(seen);
+            Ok(())
+        });
+    (all, result.map(drop))
 }
 
 proptest! {
@@ -49,6 +58,18 @@ proptest! {
         let expected = (1..).zip(lines).filter(|(_, line)| !line.is_empty()).map(|(number, line)| (number, Some(line).filter(|line| line.len() <= 25)));
         prop_assert_eq!(seen, expected.collect::<Seen>());
         prop_assert!(result.is_ok());
+    }
+
+    #[test]
+    fn a_list_gives_its_items_whatever_their_strings_hold(texts in prop::collection::vec(r#"[\[\]{},"\\\n a]{0,9}"#, 1..9), step in 1..40_usize, is_indented: bool) {
+        let items: Vec<_> = texts.iter().map(|text| json!({text: [text, {}]})).collect();
+        let (text, layout) = if is_indented { (format!("{:#}", json!(items)), JsonLayout::Indented) } else { (json!(items).to_string(), JsonLayout::Packed) };
+        let (seen, result) = texts_of(Trickle { bytes: text.as_bytes(), step, fails: false }, layout, 1000, 2);
+        let numbers = (0..).map(|index| if is_indented { 2 + 6 * index } else { 1 + index });
+        let seen: Vec<(u64, Value)> = seen.into_iter().map(|(line, text)| (line, text.unwrap().parse().unwrap())).collect();
+        prop_assert_eq!((seen, result.is_ok()), (numbers.zip(items).collect(), true));
+        let cut = Trickle { bytes: &text.as_bytes()[..text.len() - 1], step, fails: false };
+        prop_assert!(texts_of(cut, layout, 1000, 1).1.is_err());
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod batch;
 mod canonical;
+mod delimited;
 mod input;
 mod kernel;
 mod receipts;

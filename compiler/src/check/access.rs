@@ -6,7 +6,7 @@ use super::Checker;
 use super::value::Value;
 use crate::diagnostic::{Checked, Diagnostic};
 use crate::facts::{Condition, Linear, Symbol};
-use crate::model::ir::Kind;
+use crate::model::ir::{Expr, Kind};
 use crate::model::{RecordKind, Type, Unit};
 use crate::source::{Name, Span};
 use crate::syntax::ast;
@@ -20,6 +20,11 @@ impl Checker<'_> {
     fn field_of(&mut self, value: &Value, name: &Name, span: Span) -> Checked<Value> {
         let record = match value.ty() {
             Type::Record(record) if record.kind != RecordKind::Quotient => record,
+            Type::Json => {
+                let key = vec![Expr::text(&crate::canonical::string(&name.text))];
+                let member = value.expr.clone().method("member", key, Type::Json.optional());
+                return Ok(self.derived(member, &format!("member {name}"), &[value]));
+            }
             _ => return Err(value.mismatch(span, "a record")),
         };
         let ty = record.field(&name.text).ok_or_else(|| {
@@ -57,7 +62,7 @@ impl Checker<'_> {
         let value = self.fallible(collection)?;
         self.through_optional(&value, |checker, value| {
             let key_value = checker.expression(key)?;
-            if let (Type::Record(_), Kind::Text(name)) = (value.ty(), &*key_value.expr.kind) {
+            if let (Type::Record(_) | Type::Json, Kind::Text(name)) = (value.ty(), &*key_value.expr.kind) {
                 return checker.field_of(value, &Name::new(name, key.span), collection.span);
             }
             let value = checker.as_collection(value, collection.span)?;

@@ -25,6 +25,9 @@ impl Checker<'_> {
             Diagnostic::new("may-not-fit", span, format!("this may not fit the type ({declared}){detail}"))
                 .help("guard it, or say what happens then: `error: CODE` beside `type`, or `otherwise refuse CODE` after `as`")
         };
+        // A member that JSON lacks is one more way in which it may not fit.
+        let value =
+            if *value.ty().present() == Type::Json { self.doubted(value.clone(), doubt(&value)) } else { value };
         if value.doubt.is_some() {
             return self.through_optional(&value, |checker, value| checker.fit(value, &target, doubt(value), span));
         }
@@ -60,6 +63,7 @@ impl Checker<'_> {
                 self.restrict_length(value, to.length, doubt, span)
             }
             (Type::Text { .. } | Type::Enum(_), _) => self.parse(value, target, doubt, span),
+            (Type::Json, _) => self.unwrap_json(value, target, doubt, span),
             (Type::Optional(_), _) => Err(value.mismatch(span, "")),
             _ => Err(value.mismatch(span, &format!("{target} that fits the type"))),
         }
@@ -130,6 +134,26 @@ impl Checker<'_> {
 
     fn never_fits(&mut self, doubt: Box<Diagnostic>) -> Value {
         Value { doubt: Some(doubt), ..self.absent() }
+    }
+
+    /// A list gives its items, and a single value is read from its text.
+    fn unwrap_json(&mut self, value: &Value, target: &Type, doubt: Box<Diagnostic>, span: Span) -> Checked<Value> {
+        let any_length = Length::up_to(Length::LIMIT);
+        let (method, ty) = match target {
+            Type::List(list) if list.item == Type::Json && !list.keyed => {
+                ("items", Type::list(Type::Json, any_length, false))
+            }
+            Type::List(_) | Type::Record(_) | Type::Boolean => {
+                return Err(Diagnostic::new("wrong-type", span, format!("JSON cannot be taken as {target}")).help(
+                    "reach into it with `.name`, and take it `as list of json`, or as text, a number or a date",
+                ));
+            }
+            _ => ("text", Type::text(any_length)),
+        };
+        let inner =
+            self.derived(value.expr.clone().method(method, vec![Expr::arena()], ty.optional()), method, &[value]);
+        let inner = self.doubted(inner, doubt.clone());
+        self.through_optional(&inner, |checker, inner| checker.fit(inner, target, doubt, span))
     }
 
     /// Text is read as an input of the type would be.

@@ -22,6 +22,7 @@ mod quotient;
 mod repeat;
 mod rounding;
 mod sequence;
+mod tally;
 mod text;
 mod tool;
 mod trace;

@@ -51,12 +51,13 @@ impl Checker<'_> {
     }
 
     /// The named values as an object in the given order, each as a person would read it.
-    pub(super) fn figures(&mut self, names: &[Name]) -> Checked<Vec<Statement>> {
+    pub(super) fn figures(&mut self, names: &[Name], types: &mut Vec<(String, Type)>) -> Checked<Vec<Statement>> {
         let mut writer = Writer::new(Kind::Path("out").internal());
         writer.text("{");
         super::definitions::distinct(names)?;
         for name in names {
             let value = self.stored(&ast::ExprKind::Name(name.text.clone()).at(name.span))?;
+            types.push((name.text.clone(), value.ty().clone()));
             writer.key(&name.text);
             self.json(&value.expr, &mut writer);
             writer.text(",");

@@ -61,7 +61,9 @@ pub fn check_tool(Unit { spec, libraries, edition }: &Unit, diagnostics: &mut Di
         findings_variable.of(Type::list(runtime_record("Finding", parts), Length::up_to(Length::LIMIT), false)),
     );
     let (payload, flags) = (checker.payload(&spec.result.output), checker.flags(&spec.result.flags));
-    let (used_without_figures, figures) = (checker.used_names.clone(), checker.figures(&spec.figures));
+    let (tally, mut figure_types) = (diagnostics.keep(checker.tally(spec, &checks)), Vec::new());
+    let (used_without_figures, figures) =
+        (checker.used_names.clone(), checker.figures(&spec.figures, &mut figure_types));
     let [payload, flags, figures] =
         [payload, flags, figures].map(|statements| diagnostics.keep(statements).unwrap_or_default());
     // After a mistake, these would only repeat it or miss what it hid.
@@ -96,6 +98,8 @@ pub fn check_tool(Unit { spec, libraries, edition }: &Unit, diagnostics: &mut Di
         payload,
         flags,
         figures,
+        figure_types,
+        tally: tally.unwrap_or_default(),
         refusal_payload: refusal_payload.unwrap_or_default(),
         refusal_flags: refusal_flags.unwrap_or_default(),
     }

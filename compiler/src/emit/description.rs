@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::expression::string_literal;
-use crate::model::{Declared, DeclaredField, Named, Presence, Tool};
+use crate::model::{Declared, DeclaredField, Named, Presence, Tool, Type, Unit};
 
 /// A literal for `#[doc]`, with nothing in it that rustdoc would run, link or render.
 pub fn doc_or(doc: &str, fallback: &str) -> String {
@@ -34,6 +34,9 @@ pub struct Description {
     values: Vec<[String; 3]>,
     checks: Vec<[String; 3]>,
     errors: Vec<[String; 3]>,
+    figures: Vec<String>,
+    totals: Vec<String>,
+    at_stake: String,
     not_proven: Vec<String>,
     example: String,
 }
@@ -42,6 +45,8 @@ impl Description {
     pub fn of(tool: &Tool, cases: &[String]) -> Self {
         let identity = &tool.identity;
         let named = |named: &Named| [&*named.binding.variable.name, &named.doc, &named.source].map(string_literal);
+        let amount = |(name, places): &(String, u32)| format!("({}, {places})", string_literal(name));
+        let figure = |(name, ty): &(String, Type)| format!("({}, {})", string_literal(name), plain_kind(ty.present()));
         Self {
             id: string_literal(&identity.id.text),
             name: string_literal(&identity.name.text),
@@ -71,6 +76,13 @@ impl Description {
                 .iter()
                 .map(|error| [error.code.as_str(), &error.doc, &error.source].map(string_literal))
                 .collect(),
+            figures: tool.figure_types.iter().map(figure).collect(),
+            totals: tool.tally.totals.iter().map(amount).collect(),
+            at_stake: tool
+                .tally
+                .at_stake
+                .as_ref()
+                .map_or_else(|| "None".to_owned(), |it| format!("Some({})", amount(it))),
             not_proven: tool.not_proven.iter().map(|sentence| string_literal(sentence)).collect(),
             example: optional(tool.example.as_deref()),
         }
@@ -83,18 +95,43 @@ fn optional(text: Option<&str>) -> String {
 
 fn inputs(fields: &[DeclaredField]) -> String {
     let described = fields.iter().map(|field| {
-        let kind = match field.declared {
-            Declared::Record(_) => "Record",
-            Declared::List { keyed: false, .. } => "List",
-            Declared::List { keyed: true, .. } => "Map",
-            Declared::Json => "Json",
-            _ => "Scalar",
-        };
         let [name, doc, type_name] = [&field.name, &field.doc, &field.declared.to_string()].map(|text| string_literal(text));
-        let required = field.presence == Presence::Required;
+        let (kind, required) = (kind(&field.declared), field.presence == Presence::Required);
         let default = optional(if let Presence::Default(text) = &field.presence { Some(text) } else { None });
-        let fields = inputs(field.declared.record().map_or(&[], |record| &record.fields));
-        format!("InputSpec {{ name: {name}, doc: {doc}, type_name: {type_name}, kind: InputKind::{kind}, required: {required}, default: {default}, fields: {fields} }}")
+        format!("InputSpec {{ name: {name}, doc: {doc}, type_name: {type_name}, kind: {kind}, required: {required}, default: {default} }}")
     });
     format!("&[{}]", described.collect::<Vec<_>>().join(", "))
+}
+
+fn kind(declared: &Declared) -> String {
+    match declared {
+        Declared::Record(record) => format!("ValueKind::Record({})", inputs(&record.fields)),
+        Declared::List { item, keyed, .. } => {
+            format!("ValueKind::{}(&{})", if *keyed { "Map" } else { "List" }, kind(item))
+        }
+        _ => plain_kind(&declared.ty()),
+    }
+}
+
+/// A list or a record is just JSON here.
+fn plain_kind(ty: &Type) -> String {
+    let kind = match ty {
+        Type::Boolean => "Boolean".to_owned(),
+        Type::Number(number) => match number.unit {
+            Unit::Decimal { places, .. } => {
+                let digits = number.range.largest_magnitude().to_string().len().max(places as usize);
+                format!("Number {{ digits: {digits}, places: {places} }}")
+            }
+            Unit::Date => "Date".to_owned(),
+            Unit::Instant => "Timestamp".to_owned(),
+        },
+        Type::Enum(definition) => {
+            let words: Vec<_> = definition.words.iter().map(|word| string_literal(word)).collect();
+            format!("Word(&[{}])", words.join(", "))
+        }
+        Type::Text { .. } => "Text".to_owned(),
+        Type::Bytes(_) => "Bytes".to_owned(),
+        _ => "Json".to_owned(),
+    };
+    format!("ValueKind::{kind}")
 }

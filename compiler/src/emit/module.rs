@@ -42,7 +42,8 @@ const RESERVED_TYPES: &[&str] = &[
     "I256",
     "I512",
     "Input",
-    "InputKind",
+    "Tally",
+    "ValueKind",
     "InputSpec",
     "InputType",
     "Int",
@@ -88,7 +89,7 @@ const RESERVED_TYPES: &[&str] = &[
     "Written",
 ];
 /// Functions and constants, which share a namespace with every local.
-pub const RESERVED_VALUES: [&str; 15] = [
+pub const RESERVED_VALUES: [&str; 16] = [
     "explain",
     "compute",
     "evaluate",
@@ -100,6 +101,7 @@ pub const RESERVED_VALUES: [&str; 15] = [
     "write_figures",
     "write_flags",
     "write_payload",
+    "write_tally",
     "write_refusal",
     "write_refusal_flags",
     "SPEC",

@@ -25,7 +25,7 @@ pub struct ToolContext {
     readers: Vec<RecordReader>,
     screens: String,
     compute: String,
-    result_writers: [Writer; 3],
+    result_writers: [Writer; 4],
     refusal_writers: [Writer; 2],
     shows_findings: bool,
     description: Description,
@@ -35,6 +35,8 @@ pub struct ToolContext {
 struct Writer {
     name: &'static str,
     doc: &'static str,
+    /// The type that it writes to.
+    out: &'static str,
     body: String,
 }
 
@@ -86,13 +88,14 @@ pub fn context(tool: &Tool) -> ToolContext {
     let outputs = Fields(names.into_iter().zip(results.iter().map(|(binding, _)| &binding.variable)).collect());
 
     let compute = compute(tool, &inputs, &outputs, &mut module);
-    let [payload, flags, figures] = [&tool.payload, &tool.flags, &tool.figures].map(|statements| {
-        let mut printer = Printer::new(&mut module);
-        printer.alias(&tool.findings_variable, "findings");
-        inputs.unpack("Input", "input", statements, &mut printer)
-            + &outputs.unpack("Output", "output", statements, &mut printer)
-            + &printer.statements(statements)
-    });
+    let [payload, flags, figures, tally] =
+        [&tool.payload, &tool.flags, &tool.figures, &tool.tally.statements].map(|statements| {
+            let mut printer = Printer::new(&mut module);
+            printer.alias(&tool.findings_variable, "findings");
+            inputs.unpack("Input", "input", statements, &mut printer)
+                + &outputs.unpack("Output", "output", statements, &mut printer)
+                + &printer.statements(statements)
+        });
     let [refusal_payload, refusal_flags] =
         [&tool.refusal_payload, &tool.refusal_flags].map(|statements| refusal(tool, &inputs, statements, &mut module));
     let screens = tool.screens.iter().map(|screen| self::screen(&inputs, &screen.statements, &mut module)).collect();
@@ -119,13 +122,24 @@ pub fn context(tool: &Tool) -> ToolContext {
         screens,
         compute,
         result_writers: [
-            Writer { name: "write_payload", doc: "The payload, in canonical form.", body: payload },
-            Writer { name: "write_flags", doc: "The compliance flags.", body: flags },
-            Writer { name: "write_figures", doc: "The main values, for a person.", body: figures },
+            Writer { name: "write_payload", doc: "The payload, in canonical form.", out: "String", body: payload },
+            Writer { name: "write_flags", doc: "The compliance flags.", out: "String", body: flags },
+            Writer { name: "write_figures", doc: "The main values, for a person.", out: "String", body: figures },
+            Writer { name: "write_tally", doc: "What a batch counts and adds up.", out: "Tally", body: tally },
         ],
         refusal_writers: [
-            Writer { name: "write_refusal", doc: "A refusal's payload, in canonical form.", body: refusal_payload },
-            Writer { name: "write_refusal_flags", doc: "A refusal's compliance flags.", body: refusal_flags },
+            Writer {
+                name: "write_refusal",
+                doc: "A refusal's payload, in canonical form.",
+                out: "String",
+                body: refusal_payload,
+            },
+            Writer {
+                name: "write_refusal_flags",
+                doc: "A refusal's compliance flags.",
+                out: "String",
+                body: refusal_flags,
+            },
         ],
         shows_findings: [&tool.payload, &tool.flags, &tool.figures]
             .iter()

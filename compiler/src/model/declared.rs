@@ -72,15 +72,6 @@ impl Declared {
             }
         }
     }
-
-    /// The record that it is, or that its items are.
-    pub fn record(&self) -> Option<&Rc<DeclaredRecord>> {
-        match self {
-            Self::Record(record) => Some(record),
-            Self::List { item, .. } => item.record(),
-            _ => None,
-        }
-    }
 }
 
 /// The type in words, with its limits.

@@ -10,5 +10,5 @@ mod types;
 
 pub use declared::{Declared, DeclaredField, DeclaredRecord, Presence};
 pub use range::{Length, Range, Width, power_of_ten};
-pub use tool::{Binding, Edition, ErrorCode, Named, Screen, Tool};
+pub use tool::{Binding, Edition, ErrorCode, Named, Screen, Tally, Tool};
 pub use types::{EnumType, ListType, NumberType, RecordKind, RecordType, Type, Unit};

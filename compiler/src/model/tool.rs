@@ -36,6 +36,15 @@ pub struct Screen {
     pub statements: Vec<Statement>,
 }
 
+/// What a batch counts and adds up for each record.
+#[derive(Debug, Default)]
+pub struct Tally {
+    pub statements: Vec<Statement>,
+    /// Each amount's name and places.
+    pub totals: Vec<(String, u32)>,
+    pub at_stake: Option<(String, u32)>,
+}
+
 /// Which text of a spec a tool is made from.
 #[derive(Clone, Debug)]
 pub struct Edition {
@@ -75,6 +84,8 @@ pub struct Tool {
     pub payload: Vec<Statement>,
     pub flags: Vec<Statement>,
     pub figures: Vec<Statement>,
+    pub figure_types: Vec<(String, Type)>,
+    pub tally: Tally,
     pub refusal_payload: Vec<Statement>,
     pub refusal_flags: Vec<Statement>,
 }

@@ -278,6 +278,8 @@ pub struct Spec {
     pub figures: Vec<Name>,
     /// Whether the spec lists them itself.
     pub chose_figures: bool,
+    pub totals: Vec<Name>,
+    pub at_stake: Option<Name>,
     /// An outcome's name in the runtime, a path in a receipt, and the JSON there that shows the outcome.
     pub outcome_signs: Vec<(&'static str, String, String)>,
     pub result: Report,

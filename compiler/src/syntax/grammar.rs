@@ -117,7 +117,13 @@ pub const SPEC: Block = Block {
         ),
         key("output", Anything, "The values to put in the payload, or the whole payload as JSON with `{holes}`."),
         FLAGS,
-        key("figures", NAMES, "The inputs and values that `run` shows a person."),
+        key("figures", NAMES, "The inputs and values that `run` shows a person, and that a table has columns for."),
+        key("totals", NAMES, "The amounts that a batch adds up."),
+        key(
+            "at_stake",
+            Scalar,
+            "The amount by which a record is off. A batch adds it up, over and under apart, and ranks discrepancies by it.",
+        ),
         key("refusal", Holds::Block(&REFUSAL), "The payload and the flags of a refusal."),
         key(
             "outcome_signs",

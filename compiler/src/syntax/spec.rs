@@ -41,6 +41,8 @@ pub fn parse_spec(file: usize, text: &str, diagnostics: &mut Diagnostics) -> Opt
     let first_error_only = sections.read("report_errors", |node| node.choice(&[("first", true), ("all", false)]));
     let numbers_as_json = sections.read("numbers_written_as", |node| node.choice(&WRITTEN_AS));
     let figures = sections.read("figures", names);
+    let totals = sections.read("totals", names);
+    let at_stake = sections.read("at_stake", |node| node.word("the name of an input or a value"));
     let signs =
         sections.read("outcome_signs", |node| node.sequence("a list of signs")?.iter().map(outcome_sign).collect());
     let example = sections.read("example", |node| node.entries("an input").map(|_| constant_json(node)));
@@ -78,6 +80,8 @@ pub fn parse_spec(file: usize, text: &str, diagnostics: &mut Diagnostics) -> Opt
         first_error_only: first_error_only.unwrap_or(false),
         not_proven: not_proven.unwrap_or_default(),
         figures: figures.unwrap_or(shown),
+        totals: totals.unwrap_or_default(),
+        at_stake,
         result,
         refusal: refusal?,
         example,

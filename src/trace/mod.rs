@@ -1,8 +1,12 @@
 //! Watching a tool work, for `--explain` and `--coverage`. Generated code reports each step to a [`Trace`]; with
 //! [`NoTrace`] the reports compile to nothing.
 
+mod lines;
+
 use std::cell::RefCell;
 use std::collections::BTreeSet;
+
+pub use lines::Tone;
 
 use crate::builtin::{Parts, Show};
 use crate::numeric::{self, Integer};

@@ -1,0 +1,149 @@
+//! A sheet of an xlsx workbook. Its cells have types, so only a date in a text cell can be in doubt.
+
+use std::fs::File;
+use std::io::{self, BufReader};
+use std::sync::{Arc, mpsc};
+
+use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
+
+use super::super::{BLOCK_RECORDS, Block, Cells, Mapping, Record, Scratch, Source};
+use super::columns::{listed, quoted};
+use super::header::{self, Wanted};
+use super::{Layout, Row, is_blank};
+use crate::numeric::write_float;
+
+/// How many rows are looked at for the header and the spelling of dates.
+const SAMPLE_ROWS: usize = 2000;
+const MOST_COLUMNS: usize = 16_384;
+
+type Workbook = Xlsx<BufReader<File>>;
+type Numbered = (u64, Cells);
+
+/// The rows of the sheet that the options name, or else of the only one that has the tool's columns.
+pub fn workbook(name: &str, file: File, mapping: &Arc<Mapping>) -> io::Result<Source> {
+    let mut workbook: Workbook = Xlsx::new(BufReader::new(file))
+        .map_err(|error| io::Error::other(format!("it is a zip file, but not a usable xlsx workbook: {error}")))?;
+    let (wanted, mut tried) = (Wanted::new(mapping), Vec::new());
+    let sheets = sheets_to_try(&workbook, mapping.options.sheet.as_deref())?;
+    for sheet in &sheets {
+        let mut sample = Vec::new();
+        each_row(&mut workbook, sheet, &|_| true, |row| {
+            sample.push(row);
+            sample.len() < SAMPLE_ROWS
+        })?;
+        let Some((place, likeness)) = wanted.header_among(sample.iter().map(|(_, cells)| cells)) else { continue };
+        let mut rows = sample.into_iter().skip(place);
+        let ((line, names), rows) = (rows.next().unwrap_or_default(), rows.map(|(_, cells)| cells).collect::<Vec<_>>());
+        tried.push((
+            likeness,
+            sheet.clone(),
+            (place, line),
+            Layout::new(header::names_in(&names), &rows, None, mapping),
+        ));
+    }
+    let fitting: Vec<_> =
+        tried.iter().filter(|(.., layout)| layout.is_ok()).map(|(_, sheet, ..)| sheet.as_str()).collect();
+    if let [first, _, ..] = fitting.as_slice() {
+        let advice = format!("name one, as in --sheet {}", quoted(first));
+        return Err(io::Error::other(format!(
+            "the sheets {} each have the tool's columns: {advice}",
+            listed(&fitting)
+        )));
+    }
+    let best = tried.into_iter().min_by_key(|(likeness, .., layout)| std::cmp::Reverse((layout.is_ok(), *likeness)));
+    let (_, sheet, (place, header_line), layout) =
+        best.ok_or_else(|| io::Error::other("it is empty, and a table has at least a header"))?;
+    let layout = Arc::new(layout.map_err(|error| super::super::named(&format!("sheet {sheet}"), error))?);
+    let which = (sheets.len() > 1).then(|| format!("only the sheet {sheet} is read"));
+    let notes = which.into_iter().chain(header::note_on(place, header_line)).chain(layout.binding.notes()).collect();
+    let rows = workbook
+        .worksheet_cells_reader(&sheet)
+        .ok()
+        .map(|cells| (u64::from(cells.dimensions().end.0) + 1).saturating_sub(header_line));
+
+    // The reader of cells borrows the workbook, so a thread of its own holds both.
+    let (sender, blocks) = mpsc::sync_channel(4);
+    std::thread::Builder::new().spawn(move || {
+        let mut block = Vec::new();
+        let send = |rows: Vec<Numbered>| sender.send(Ok(Rows(rows, Arc::clone(&layout)))).is_ok();
+        let read = each_row(&mut workbook, &sheet, &|column| layout.binding.input_kind(column).is_some(), |row| {
+            block.extend((row.0 > header_line).then_some(row));
+            block.len() < BLOCK_RECORDS || send(std::mem::take(&mut block))
+        });
+        let _nobody_listens = send(block) && sender.send(read.map(|()| Rows(Vec::new(), Arc::clone(&layout)))).is_ok();
+    })?;
+    Ok(Source { notes, rows, ..Source::new(name, blocks.into_iter()) })
+}
+
+fn sheets_to_try(workbook: &Workbook, named: Option<&str>) -> io::Result<Vec<String>> {
+    let all = workbook.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
+    let Some(named) = named else {
+        return Ok(all
+            .filter(|sheet| sheet.visible == SheetVisible::Visible)
+            .map(|sheet| sheet.name.clone())
+            .collect());
+    };
+    let names: Vec<_> = all.map(|sheet| sheet.name.as_str()).collect();
+    let found = names.iter().find(|name| name.trim().to_lowercase() == named.trim().to_lowercase());
+    let missing = || io::Error::other(format!("there is no sheet {named}: the sheets are {}", listed(&names)));
+    Ok(vec![(*found.ok_or_else(missing)?).to_owned()])
+}
+
+/// Gives `take` each row that is not blank, for as long as it returns true.
+fn each_row(
+    workbook: &mut Workbook,
+    sheet: &str,
+    is_input: &dyn Fn(usize) -> bool,
+    mut take: impl FnMut(Numbered) -> bool,
+) -> io::Result<()> {
+    let mut reader = workbook.worksheet_cells_reader(sheet).map_err(io::Error::other)?;
+    let (mut line, mut cells) = (0, Cells::default());
+    loop {
+        let next = reader.next_cell_with_formula().map_err(io::Error::other)?;
+        let row = next.as_ref().map(|cell| u64::from(cell.pos.0) + 1);
+        if row != Some(line) && !cells.iter().all(is_blank) && !take((line, cells.clone())) {
+            return Ok(());
+        }
+        let (Some(cell), Some(row)) = (next, row) else { return Ok(()) };
+        if std::mem::replace(&mut line, row) != row {
+            cells.clear();
+        }
+        let column = cell.pos.1 as usize;
+        if !(cells.len()..MOST_COLUMNS).contains(&column) {
+            return Err(io::Error::other(format!("the cells of row {line} are out of order, or past the last column")));
+        }
+        if cell.value != DataRef::Empty || cell.formula.is_some() {
+            (cells.len()..column).for_each(|_| cells.push(""));
+            cells.push_with(|out| write_cell(out, &cell.value, cell.formula.as_deref(), is_input(column)));
+        }
+    }
+}
+
+fn write_cell(out: &mut String, value: &DataRef<'_>, formula: Option<&str>, is_input: bool) {
+    match value {
+        // A formula that was never worked out must not pass as a blank.
+        DataRef::Empty => out.extend(["=", formula.unwrap_or_default()]),
+        DataRef::SharedString(text) => out.push_str(text),
+        DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => out.push_str(text),
+        DataRef::Float(number) if is_input => write_float(out, *number),
+        DataRef::Float(number) => out.push_str(&number.to_string()),
+        DataRef::Int(number) => out.push_str(&number.to_string()),
+        DataRef::Bool(truth) => out.push_str(&truth.to_string()),
+        DataRef::Error(error) => out.push_str(&error.to_string()),
+        DataRef::DateTime(moment) => {
+            let (year, month, day, hour, minute, second, milli) = moment.to_ymd_hms_milli();
+            out.push_str(&format!("{year:04}-{month:02}-{day:02}"));
+            if (hour, minute, second, milli) != (0, 0, 0, 0) {
+                out.push_str(format!("T{hour:02}:{minute:02}:{second:02}.{milli:03}").trim_end_matches(".000"));
+            }
+        }
+    }
+}
+
+struct Rows(Vec<Numbered>, Arc<Layout>);
+
+impl Block for Rows {
+    fn each(&self, scratch: &mut Scratch, visit: &mut dyn FnMut(Record<'_>)) {
+        self.0.iter().for_each(|(line, cells)| self.1.visit(Row::of(*line, cells), None, scratch, visit));
+    }
+}
