@@ -9,10 +9,14 @@
 extern crate self as rulemint;
 
 mod arena;
+#[cfg(feature = "tables")]
+pub mod audit;
 pub mod batch;
 mod builtin;
 #[cfg(feature = "cli")]
 pub mod cli;
+#[cfg(feature = "tables")]
+pub mod description;
 #[cfg(feature = "tables")]
 pub mod export;
 pub mod fixtures;
@@ -25,6 +29,8 @@ pub mod receipt;
 pub mod report;
 #[doc(hidden)]
 pub mod runtime;
+#[cfg(feature = "serve")]
+pub mod serve;
 pub mod source;
 mod spec;
 mod tally;

@@ -35,6 +35,18 @@ impl Outcome {
             Self::Refused => "refused",
         }
     }
+
+    /// What it means for a run of this tool.
+    #[must_use]
+    pub fn meaning(self, spec: &Spec) -> &'static str {
+        match self {
+            Self::Pass => "every check holds",
+            Self::Fail => "there is a discrepancy",
+            Self::Undetermined if spec.checks.is_empty() => "the values are worked out, and this tool checks no claim",
+            Self::Undetermined => "there is no claim to compare",
+            Self::Refused => "the input is not usable",
+        }
+    }
 }
 
 impl fmt::Display for Outcome {
@@ -149,6 +161,15 @@ pub struct Detail {
 }
 
 impl Detail {
+    /// The findings, each with its verdict's outcome.
+    #[must_use]
+    pub fn worst_first(&self, spec: &Spec) -> Vec<(&[String; 3], Outcome)> {
+        let with_verdict = |&(word, outcome): &(&'static str, Outcome)| {
+            self.findings.iter().filter(move |[_, verdict, _]| verdict == word).map(move |finding| (finding, outcome))
+        };
+        spec.verdicts.iter().flat_map(with_verdict).collect()
+    }
+
     #[doc(hidden)]
     pub fn keep(&mut self, findings: &[Finding<'_>], verdict: &str) {
         let mut worst = findings.iter().filter(|found| found.verdict == verdict);

@@ -7,7 +7,7 @@ mod summary;
 use std::io;
 use std::num::NonZeroUsize;
 
-pub use order::in_order;
+pub use order::{all_cores, in_order};
 pub use rows::Columns;
 pub use summary::{Counts, Discrepancy, FileSummary, NO_RECEIPT, Spread, Summary, Total, amount_text};
 
@@ -134,7 +134,7 @@ impl Batch<'_> {
                 hash_cells.extend(ran.map(|_| hash_cell));
             }
         });
-        receipts.seal();
+        receipts.seal(self.issuer);
         if let Some(columns) = self.columns {
             hash_cells.iter().zip(receipts.each()).for_each(|(cell, receipt)| columns.complete(rows, *cell, receipt));
         }

@@ -40,6 +40,12 @@ pub fn in_order<Item, State: Send>(
     lock(&turns.now).failure.take().map_or(Ok(states), Err)
 }
 
+/// One thread for each core.
+#[must_use]
+pub fn all_cores() -> NonZeroUsize {
+    std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)
+}
+
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

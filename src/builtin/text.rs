@@ -57,7 +57,11 @@ pub fn position(text: &str, part: &str) -> Option<u64> {
     match part.as_bytes() {
         // An alphabet is a constant, so this test is made when the tool is compiled.
         [byte] if text.len() <= 128 && text.bytes().all(|byte| byte < 0x80) => {
-            memchr::memchr(*byte, text.as_bytes()).map(|offset| offset as u64)
+            let found = text
+                .bytes()
+                .zip(0..)
+                .fold(u8::MAX, |found, (each, offset)| found.min(if each == *byte { offset } else { u8::MAX }));
+            (found < u8::MAX).then_some(found.into())
         }
         _ => text.get(..text.find(part)?).map(length),
     }

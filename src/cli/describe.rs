@@ -3,13 +3,14 @@
 use std::io::{self, Write};
 
 use clap::Args;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::options::Format;
 use super::report::write_not_proven;
 use super::status::{Failure, Status};
 use super::terminal::{FAINT, HEADING, program, write_columns};
 use super::{Tools, tool_named};
+use crate::description::{current, description, identity};
 use crate::input::MAX_RECORD_BYTES;
 use crate::json::{Document, Kind, MAX_RECORD_DEPTH, Node};
 use crate::source::quoted;
@@ -40,9 +41,7 @@ enum Page {
 
 impl List {
     pub fn run(self, tools: Tools<'_>) -> Result<Status, Failure> {
-        let mut specs: Vec<_> = tools.iter().map(|tool| tool.spec()).filter(|spec| spec.is_current).collect();
-        specs.sort_by_key(|spec| spec.name);
-        let mut out = anstream::stdout().lock();
+        let (specs, mut out) = (current(tools), anstream::stdout().lock());
         if self.format == Format::Json {
             writeln!(out, "{:#}", Value::from_iter(specs.into_iter().map(identity)))?;
         } else {
@@ -66,37 +65,6 @@ impl Describe {
         }
         Ok(Status::Fine)
     }
-}
-
-fn identity(spec: &Spec) -> Value {
-    json!({"id": spec.id, "name": spec.name, "version": spec.version, "summary": spec.summary})
-}
-
-fn description(spec: &Spec) -> Value {
-    fn inputs(fields: &[InputSpec]) -> Value {
-        let each = fields.iter().map(|input| {
-            json!({
-                "name": input.name, "type": input.type_name, "required": input.required, "default": input.default,
-                "doc": input.doc, "fields": inputs(input.kind.fields()),
-            })
-        });
-        each.collect()
-    }
-    let described = |entries: &[Described], key: &str| {
-        Value::from_iter(entries.iter().map(|entry| json!({key: entry.name, "doc": entry.doc, "source": entry.source})))
-    };
-    json!({
-        "id": spec.id, "name": spec.name, "version": spec.version, "summary": spec.summary, "mcp_name": spec.mcp_name,
-        "mandate_type": spec.mandate_type, "kernel_digest": spec.digest,
-        "inputs": inputs(spec.inputs),
-        "values": described(spec.values, "name"),
-        "checks": described(spec.checks, "name"),
-        "verdicts": Value::from_iter(spec.verdicts.iter().map(|(verdict, outcome)| json!({"verdict": verdict, "outcome": outcome.word()}))),
-        "errors": described(spec.errors, "code"),
-        "not_proven": spec.not_proven,
-        "limits": {"record_bytes": MAX_RECORD_BYTES, "nesting": MAX_RECORD_DEPTH},
-        "example": spec.example.and_then(|example| example.parse::<Value>().ok()),
-    })
 }
 
 fn write_description(out: &mut impl Write, spec: &Spec) -> io::Result<()> {

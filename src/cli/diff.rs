@@ -9,11 +9,11 @@ use clap::Args;
 
 use super::files::Input;
 use super::options::Threads;
-use super::receipts::{Place, for_each_receipt};
 use super::status::{Failure, Status};
 use super::terminal::{GOOD, HEADING, Printable, UNSURE, counted, write_columns};
 use super::{Tools, project};
 use crate::Run;
+use crate::audit::{Place, for_each_receipt};
 use crate::history::{Change, change_of};
 use crate::json::Difference;
 
@@ -54,12 +54,10 @@ impl Diff {
         let (name, mut tally) = (input.name.clone(), Tally::default());
         for_each_receipt(
             input,
+            crate::receipt::MAX_RECEIPT_BYTES,
             self.threads.count(),
             Worker::default,
-            |worker, place, receipt| match receipt
-                .map_err(|error| error.to_string())
-                .and_then(|receipt| change_of(receipt, tools, &mut worker.run))
-            {
+            |worker, place, receipt| match receipt.and_then(|receipt| change_of(receipt, tools, &mut worker.run)) {
                 Ok(change) if change.differences.is_empty() && change.before == Some(change.after) => {
                     worker.unchanged += 1
                 }

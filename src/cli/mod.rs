@@ -12,9 +12,10 @@ mod options;
 mod progress;
 mod project;
 mod reading;
-mod receipts;
 mod report;
 mod run;
+mod serve;
+mod sign;
 mod status;
 mod summary;
 mod terminal;
@@ -50,8 +51,16 @@ enum Command {
     Run(run::Run),
     /// Check each record of a file: CSV, Excel, Parquet or JSON
     Batch(Box<batch::Batch>),
-    /// Recompute the hash of each receipt, and replay those whose tool is here
+    /// Check receipts: their hashes, a replay, their signatures and their parents
     Verify(verify::Verify),
+    /// Make a private key to sign receipts with
+    Keygen(sign::Keygen),
+    /// Add a signature to each receipt that verifies
+    Sign(sign::Sign),
+    /// Serve the tools over HTTP, with a web page and MCP
+    Serve(serve::Serve),
+    /// Serve the tools over MCP on standard input and output
+    Mcp(serve::Mcp),
     /// Hold the tools to the vectors in fixtures/
     Test(test::Test),
     /// Find the mistakes in specs, without building
@@ -71,6 +80,10 @@ pub fn main(tools: &[&'static dyn Tool]) -> ExitCode {
         Command::Run(command) => command.run(tools),
         Command::Batch(command) => command.run(tools),
         Command::Verify(command) => command.run(tools),
+        Command::Keygen(command) => command.run(),
+        Command::Sign(command) => command.run(tools),
+        Command::Serve(command) => command.run(tools),
+        Command::Mcp(command) => command.run(tools),
         Command::Test(command) => command.run(tools),
         Command::Check(command) => command.run(),
         Command::New(command) => command.run(),

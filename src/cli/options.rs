@@ -1,14 +1,18 @@
 //! Options that several commands share.
 
 use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 
-use super::status::Failure;
-use crate::receipt::Issuer;
-use crate::{Spec, Timestamp};
+use super::Tools;
+use super::files::{Input, read_receipt};
+use super::status::{Failure, Status};
+use crate::Timestamp;
+use crate::receipt::{Chain, Issuing, Key, Signer, Verifier};
 
 const MOST_JOBS: NonZeroUsize = NonZeroUsize::MIN.saturating_add(255);
+const MOST_SECRET_BYTES: usize = 1 << 16;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Format {
@@ -17,32 +21,61 @@ pub enum Format {
 }
 
 #[derive(Args)]
-pub struct Issuing {
+pub struct Signing {
     /// The time to put in receipts, in RFC 3339 [default: SOURCE_DATE_EPOCH, or else now]
     #[arg(long, value_name = "TIME", value_parser = time)]
     at: Option<Timestamp>,
+    /// Sign with this private key, from `keygen`
+    #[arg(long, value_name = "FILE")]
+    key: Option<PathBuf>,
+    /// Give the signature an id, such as urn:proof:preparer, so that it can be countersigned
+    #[arg(long, value_name = "ID", requires = "key")]
+    proof_id: Option<String>,
 }
 
 fn time(text: &str) -> Result<Timestamp, String> {
     crate::builtin::calendar::parse_timestamp(text).map_err(|cause| format!("it {cause}"))
 }
 
-impl Issuing {
-    pub fn time(&self) -> Result<Timestamp, Failure> {
-        let from_seconds =
-            |seconds: &str| Timestamp::from_second(seconds.trim().parse::<u64>().ok()?.try_into().ok()?).ok();
-        Ok(match (self.at, std::env::var("SOURCE_DATE_EPOCH").ok().filter(|seconds| !seconds.is_empty())) {
-            (Some(at), _) => at,
-            (None, Some(seconds)) => from_seconds(&seconds).ok_or_else(|| {
-                Failure::could_not_run(format!("SOURCE_DATE_EPOCH ({seconds}) is not a count of seconds since 1970"))
-            })?,
-            (None, None) => Timestamp::from_second(Timestamp::now().as_second()).unwrap_or_default(),
-        })
+/// The text of a small file, of which no message may show anything.
+pub fn read_secret(path: &Path) -> Result<String, Failure> {
+    Ok(String::from_utf8_lossy(&Input::open(path)?.read_up_to(MOST_SECRET_BYTES)?).into_owned())
+}
+
+impl Signing {
+    /// The time that the user fixed, if any.
+    pub fn fixed_time(&self) -> Result<Option<Timestamp>, Failure> {
+        self.at.map_or_else(|| crate::receipt::source_date().map_err(Failure::could_not_run), |at| Ok(Some(at)))
     }
 
-    pub fn issuer(&self, spec: &Spec, at: Timestamp) -> Result<Issuer, Failure> {
-        Ok(Issuer::new(spec, at))
+    pub fn issuing(&self) -> Result<Issuing, Failure> {
+        let mut issuing = Issuing::at(self.fixed_time()?.unwrap_or_else(crate::receipt::this_second));
+        if let Some(path) = &self.key {
+            let key = Key::from_pem(&read_secret(path)?)
+                .map_err(|cause| Failure::could_not_run(format!("{}: {cause}", path.display())))?;
+            issuing.signer = Some(Signer { key, created: issuing.at, id: self.proof_id.clone() });
+        }
+        Ok(issuing)
     }
+
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.key.as_deref().into_iter()
+    }
+}
+
+/// The chain of a receipt that follows from those in these files, each of which must verify.
+pub fn chain_of(parents: &[PathBuf], tools: Tools<'_>) -> Result<Chain, Failure> {
+    let mut chain = Chain::default();
+    for path in parents {
+        let added = read_receipt(path)?.and_then(|parent| match Verifier::new(tools).verify(parent.root()).failure() {
+            Some(cause) => Err(cause.to_owned()),
+            None => Ok(chain.add(parent.root())?),
+        });
+        added.map_err(|cause| {
+            Failure::new(Status::Discrepancy, format!("{} cannot be a parent: {cause}", path.display()))
+        })?;
+    }
+    Ok(chain)
 }
 
 #[derive(Args)]
@@ -54,6 +87,6 @@ pub struct Threads {
 
 impl Threads {
     pub fn count(&self) -> NonZeroUsize {
-        self.jobs.or_else(|| std::thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN).min(MOST_JOBS)
+        self.jobs.unwrap_or_else(crate::batch::all_cores).min(MOST_JOBS)
     }
 }

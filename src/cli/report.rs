@@ -11,13 +11,7 @@ const MOST_ITEMS: usize = 25;
 
 pub fn write(out: &mut impl Write, spec: &Spec, run: &Run, outcome: Outcome, explain: bool) -> io::Result<()> {
     let style = style_of(outcome);
-    let meaning = match outcome {
-        Outcome::Pass => "every check holds",
-        Outcome::Fail => "there is a discrepancy",
-        Outcome::Undetermined if spec.checks.is_empty() => "the values are worked out, and this tool checks no claim",
-        Outcome::Undetermined => "there is no claim to compare",
-        Outcome::Refused => "the input is not usable",
-    };
+    let meaning = outcome.meaning(spec);
     writeln!(
         out,
         "{style}{}{style:#}: {meaning} {FAINT}({} {}){FAINT:#}\n",
@@ -97,16 +91,11 @@ fn write_findings(out: &mut impl Write, spec: &Spec, detail: &Detail) -> io::Res
     if detail.findings.is_empty() {
         return Ok(());
     }
-    let rank = |verdict: &str| spec.verdicts.iter().position(|(word, _)| *word == verdict);
-    let mut findings: Vec<_> = detail.findings.iter().collect();
-    findings.sort_by_key(|[_, verdict, _]| rank(verdict));
-    let width = findings.iter().map(|[_, verdict, _]| verdict.chars().count()).max().unwrap_or(0);
+    let findings = detail.worst_first(spec);
+    let width = findings.iter().map(|([_, verdict, _], _)| verdict.chars().count()).max().unwrap_or(0);
     writeln!(out, "{HEADING}Findings{HEADING:#}")?;
-    for [check, verdict, message] in findings.iter().take(MOST_ITEMS) {
-        let style = rank(verdict)
-            .and_then(|rank| spec.verdicts.get(rank))
-            .map(|(_, outcome)| style_of(*outcome))
-            .unwrap_or_default();
+    for ([check, verdict, message], outcome) in findings.iter().take(MOST_ITEMS) {
+        let style = style_of(*outcome);
         writeln!(out, "  {style}{verdict:width$}{style:#}  {FAINT}{check}:{FAINT:#} {}", Printable(message))?;
     }
     if findings.len() > MOST_ITEMS {

@@ -1,18 +1,19 @@
 //! `run`: one input, from a file, from arguments, or both.
 
 use std::io::{IsTerminal, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 
 use super::files::Input;
-use super::options::Issuing;
+use super::options::{Signing, chain_of};
 use super::reading::with_files;
 use super::status::{Failure, Status};
 use super::{Tools, fresh_tool, report};
 use crate::Spec;
 use crate::input::{Arguments, MAX_RECORD_BYTES, Unreadable, parse_record};
 use crate::json::{self, Document};
+use crate::receipt::{Issuer, Issuing};
 use crate::source::{Mapping, Options};
 
 #[derive(Args)]
@@ -31,8 +32,11 @@ pub struct Run {
     /// A key that is not an input, to leave out of the receipt and not take for a typo
     #[arg(long, value_name = "KEY")]
     keep: Vec<String>,
+    /// A receipt that this one follows from
+    #[arg(long, value_name = "RECEIPT")]
+    parent: Vec<PathBuf>,
     #[command(flatten)]
-    issuing: Issuing,
+    signing: Signing,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -48,7 +52,8 @@ enum Printed {
 impl Run {
     pub fn run(self, tools: Tools<'_>) -> Result<Status, Failure> {
         let tool = fresh_tool(tools, &self.tool)?;
-        let (issuer, record) = (self.issuing.issuer(tool.spec(), self.issuing.time()?)?, self.record(tool.spec())?);
+        let issuing = Issuing { chain: chain_of(&self.parent, tools)?, ..self.signing.issuing()? };
+        let (issuer, record) = (Issuer::with(tool.spec(), &issuing), self.record(tool.spec())?);
         let mut run = crate::Run::with_detail();
         let outcome = run.execute(tool, record.root());
         match self.format {

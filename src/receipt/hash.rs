@@ -19,7 +19,7 @@ impl ExecutionHash {
     }
 
     #[inline]
-    fn spelt(digest: &[u8; 32]) -> Self {
+    pub(super) fn spelt(digest: &[u8; 32]) -> Self {
         let mut hex = const_hex::Buffer::new();
         hex.format(digest);
         Self(hex)
@@ -33,18 +33,32 @@ impl ExecutionHash {
     }
 }
 
-/// The index and the hash of every message, in no particular order.
-pub fn hash_all<'a>(messages: impl Iterator<Item = &'a [u8]>) -> Vec<(usize, ExecutionHash)> {
-    let mut numbered: Vec<_> = messages.enumerate().collect();
-    if numbered.len() < FEWEST_AT_ONCE {
-        return numbered.into_iter().map(|(index, message)| (index, ExecutionHash::of(message))).collect();
+/// The SHA-256 of each message.
+pub fn digest_all<'a>(messages: impl Iterator<Item = &'a [u8]>) -> Vec<[u8; 32]> {
+    let messages: Vec<_> = messages.collect();
+    let Some(first) = messages.first().filter(|_| messages.len() >= FEWEST_AT_ONCE) else {
+        return messages.iter().map(|message| Sha256::digest(message).into()).collect();
+    };
+    // Messages that share a pass take as long as the longest, and a full pass of one length in blocks is fastest.
+    let mut by_length: Vec<_> =
+        messages.iter().zip(0..).map(|(message, index)| ((message.len() as u64 + 8) / 64) << 32 | index).collect();
+    by_length.sort_unstable();
+    let (lanes, mut order, mut rest) = (tape_sha256::lane_width(), Vec::with_capacity(messages.len()), Vec::new());
+    for alike in by_length.chunk_by(|left, right| left >> 32 == right >> 32) {
+        let (full, left_over) = alike.split_at(alike.len() - alike.len() % lanes);
+        order.extend(full.iter().map(|key| *key as u32 as usize));
+        rest.extend(left_over.iter().map(|key| *key as u32 as usize));
     }
-    // Messages that share a pass take as long as the longest of them.
-    numbered.sort_unstable_by_key(|(_, message)| message.len());
-    let (indexes, messages): (Vec<_>, Vec<_>) = numbered.into_iter().unzip();
-    let mut digests = vec![[0; 32]; messages.len()];
-    tape_sha256::hash_many(&messages, &mut digests);
-    indexes.into_iter().zip(digests.iter().map(ExecutionHash::spelt)).collect()
+    order.append(&mut rest);
+    let ordered: Vec<_> = order.iter().filter_map(|index| messages.get(*index).copied()).collect();
+    let (mut hashed, mut digests) = (vec![[0; 32]; order.len()], vec![[0; 32]; order.len()]);
+    // The library compares prefixes, and the C library is very slow at that where an empty one points nowhere.
+    tape_sha256::hash_many_prefixed(first.get(..0).unwrap_or_default(), &ordered, &mut hashed);
+    order
+        .iter()
+        .zip(hashed)
+        .for_each(|(index, digest)| digests.get_mut(*index).into_iter().for_each(|place| *place = digest));
+    digests
 }
 
 #[cfg(test)]
@@ -58,11 +72,8 @@ mod tests {
         let alike = (0..300).map(|length| (0..37).map(|start| &text[start..start + length]).collect::<Vec<_>>());
         let groups = [1, 4, 13, 16, 33, 128].into_iter().flat_map(|size| mixed.chunks(size).map(<[_]>::to_vec));
         for messages in groups.chain(alike) {
-            let hashes = hash_all(messages.iter().copied());
-            assert_eq!(hashes.len(), messages.len());
-            for (index, hash) in hashes {
-                assert_eq!(hash.as_str(), ExecutionHash::of(messages[index]).as_str());
-            }
+            let one_by_one: Vec<[u8; 32]> = messages.iter().map(|message| Sha256::digest(message).into()).collect();
+            assert_eq!(digest_all(messages.into_iter()), one_by_one);
         }
     }
 }

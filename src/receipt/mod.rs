@@ -1,13 +1,19 @@
 //! Receipts: OpenChainGraph v0.4 artifacts, written from a [`Run`](crate::Run) and checked again offline.
 
+mod chain;
 mod envelope;
 mod hash;
 mod issue;
+mod key;
+mod proof;
 mod verify;
 
-pub use hash::ExecutionHash;
-pub use issue::{Issuer, Receipts};
-pub use verify::{Replay, Verification, Verifier};
+pub use chain::{Chain, hash_bytes};
+pub use hash::{ExecutionHash, digest_all};
+pub use issue::{Issuer, Issuing, Receipts, source_date, this_second};
+pub use key::{Key, signer_in};
+pub use proof::{Signer, canonical};
+pub use verify::{Replay, Verification, Verifier, computed_hash};
 
 /// The longest receipt, in bytes. It leaves room for the payload of the longest record.
 pub const MAX_RECEIPT_BYTES: usize = 1 << 30;

@@ -1,8 +1,8 @@
 //! Checking a receipt. The hash shows only that it agrees with itself; the replay shows that its payload follows from
-//! its input. Each is reported on its own.
+//! its input; a signature shows which key vouches for it. Each is reported on its own.
 
-use super::{ExecutionHash, envelope};
-use crate::json::{self, Difference, Document, Kind, LongNumbers, Node};
+use super::{ExecutionHash, envelope, proof};
+use crate::json::{self, Difference, Document, Node};
 use crate::tool::{PARAMETERS_KEY, PAYLOAD_KEY};
 use crate::{Outcome, Run, Spec, Tool, find_edition, find_tool};
 
@@ -13,7 +13,9 @@ pub struct Verification {
     pub hash: Result<(), String>,
     /// Whether the tool gives this payload for this input.
     pub replay: Replay,
-    /// What is odd about it, or was not checked, without making it a bad receipt.
+    /// The `did:key` of each signature, or why one does not hold.
+    pub signers: Result<Vec<String>, String>,
+    /// What is odd about it, without making it a bad receipt.
     pub remarks: Vec<String>,
 }
 
@@ -34,8 +36,8 @@ impl Verification {
     /// Why it is a bad receipt, if it is.
     #[must_use]
     pub fn failure(&self) -> Option<&str> {
-        match (&self.hash, &self.replay) {
-            (Err(cause), _) | (_, Replay::Failed(cause)) => Some(cause),
+        match (&self.hash, &self.replay, &self.signers) {
+            (Err(cause), ..) | (_, Replay::Failed(cause), _) | (.., Err(cause)) => Some(cause),
             _ => None,
         }
     }
@@ -69,10 +71,14 @@ impl<'t> Verifier<'t> {
         else {
             let cause =
                 "it is not a receipt, which has execution_hash, policy_parameters and output_payload".to_owned();
-            return Verification { hash: Err(cause), replay: Replay::Skipped, remarks: Vec::new() };
+            return Verification {
+                hash: Err(cause),
+                replay: Replay::Skipped,
+                signers: Ok(Vec::new()),
+                remarks: Vec::new(),
+            };
         };
         let mut remarks = envelope::remarks(receipt);
-        remarks.extend(unchecked_parts(receipt));
         let id = receipt.get("tool_id").map_or("", Node::text);
         let version = receipt.get("tool_version").map_or("none", Node::text);
         let tool = self
@@ -97,7 +103,7 @@ impl<'t> Verifier<'t> {
             None if self.tools.is_some() => Replay::UnknownTool(id.to_owned()),
             None => Replay::Skipped,
         };
-        Verification { hash, replay, remarks }
+        Verification { hash, replay, signers: proof::signers_of(receipt), remarks }
     }
 
     fn compare(&self, spec: &Spec, receipt: Node<'_>, version: &str, remarks: &mut Vec<String>) -> Result<(), String> {
@@ -142,10 +148,7 @@ fn canonical_preimage<'a>(out: &'a mut String, payload: Node<'_>, parameters: No
     out.clear();
     for (key, value) in [(PAYLOAD_KEY, payload), (PARAMETERS_KEY, parameters)] {
         out.push_str(key);
-        if let Some(number) = json::write_canonical(out, value, LongNumbers::AsDoubles) {
-            let number: String = number.chars().take(100).collect();
-            return Err(format!("a double cannot hold the number {number}, so no hash by RFC 8785 covers its digits"));
-        }
+        proof::write_exactly(out, value)?;
     }
     out.push('}');
     Ok(out)
@@ -162,15 +165,12 @@ fn check_hash(preimage: &str, claimed: &str) -> Result<(), String> {
     ))
 }
 
-fn unchecked_parts(receipt: Node<'_>) -> impl Iterator<Item = String> {
-    let parts = [
-        ("audit_signature.proof", "has a signature, which was not checked"),
-        ("chain.parent_hashes", "has parents, which were not checked"),
-    ];
-    let is_filled =
-        |node: Node<'_>| node.kind() != Kind::Null && (!node.is_container() || node.children().next().is_some());
-    parts
-        .into_iter()
-        .filter(move |(path, _)| receipt.at(path).is_some_and(is_filled))
-        .map(|(_, remark)| remark.to_owned())
+/// The hash that a receipt's input and payload have, whatever it claims.
+///
+/// # Errors
+/// If it lacks one of them, or has a number that no hash covers.
+pub fn computed_hash(receipt: Node<'_>) -> Result<ExecutionHash, String> {
+    let parts = receipt.get("output_payload").zip(receipt.get("policy_parameters"));
+    let (payload, parameters) = parts.ok_or("it lacks policy_parameters or output_payload")?;
+    canonical_preimage(&mut String::new(), payload, parameters).map(ExecutionHash::of)
 }

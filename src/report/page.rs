@@ -11,7 +11,7 @@ const STYLE: &str = include_str!("page.css");
 const MOST_LINES: usize = 60;
 const MOST_FILES: usize = 200;
 /// How many discrepancies show their explanation before it is asked for.
-const OPENED: usize = 3;
+const OPENED: usize = 1;
 
 /// The report on a batch. `kept` names the kept columns, and `options` are those that decided how the files were read.
 #[must_use]
@@ -36,8 +36,7 @@ pub fn page(tool: &dyn Tool, summary: &Summary, kept: &[String], options: &str, 
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>{name}: {subject}</title><style>{STYLE}</style></head><body><main>
 <header><p class="kind">Reconciliation report</p><h1>{subject}</h1><p><b>{name}</b>: {about}</p></header>
-{}</main></body></html>
-"#,
+{}</main></body></html>"#,
         sections.concat()
     )
 }

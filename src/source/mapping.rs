@@ -2,44 +2,13 @@
 
 use jiff::tz::Offset;
 
+use super::Options;
 use crate::input::{Arguments, Shortened, closest, is_within};
 use crate::json::{Document, Node};
 use crate::numeric::{self, NumberFault};
 use crate::{InputSpec, Spec, ValueKind};
 
 const MOST_DECIMALS: usize = 1000;
-
-/// What stands between the whole and the fraction in a text table's numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum DecimalMark {
-    /// `1,234.5`
-    Point,
-    /// `1.234,5`
-    Comma,
-}
-
-/// What a user says about a file.
-#[derive(Clone, Debug, Default)]
-pub struct Options {
-    /// Inputs, each with the column or the path in JSON that holds it.
-    pub map: Vec<(String, String)>,
-    /// Inputs, each with the value that every record shares.
-    pub set: Vec<(String, String)>,
-    /// Columns or paths that identify a record.
-    pub keep: Vec<String>,
-    /// Inputs that the file has as display amounts, each with its token's decimals.
-    pub decimals: Vec<(String, usize)>,
-    /// The decimal mark of a text table.
-    pub decimal_mark: Option<DecimalMark>,
-    /// The layout of a table's dates, as for `strptime`.
-    pub date_format: Option<String>,
-    /// The offset of a table's times that have none, such as `+01:00`.
-    pub utc_offset: Option<String>,
-    /// The encoding of a text file that is not Unicode, by its WHATWG label.
-    pub encoding: Option<String>,
-    /// The sheet of a workbook.
-    pub sheet: Option<String>,
-}
 
 /// [`Options`] that fit one tool.
 #[derive(Clone, Debug)]

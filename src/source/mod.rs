@@ -7,6 +7,7 @@ mod mapping;
 mod meter;
 #[cfg(feature = "tables")]
 mod open;
+mod options;
 #[cfg(feature = "tables")]
 mod table;
 mod text;
@@ -16,18 +17,19 @@ use std::sync::Arc;
 
 pub use cells::Cells;
 pub use json::{JsonLayout, json_texts};
-pub use mapping::{DecimalMark, Mapping, Options};
+pub use mapping::Mapping;
 pub use meter::Meter;
 #[cfg(feature = "tables")]
 pub use open::{Origin, text_of};
-#[cfg(feature = "cli")]
-pub(crate) use table::quoted;
+#[cfg(feature = "tables")]
+pub(crate) use options::quoted;
+pub use options::{DecimalMark, Options};
 pub use text::{Text, TextBlock};
 
 use crate::json::{Document, Node};
 
 /// Enough to fill the lanes that hash them, and few enough for their receipts to stay in the processor's cache.
-const BLOCK_RECORDS: usize = 128;
+const BLOCK_RECORDS: usize = 256;
 
 /// One record, as a source gives it.
 pub struct Record<'a> {

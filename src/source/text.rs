@@ -84,7 +84,10 @@ impl<R: Read, S: Splitter> TextBlocks<R, S> {
             Err(error) => return Err(error),
             Ok(0) => {
                 self.has_ended = true;
-                self.ends.push_back((from, self.splitter.finish().map_err(io::Error::other)?));
+                self.ends.push_back((
+                    from,
+                    self.splitter.finish().map_err(|cause| io::Error::new(io::ErrorKind::UnexpectedEof, cause))?,
+                ));
             }
             Ok(count) => {
                 self.filled += count;

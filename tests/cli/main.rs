@@ -6,6 +6,8 @@ mod export;
 mod fixtures;
 mod mapping;
 mod run;
+mod serve;
+mod signing;
 mod summary;
 mod tables;
 mod typed_tables;

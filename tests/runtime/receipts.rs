@@ -85,7 +85,12 @@ fn every_receipt_verifies_and_replays_whatever_its_input() {
             let text = if record.is_object() { text } else { "{}".to_owned() };
             let (outcome, line) = issue(spec.id, &text);
             assert_canonical(&line);
-            let expected = Verification { hash: Ok(()), replay: Replay::Matched(outcome), remarks: Vec::new() };
+            let expected = Verification {
+                hash: Ok(()),
+                replay: Replay::Matched(outcome),
+                signers: Ok(Vec::new()),
+                remarks: Vec::new(),
+            };
             let parsed = Document::parse(line.as_bytes(), MAX_RECEIPT_DEPTH).unwrap();
             assert!(spec.outcome_signs.is_empty() || spec.outcome_shown_by(parsed.root()) == Some(outcome), "{line}");
             let indented = format!("{:#}", line.parse::<Value>().unwrap());

@@ -1,7 +1,7 @@
 //! Matching a table's columns with a tool's inputs. Whatever is missing or doubtful stops the run here, once, with the
 //! option that would settle it.
 
-use super::super::Mapping;
+use super::super::{Mapping, quoted};
 use crate::input::{Shortened, closest, is_within, letters};
 use crate::{InputSpec, ValueKind};
 
@@ -216,12 +216,6 @@ impl Binding {
 
 fn map_option(input: &str, column: &str) -> String {
     format!("--map {}", quoted(&format!("{input}={column}")))
-}
-
-/// As a shell takes it.
-pub fn quoted(text: &str) -> String {
-    let is_plain = text.chars().all(|character| character.is_ascii_alphanumeric() || "-_./:+=".contains(character));
-    if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }
 
 pub fn listed(names: &[&str]) -> String {

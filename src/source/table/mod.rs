@@ -14,8 +14,6 @@ use std::io;
 use std::ops::Range;
 use std::sync::Arc;
 
-#[cfg(feature = "cli")]
-pub use columns::quoted;
 pub use delimited::delimited;
 pub use parquet::parquet;
 pub use workbook::workbook;

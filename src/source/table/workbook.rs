@@ -6,8 +6,8 @@ use std::sync::{Arc, mpsc};
 
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
 
-use super::super::{BLOCK_RECORDS, Block, Cells, Mapping, Record, Scratch, Source};
-use super::columns::{listed, quoted};
+use super::super::{BLOCK_RECORDS, Block, Cells, Mapping, Record, Scratch, Source, quoted};
+use super::columns::listed;
 use super::header::{self, Wanted};
 use super::{Layout, Row, is_blank};
 use crate::numeric::write_float;

@@ -1,12 +1,10 @@
 //! Reading stored receipts: JSON Lines, a list of them, or indented ones.
 
-use std::io;
+use std::io::{self, Read};
 use std::num::NonZeroUsize;
 
-use super::files::Input;
 use crate::batch::in_order;
-use crate::json::{self, Document, JsonError, Node};
-use crate::receipt::MAX_RECEIPT_BYTES;
+use crate::json::{self, Document, Node};
 use crate::source::{JsonLayout, TextBlock, json_texts};
 
 /// Where a receipt stands in its file: its line, or its number in a list that has no lines.
@@ -20,11 +18,16 @@ impl std::fmt::Display for Place {
 }
 
 /// Calls `work` on each receipt with its thread's state, and `hand_over` on that state now and then, in input order.
+/// One longer than `limit` bytes is passed over.
+///
+/// # Errors
+/// The first from reading or from `hand_over`.
 pub fn for_each_receipt<State: Send>(
-    input: Input,
+    input: impl Read + Send,
+    limit: usize,
     jobs: NonZeroUsize,
     new_state: impl Fn() -> State + Sync,
-    work: impl Fn(&mut State, Place, Result<Node<'_>, JsonError>) + Sync,
+    work: impl Fn(&mut State, Place, Result<Node<'_>, String>) + Sync,
     mut hand_over: impl FnMut(&mut State) -> io::Result<()> + Send,
 ) -> io::Result<()> {
     let (layout, input) = JsonLayout::of(input)?;
@@ -32,9 +35,9 @@ pub fn for_each_receipt<State: Send>(
     let block = |(state, document): &mut (State, Document), block: TextBlock| {
         for text in block.texts() {
             let receipt = text.json().and_then(|bytes| document.reparse(bytes, json::MAX_RECEIPT_DEPTH));
-            work(state, Place(text.line, layout), receipt.map(|()| document.root()));
+            work(state, Place(text.line, layout), receipt.map(|()| document.root()).map_err(|error| error.to_string()));
         }
     };
-    let (blocks, new_worker) = (json_texts(input, layout, MAX_RECEIPT_BYTES), || (new_state(), Document::default()));
+    let (blocks, new_worker) = (json_texts(input, layout, limit), || (new_state(), Document::default()));
     in_order(blocks, jobs, new_worker, block, |(state, _)| hand_over(state)).map(drop)
 }

@@ -1,0 +1,79 @@
+"""MCP through the official Python client, on both transports, and as raw lines for what that client cannot send."""
+
+import asyncio
+import json
+import subprocess
+import urllib.request
+
+import jsonschema
+import pytest
+from conftest import BINARY, rulemint
+from mcp import ClientSession, StdioServerParameters, stdio_client
+from mcp.client.streamable_http import streamable_http_client
+
+ROYALTY = "calculate_erc2981_royalty"
+HELLO = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
+
+
+async def exercise(transport):
+    async with transport as (read, write, *_), ClientSession(read, write) as session:
+        await session.initialize()
+        listed = {tool.name: tool for tool in (await session.list_tools()).tools}
+        names = [tool["name"] for tool in json.loads(rulemint("list", "--format", "json").stdout)]
+        assert len(listed) == len(names) + 1
+        for name in names:
+            described = json.loads(rulemint("describe", name, "--format", "json").stdout)
+            arguments = {"policy_parameters": described["example"], "compute": "server"}
+            jsonschema.validate(arguments, listed[described["mcp_name"]].input_schema)
+            result = await session.call_tool(described["mcp_name"], arguments)
+            ours = rulemint("run", name, "-", "--format", "receipt", stdin=json.dumps(described["example"])).stdout
+            assert not result.is_error
+            assert result.structured_content["artifact"] == json.loads(result.content[0].text)
+            assert result.structured_content["computed_hash"] == json.loads(ours)["execution_hash"]
+
+        parents = {"parent_hashes": ["ab" * 32], "parent_tool_ids": ["earlier"]}
+        inputs = {"sale_price": 2**255 + 1, "royalty_fraction_bps": 10_000}
+        artifact = (await session.call_tool(ROYALTY, {"policy_parameters": inputs} | parents)).structured_content["artifact"]
+        assert artifact["output_payload"]["computed_royalty_amount"] == str(2**255 + 1)
+        assert artifact["chain"] == parents | {"chain_depth": 1}
+
+        refusal = await session.call_tool(ROYALTY, {"policy_parameters": {"sale_price": "ten"}})
+        assert (refusal.is_error, refusal.structured_content["outcome"]) == (True, "refused")
+
+        async def verify(arguments):
+            return (await session.call_tool("verify_execution_hash", arguments)).structured_content
+
+        assert (await verify({"artifact": artifact})).items() >= {"valid": True, "replay": "same"}.items()
+        artifact["output_payload"]["computed_royalty_amount"] = "1"
+        parts = {key: artifact[key] for key in ("policy_parameters", "output_payload")}
+        found = await verify(parts | {"claimed_hash": artifact["execution_hash"]})
+        assert not found["valid"]
+        forged = await verify({"artifact": artifact | {"execution_hash": found["computed_hash"]}})
+        assert (forged["valid"], forged["hash_valid"], forged["replay"]) == (False, True, "contradicted")
+
+
+def test_on_standard_input_and_output():
+    asyncio.run(exercise(stdio_client(StdioServerParameters(command=BINARY, args=["mcp"]))))
+
+
+def test_over_http(server):
+    asyncio.run(exercise(streamable_http_client(f"{server}/mcp")))
+
+
+@pytest.mark.parametrize(
+    ("price", "cause"),
+    [("1000.00000000000000000001", "not a whole number"), ("1e400", "has an exponent"), ('1, "sale_price": 2', "repeat a key")],
+)
+def test_nothing_is_rounded_or_dropped_on_the_way(server, price, cause):
+    arguments = f'{{"policy_parameters": {{"royalty_fraction_bps": 1, "sale_price": {price}}}}}'
+    call = f'{{"jsonrpc": "2.0", "id": 2, "method": "tools/call", "params": {{"name": "{ROYALTY}", "arguments": {arguments}}}}}'
+    opening = [{"id": 1, "method": "initialize", "params": HELLO}, {"method": "notifications/initialized"}]
+    lines = "".join(json.dumps({"jsonrpc": "2.0"} | message) + "\n" for message in opening) + call + "\n"
+    piped = subprocess.run([BINARY, "mcp"], input=lines, capture_output=True, text=True, check=True).stdout
+    headers = {"Content-Type": "application/json", "Accept": "application/json, text/event-stream"}
+    with urllib.request.urlopen(urllib.request.Request(f"{server}/mcp", call.encode(), headers)) as response:
+        posted = response.read()
+    for answer in (piped.splitlines()[-1], posted):
+        result = json.loads(answer)["result"]
+        assert result["isError"]
+        assert cause in result["content"][0]["text"]
