@@ -33,7 +33,9 @@ async def exercise(transport):
 
         parents = {"parent_hashes": ["ab" * 32], "parent_tool_ids": ["earlier"]}
         inputs = {"sale_price": 2**255 + 1, "royalty_fraction_bps": 10_000}
-        artifact = (await session.call_tool(ROYALTY, {"policy_parameters": inputs} | parents)).structured_content["artifact"]
+        artifact = (await session.call_tool(ROYALTY, {"policy_parameters": inputs} | parents)).structured_content[
+            "artifact"
+        ]
         assert artifact["output_payload"]["computed_royalty_amount"] == str(2**255 + 1)
         assert artifact["chain"] == parents | {"chain_depth": 1}
 
@@ -62,11 +64,16 @@ def test_over_http(server):
 
 @pytest.mark.parametrize(
     ("price", "cause"),
-    [("1000.00000000000000000001", "not a whole number"), ("1e400", "has an exponent"), ('1, "sale_price": 2', "repeat a key")],
+    [
+        ("1000.00000000000000000001", "not a whole number"),
+        ("1e400", "has an exponent"),
+        ('1, "sale_price": 2', "repeat a key"),
+    ],
 )
 def test_nothing_is_rounded_or_dropped_on_the_way(server, price, cause):
     arguments = f'{{"policy_parameters": {{"royalty_fraction_bps": 1, "sale_price": {price}}}}}'
-    call = f'{{"jsonrpc": "2.0", "id": 2, "method": "tools/call", "params": {{"name": "{ROYALTY}", "arguments": {arguments}}}}}'
+    params = f'{{"name": "{ROYALTY}", "arguments": {arguments}}}'
+    call = f'{{"jsonrpc": "2.0", "id": 2, "method": "tools/call", "params": {params}}}'
     opening = [{"id": 1, "method": "initialize", "params": HELLO}, {"method": "notifications/initialized"}]
     lines = "".join(json.dumps({"jsonrpc": "2.0"} | message) + "\n" for message in opening) + call + "\n"
     piped = subprocess.run([BINARY, "mcp"], input=lines, capture_output=True, text=True, check=True).stdout

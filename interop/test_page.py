@@ -34,7 +34,9 @@ def test_every_example_gives_a_receipt_for_the_same_result_on_a_phone(page, serv
     page.set_viewport_size(PHONE)
     for tool in json.loads(rulemint("list", "--format", "json").stdout):
         example = json.loads(rulemint("describe", tool["name"], "--format", "json").stdout)["example"]
-        payload = json.loads(rulemint("run", tool["name"], "-", "--format", "payload", stdin=json.dumps(example)).stdout)
+        payload = json.loads(
+            rulemint("run", tool["name"], "-", "--format", "payload", stdin=json.dumps(example)).stdout
+        )
         open_tool(page, server, tool["name"])
         page.get_by_role("button", name="Load the example").click()
         expect(check(page)).to_be_visible()
@@ -53,7 +55,12 @@ def test_a_long_amount_by_keyboard_alone(page, server):
     page.keyboard.press("Enter")
     result = page.get_by_role("region", name="Result")
     expect(result).to_be_focused()
-    for part in ("There is a discrepancy", f"recomputed value ({price})", f"floor({price} * 10000 / 10000)", "Marketplace"):
+    for part in (
+        "There is a discrepancy",
+        f"recomputed value ({price})",
+        f"floor({price} * 10000 / 10000)",
+        "Marketplace",
+    ):
         expect(result).to_contain_text(part)
     page.get_by_label("sale_price").fill("1")
     expect(result).not_to_contain_text("discrepancy")

@@ -24,6 +24,8 @@ pub mod history;
 pub mod input;
 pub mod json;
 pub mod numeric;
+#[cfg(feature = "python")]
+pub mod python;
 pub mod receipt;
 #[cfg(feature = "tables")]
 pub mod report;

@@ -49,6 +49,15 @@ impl Outcome {
     }
 }
 
+impl std::str::FromStr for Outcome {
+    type Err = &'static str;
+
+    fn from_str(word: &str) -> Result<Self, &'static str> {
+        let outcome = Self::ALL.into_iter().find(|outcome| outcome.word().eq_ignore_ascii_case(word.trim()));
+        outcome.ok_or("the outcomes are pass, fail, undetermined and refused")
+    }
+}
+
 impl fmt::Display for Outcome {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.pad(self.word())

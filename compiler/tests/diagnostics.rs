@@ -34,6 +34,8 @@ fn two_specs_may_share_an_id_only_as_two_versions() {
     assert_eq!(rendered(&project(&REST.replace("1.0.0", "1.10.0"))), "");
     insta::assert_snapshot!("same-id", rendered(&project(REST)));
     insta::assert_snapshot!("same-name", rendered(&project(&REST.replace("id: sample", "id: other\nname: sample"))));
+    let for_agents = REST.replace("id: sample", "id: other\nmcp_name: sample");
+    insta::assert_snapshot!("same-mcp-name", rendered(&project(&for_agents)));
 }
 
 #[test]

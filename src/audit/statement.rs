@@ -142,7 +142,10 @@ impl Audit<'_> {
         jobs: std::num::NonZeroUsize,
     ) -> std::io::Result<Value> {
         let mut faults = Faults::default();
-        self.read(name, input, jobs, |fault| Ok(faults.keep(fault)))?;
+        self.read(name, input, jobs, |fault| {
+            faults.keep(fault);
+            Ok(())
+        })?;
         self.finish().into_iter().for_each(|fault| faults.keep(fault));
         Ok(self.to_json(&faults.0))
     }

@@ -107,7 +107,11 @@ impl Batch<'_> {
     fn block<Prepared>(&self, worker: &mut Worker<Prepared>, block: &dyn Block, (file, name): (usize, &str)) {
         let Worker { scratch, run, figures, summary, results, .. } = worker;
         let Results { receipts, rows, bad_lines, outcomes, hash_cells } = results;
-        (receipts.clear(), rows.clear(), bad_lines.clear(), outcomes.clear(), hash_cells.clear());
+        receipts.clear();
+        rows.clear();
+        bad_lines.clear();
+        outcomes.clear();
+        hash_cells.clear();
         block.each(scratch, &mut |record: Record<'_>| {
             let ran = record.input.as_ref().ok().map(|input| (run.execute(self.tool, *input), &*run));
             let outcome = ran.map_or(Outcome::Refused, |(outcome, _)| outcome);

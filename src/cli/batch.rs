@@ -33,7 +33,7 @@ pub struct Batch {
     #[arg(long, value_enum)]
     format: Option<Written>,
     /// Write only the records with these outcomes. The summary counts all of them
-    #[arg(long, value_name = "OUTCOMES", value_delimiter = ',', value_parser = outcome)]
+    #[arg(long, value_name = "OUTCOMES", value_delimiter = ',')]
     only: Vec<Outcome>,
     /// Write a report, as one HTML page
     #[arg(long, value_name = "FILE")]
@@ -63,11 +63,6 @@ enum Written {
     Tsv,
     Xlsx,
     Parquet,
-}
-
-fn outcome(word: &str) -> Result<Outcome, &'static str> {
-    let outcome = Outcome::ALL.into_iter().find(|outcome| outcome.word().eq_ignore_ascii_case(word.trim()));
-    outcome.ok_or("the outcomes are pass, fail, undetermined and refused")
 }
 
 /// The files beside the main output.

@@ -14,6 +14,7 @@ mod project;
 mod reading;
 mod report;
 mod run;
+mod scaffold;
 mod serve;
 mod sign;
 mod status;
@@ -22,6 +23,7 @@ mod terminal;
 mod test;
 mod verify;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -74,7 +76,14 @@ enum Command {
 /// Runs the command that the process was given. Return the result from `main`.
 #[must_use]
 pub fn main(tools: &[&'static dyn Tool]) -> ExitCode {
-    let result = match Arguments::parse().command {
+    ExitCode::from(status_of(tools, std::env::args_os().collect()))
+}
+
+/// Runs a command, whose first argument is the program's name, and gives its exit status.
+#[must_use]
+pub fn status_of(tools: &[&'static dyn Tool], arguments: Vec<OsString>) -> u8 {
+    terminal::set_program(arguments.first());
+    let result = match Arguments::parse_from(arguments).command {
         Command::List(command) => command.run(tools),
         Command::Describe(command) => command.run(tools),
         Command::Run(command) => command.run(tools),
@@ -89,7 +98,7 @@ pub fn main(tools: &[&'static dyn Tool]) -> ExitCode {
         Command::New(command) => command.run(),
         Command::Diff(command) => command.run(tools),
     };
-    ExitCode::from(result.unwrap_or_else(Failure::report) as u8)
+    result.unwrap_or_else(Failure::report) as u8
 }
 
 /// The tool to run, which must not be stale.

@@ -1,6 +1,9 @@
 //! Writing for a person: styles, counts, and text that came from a file.
 
+use std::ffi::OsString;
 use std::fmt::{self, Display, Write};
+use std::path::Path;
+use std::sync::OnceLock;
 
 use anstyle::{AnsiColor, Style};
 
@@ -20,10 +23,17 @@ pub fn style_of(outcome: Outcome) -> Style {
     }
 }
 
+static PROGRAM: OnceLock<String> = OnceLock::new();
+
+pub fn set_program(path: Option<&OsString>) {
+    if let Some(name) = path.and_then(|path| Path::new(path).file_stem()) {
+        PROGRAM.get_or_init(|| name.to_string_lossy().into_owned());
+    }
+}
+
 /// The name that this program was started by.
-pub fn program() -> String {
-    let path = std::env::args_os().next().map(std::path::PathBuf::from).unwrap_or_default();
-    path.file_stem().map_or_else(|| "rulemint".to_owned(), |name| name.to_string_lossy().into_owned())
+pub fn program() -> &'static str {
+    PROGRAM.get().map_or("rulemint", String::as_str)
 }
 
 /// Text with its control characters spelt out, so that an input cannot redraw the terminal or fake a line.

@@ -49,7 +49,10 @@ impl Verify {
         let (mut audit, mut kept) = (Audit::new(tools, demands), Faults::default());
         let mut report = |fault: Fault| match self.format {
             Format::Text => writeln!(io::stdout(), "{}: {}", Printable(&fault.place), Printable(&fault.cause)),
-            Format::Json => Ok(kept.keep(fault)),
+            Format::Json => {
+                kept.keep(fault);
+                Ok(())
+            }
         };
         if let Some(path) = &self.manifest
             && let Err(cause) = read_receipt(path)?.and_then(|manifest| audit.expect(manifest.root()))

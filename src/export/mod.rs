@@ -87,6 +87,7 @@ impl<W: Write + Send> Export<W> {
                     WriterProperties::builder().set_compression(Compression::SNAPPY).set_dictionary_enabled(false);
                 let properties = properties
                     .set_column_dictionary_enabled("outcome".into(), true)
+                    .set_column_compression("execution_hash".into(), Compression::UNCOMPRESSED)
                     .set_max_row_group_row_count(Some(ROW_GROUP_ROWS));
                 Writer::Parquet(Box::new(ArrowWriter::try_new(out, schema(columns), Some(properties.build()))?))
             }

@@ -44,7 +44,7 @@ impl Key {
     /// # Errors
     /// If it is anything else. The message holds nothing of the text.
     pub fn from_pem(pem: &str) -> Result<Self, &'static str> {
-        SigningKey::from_pkcs8_pem(pem.trim())
+        SigningKey::from_pkcs8_pem(&pem.trim().lines().map(str::trim).collect::<Vec<_>>().join("\n"))
             .map(Self::of)
             .or(Err("it is not an Ed25519 private key in PKCS#8 PEM with no password"))
     }

@@ -72,6 +72,11 @@ fn by_content(name: &str, origin: Origin, mapping: &Arc<Mapping>, meter: &Arc<Me
     };
     let mut bytes = BufReader::new(meter.watch(stream));
     let start = bytes.fill_buf()?;
+    let lower = name.to_ascii_lowercase();
+    // Only JSON Lines can hold no record in no bytes. Anything else is what a failed export leaves.
+    if start.is_empty() && file.is_some() && !lower.ends_with(".jsonl") && !lower.ends_with(".ndjson") {
+        return Err(io::Error::other("it is empty"));
+    }
     let is_workbook = start.starts_with(ZIP);
     if start.starts_with(COMPOUND_DOCUMENT) {
         return Err(io::Error::other("it is an old .xls workbook, or one with a password: save it as a plain .xlsx"));
@@ -86,7 +91,6 @@ fn by_content(name: &str, origin: Origin, mapping: &Arc<Mapping>, meter: &Arc<Me
         return if is_workbook { table::workbook(name, file, mapping) } else { table::parquet(name, file, mapping) };
     }
     let (layout, text) = JsonLayout::of(text_of(bytes, mapping.options.encoding.as_deref())?)?;
-    let lower = name.to_ascii_lowercase();
     let extension = lower.trim_end_matches(".gz").trim_end_matches(".zst").rsplit('.').next().unwrap_or_default();
     match (extension, layout) {
         ("jsonl" | "ndjson" | "json", None) => Ok(Source::json(name, text, JsonLayout::Lines, mapping)),

@@ -14,7 +14,7 @@ fn build(copy: Option<&str>) -> Result<std::collections::BTreeMap<String, serde_
 fn a_copied_spec_with_another_formula_and_message_is_a_new_tool() {
     assert_eq!(build(None).unwrap().len(), 1);
 
-    let copy = ROYALTY.replace(ID, "tithe").replace("name: royalty", "name: tithe");
+    let copy = ROYALTY.replace(ID, "tithe").replace("name: royalty", "name: tithe").replace("erc2981_royalty", "tithe");
     let copy =
         copy.replace("royalty: floor(sale_price * royalty_fraction_bps / 10000)", "royalty: ceil(sale_price / 3)");
     let copy = copy.replace("does NOT match the recomputed value ({royalty}).", "is not a third, which is {royalty}.");

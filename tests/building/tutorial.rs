@@ -35,10 +35,9 @@ fn a_reader_gets_what_it_shows() {
         {
             if let Some(project) = command.strip_prefix("cd ") {
                 folder.push(project);
-                // The same versions and target folder from run to run, so that only the first is slow.
+                // The checkout's versions and target folder, so that the dependencies are built once.
                 fs::copy(Path::new(env!("CARGO_MANIFEST_DIR")).join("Cargo.lock"), folder.join("Cargo.lock")).unwrap();
-                fs::create_dir_all(scratch.join("tutorial-target")).unwrap();
-                std::os::unix::fs::symlink(scratch.join("tutorial-target"), folder.join("target")).unwrap();
+                std::os::unix::fs::symlink(scratch.join("../.."), folder.join("target")).unwrap();
                 continue;
             }
             let mut shell = Command::new("sh");

@@ -111,12 +111,16 @@ fn the_receipts_of_the_example_file_verify() {
     folder.run("verify receipts.jsonl --require-replay").shows(0, "OK: 60 receipts");
 }
 
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 #[test]
 fn an_interrupted_run_leaves_the_earlier_file_and_no_draft() {
     let folder = Folder::new();
     folder.write("out.jsonl", "earlier");
-    let mut child = folder.command("batch royalty - -o out.jsonl").spawn().unwrap();
+    // Tests that run in the background would hand down an ignored SIGINT.
+    let mut command = std::process::Command::new("env");
+    command.args(["--default-signal", env!("CARGO_BIN_EXE_rulemint"), "batch", "royalty", "-", "-o", "out.jsonl"]);
+    let pipe = std::process::Stdio::piped;
+    let mut child = command.current_dir(folder.path("")).stdin(pipe()).stderr(pipe()).spawn().unwrap();
     let mut input = child.stdin.take().unwrap();
     writeln!(input, "{RIGHT}\n{UNUSABLE}").unwrap();
     BufReader::new(child.stderr.take().unwrap()).read_line(&mut String::new()).unwrap();

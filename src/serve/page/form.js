@@ -89,10 +89,10 @@ function object(members) {
  * @returns {Part}
  */
 export function fields(inputs, value) {
-  const parts = inputs.map((input) => ({ name: input.name, part: part(input, value?.[input.name]) }));
+  const parts = inputs.map((input) => ({ name: input.name, field: part(input, value?.[input.name]) }));
   return {
-    element: element("div", { class: "fields" }, parts.map(({ part }) => part.element)),
-    read: (path, places) => object(parts.map(({ name, part }) => [name, part.read(path ? `${path}.${name}` : name, places)])),
+    element: element("div", { class: "fields" }, parts.map(({ field }) => field.element)),
+    read: (path, places) => object(parts.map(({ name, field }) => [name, field.read(path ? `${path}.${name}` : name, places)])),
   };
 }
 
@@ -109,9 +109,9 @@ function many(input, shape, value) {
   let rows = [];
   const list = element("div", { class: "fields items" });
   const adding = element("button", { type: "button", class: "small" }, [`Add to ${input.name}`]);
-  /** @type {(key: string, value: any) => HTMLElement} */
-  const add = (key, value) => {
-    const row = { key: isMap ? single(bare("key", { kind: "text" }), key) : undefined, item: part(bare(isMap ? "value" : "item", shape), value) };
+  /** @type {(key: string, given: any) => HTMLElement} */
+  const add = (key, given) => {
+    const row = { key: isMap ? single(bare("key", { kind: "text" }), key) : undefined, item: part(bare(isMap ? "value" : "item", shape), given) };
     const removing = element("button", { type: "button", class: "small" }, ["Remove"]);
     const shown = element("div", { class: "fields" }, [...(row.key ? [row.key.element] : []), row.item.element, removing]);
     removing.addEventListener("click", () => {

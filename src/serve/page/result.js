@@ -3,7 +3,7 @@
 import { download, element } from "./dom.js";
 
 /**
- * @typedef {string | null | Figure[] | {[name: string]: Figure}} Figure
+ * @typedef {string | null | object} Figure Text, or a list or a record of figures.
  *
  * @typedef {object} Result
  * @property {string} outcome

@@ -90,7 +90,8 @@ impl Binding {
             if !parts.is_empty() {
                 self.groups.extend((!is_part_set).then_some((path, parts)));
             } else if let Some(column) = self.find(&name)? {
-                (self.missing.truncate(before.1), self.absent.truncate(before.2));
+                self.missing.truncate(before.1);
+                self.absent.truncate(before.2);
                 self.inputs.push(Bound { path, column, kind: input.kind });
             } else if !is_part_set && !input.required {
                 let fields = self.missing.split_off(before.1);

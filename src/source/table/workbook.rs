@@ -1,7 +1,7 @@
 //! A sheet of an xlsx workbook. Its cells have types, so only a date in a text cell can be in doubt.
 
 use std::fs::File;
-use std::io::{self, BufReader};
+use std::io::{self, BufReader, Read};
 use std::sync::{Arc, mpsc};
 
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
@@ -15,14 +15,16 @@ use crate::numeric::write_float;
 /// How many rows are looked at for the header and the spelling of dates.
 const SAMPLE_ROWS: usize = 2000;
 const MOST_COLUMNS: usize = 16_384;
+/// A workbook's texts are held in memory. A full sheet of thirty columns unpacks to about half of this.
+const MOST_UNPACKED_GIB: u64 = 2;
 
 type Workbook = Xlsx<BufReader<File>>;
 type Numbered = (u64, Cells);
 
 /// The rows of the sheet that the options name, or else of the only one that has the tool's columns.
 pub fn workbook(name: &str, file: File, mapping: &Arc<Mapping>) -> io::Result<Source> {
-    let mut workbook: Workbook = Xlsx::new(BufReader::new(file))
-        .map_err(|error| io::Error::other(format!("it is a zip file, but not a usable xlsx workbook: {error}")))?;
+    check_unpacked_size(&file)?;
+    let mut workbook: Workbook = Xlsx::new(BufReader::new(file)).map_err(unusable)?;
     let (wanted, mut tried) = (Wanted::new(mapping), Vec::new());
     let sheets = sheets_to_try(&workbook, mapping.options.sheet.as_deref())?;
     for sheet in &sheets {
@@ -73,6 +75,27 @@ pub fn workbook(name: &str, file: File, mapping: &Arc<Mapping>) -> io::Result<So
         let _nobody_listens = send(block) && sender.send(read.map(|()| Rows(Vec::new(), Arc::clone(&layout)))).is_ok();
     })?;
     Ok(Source { notes, rows, ..Source::new(name, blocks.into_iter()) })
+}
+
+fn unusable(cause: impl std::fmt::Display) -> io::Error {
+    io::Error::other(format!("it is a zip file, but not a usable xlsx workbook: {cause}"))
+}
+
+/// The sizes that the file states give a quick refusal. They may be false, so each part is also unpacked that far.
+fn check_unpacked_size(file: &File) -> io::Result<()> {
+    let mut archive = zip::ZipArchive::new(BufReader::new(file)).map_err(unusable)?;
+    let mut left = MOST_UNPACKED_GIB << 30;
+    for index in 0..archive.len() {
+        let part = archive.by_index(index).map_err(unusable)?;
+        let stated = part.size();
+        left = left.checked_sub(stated).ok_or_else(|| {
+            io::Error::other(format!("it unpacks to more than the limit of {MOST_UNPACKED_GIB} GiB: save it as CSV"))
+        })?;
+        if io::copy(&mut part.take(stated + 1), &mut io::sink()).map_err(unusable)? > stated {
+            return Err(unusable("a part is longer than it says"));
+        }
+    }
+    Ok(())
 }
 
 fn sheets_to_try(workbook: &Workbook, named: Option<&str>) -> io::Result<Vec<String>> {

@@ -1,0 +1,1 @@
+"""Times each interface beside what a user would pick instead, and prints Markdown."""

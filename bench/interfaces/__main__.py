@@ -1,0 +1,30 @@
+"""Reads the command line and runs the chosen parts."""
+
+import argparse
+import importlib
+import os
+import tempfile
+from pathlib import Path
+
+from .measure import Setup
+
+PARTS = ["tables", "receipts", "server", "package", "spark"]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Set RULEMINT to time a binary other than target/release/rulemint.")
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)} [default: all]")
+    parser.add_argument("--rows", type=int, default=500_000)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--load-seconds", type=int, default=60, help="how long the sustained load lasts")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.parts) - set(PARTS):
+        parser.error(f"there is no part {min(unknown)}")
+    binary = Path(os.environ.get("RULEMINT", "target/release/rulemint")).resolve()
+    with tempfile.TemporaryDirectory() as scratch:
+        setup = Setup(binary, Path(scratch), arguments.rows, arguments.seed, arguments.load_seconds)
+        for part in arguments.parts or PARTS:
+            importlib.import_module(f"{__package__}.{part}").run(setup)
+
+
+main()

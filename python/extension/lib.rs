@@ -1,0 +1,1 @@
+rulemint::python_module!(rulemint::tools::ALL);
