@@ -68,6 +68,7 @@ def test_over_http(server):
         ("1000.00000000000000000001", "not a whole number"),
         ("1e400", "has an exponent"),
         ('1, "sale_price": 2', "repeat a key"),
+        ('1}, "claimed_royalty_amount": "1", "compute": {', "the inputs go in policy_parameters"),
     ],
 )
 def test_nothing_is_rounded_or_dropped_on_the_way(server, price, cause):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping, Sequence
 from datetime import datetime
+from decimal import Decimal
 from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
 from . import _native
@@ -60,7 +61,7 @@ def batch(tool: str, table: object, **options: Unpack[Options]) -> pyarrow.Table
         ValueError: If the columns or the options do not give the tool's inputs, or the file is broken.
         OSError: If the file cannot be read.
     """
-    return _native.batch(tool, readable(table), settings(options)).read_all()
+    return _native.batch(tool, readable(table, options.get("decimal_mark") == "comma"), settings(options)).read_all()
 
 
 def settings(options: Options) -> dict[str, object]:
@@ -86,7 +87,7 @@ def settings(options: Options) -> dict[str, object]:
     }
 
 
-def readable(table: Any) -> object:  # noqa: ANN401
+def readable(table: Any, has_commas: bool) -> object:  # noqa: ANN401
     """A path, or something that gives an Arrow stream."""
     if isinstance(table, str | os.PathLike):
         return table
@@ -94,7 +95,7 @@ def readable(table: Any) -> object:  # noqa: ANN401
         (kind.__module__.partition(".")[0] for kind in type(table).__mro__ if kind.__name__ == "DataFrame"), ""
     )
     if library == "pandas":
-        return from_pandas(table)
+        return from_pandas(table, has_commas)
     if library == "polars":
         # Arrow has no 128-bit integers.
         return table.cast({name: str for name, kind in table.schema.items() if str(kind).endswith("Int128")})
@@ -105,15 +106,17 @@ def readable(table: Any) -> object:  # noqa: ANN401
     return table
 
 
-def from_pandas(frame: Any) -> pyarrow.Table:  # noqa: ANN401
+def from_pandas(frame: Any, has_commas: bool) -> pyarrow.Table:  # noqa: ANN401
     """A column of objects may hold integers past 64 bits, or floats among them. Arrow would refuse or round those."""
     import pyarrow
 
     def text(name: str, value: object) -> str:
         try:
-            return _native.cell(name, value.tolist() if hasattr(value, "tolist") else value)
+            cell = _native.cell(name, value.tolist() if hasattr(value, "tolist") else value)
         except TypeError:
             return str(value)
+        # As text, a number is read with the decimal mark of the texts beside it.
+        return cell.replace(".", ",") if has_commas and isinstance(value, float | Decimal) else cell
 
     def array(name: str, column: Any) -> pyarrow.Array:  # noqa: ANN401
         if column.dtype != object:

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import threading
+from decimal import Decimal
 from pathlib import Path
 
 import duckdb
@@ -62,6 +63,13 @@ def test_options_receipts_and_many_chunks():
     )
     assert failed["line"].to_pylist() == list(range(2, rows + 1, 2))
     assert rulemint.verify("\n".join(failed["receipt"].to_pylist()))["replay"]["same"]["fail"] == rows // 2
+
+
+def test_a_claim_that_was_left_out_is_a_warning_and_numbers_keep_their_value_beside_decimal_commas():
+    frame = pandas.DataFrame({"sale_price": ["1.000", Decimal("1.125")], "royalty_fraction_bps": 1, "paid": 1})
+    with pytest.warns(UserWarning, match="columns left out: paid"):
+        table = rulemint.batch("royalty", frame, decimals={"sale_price": 3}, decimal_mark="comma")
+    assert table["sale_price"].to_pylist() == ["1000000", "1125"]
 
 
 def test_exceptions_name_the_cause():

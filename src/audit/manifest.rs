@@ -3,10 +3,10 @@
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use crate::batch::Summary;
+use crate::batch::{Counts, Summary};
 use crate::json::{self, Document, Node};
 use crate::receipt::{Issuer, Issuing, Receipts, Verifier, canonical};
-use crate::{Outcome, report};
+use crate::{Outcome, Tool, find_edition, report};
 
 const ID: &str = "rulemint-batch-manifest";
 const VERSION: &str = "1.0.0";
@@ -87,6 +87,11 @@ pub struct Manifest {
     pub signers: Vec<String>,
     pub count: u64,
     pub records: u64,
+    /// The outcomes whose records got a receipt.
+    pub only: Vec<Outcome>,
+    /// What the replays come to, for as long as they can show all of the batch's figures.
+    pub replayed: Option<Summary>,
+    figures: Value,
     digest: String,
     stride: u64,
     checkpoints: Vec<String>,
@@ -97,7 +102,7 @@ pub struct Manifest {
 }
 
 impl Manifest {
-    pub fn read(manifest: Node<'_>) -> Result<Self, String> {
+    pub fn read(manifest: Node<'_>, tools: &[&'static dyn Tool]) -> Result<Self, String> {
         let verification = Verifier::hash_only().verify(manifest);
         verification.failure().map_or(Ok(()), |cause| Err(cause.to_owned()))?;
         let text = |path: &str| manifest.at(path).map_or("", Node::text);
@@ -110,10 +115,18 @@ impl Manifest {
         let checkpoints = manifest.at("output_payload.receipts.checkpoints").unwrap_or(Node::NULL).children();
         let checkpoints = checkpoints.map(|(_, digest)| digest.text().to_owned()).collect();
         let (signers, digest) = (verification.signers?, text("output_payload.receipts.digest").to_owned());
+        let only = manifest.at("policy_parameters.only").unwrap_or(Node::NULL).children();
+        let tool = find_edition(tools, text("policy_parameters.tool_id"), text("policy_parameters.tool_version"));
+        // Another edition of the rule may mark other amounts.
+        let spec = tool.map(Tool::spec).filter(|spec| spec.digest == text("policy_parameters.kernel_digest"));
+        let figures = manifest.get("output_payload").and_then(|payload| payload.to_canonical().parse().ok());
         Ok(Self {
             signers,
             count,
             records,
+            only: only.filter_map(|(_, word)| word.text().parse().ok()).collect(),
+            replayed: spec.map(Summary::new),
+            figures: figures.unwrap_or_default(),
             digest,
             stride,
             checkpoints,
@@ -137,11 +150,28 @@ impl Manifest {
         }
     }
 
+    /// Call it with the outcomes of the replays, once every receipt has been seen.
+    pub fn finish(&mut self, mut outcomes: Counts) {
+        let is_whole = outcomes.total() == self.count && Outcome::ALL.iter().all(|outcome| self.only.contains(outcome));
+        self.replayed = self.replayed.take().filter(|_| is_whole);
+        outcomes.count_unreadable(self.records.saturating_sub(self.count));
+        self.replayed.iter_mut().for_each(|summary| summary.counts = outcomes);
+    }
+
+    /// Whoever writes a manifest could put false totals over true receipts.
+    fn false_figure(&self) -> Option<String> {
+        let mut figures = report::figures(self.replayed.as_ref()?);
+        // The replays count outcomes, and not error codes.
+        figures.remove("errors");
+        let (name, _) = figures.into_iter().find(|(name, figure)| self.figures.get(name) != Some(figure))?;
+        Some(format!("it has other figures under {name} than the receipts come to"))
+    }
+
     pub fn mismatch(&self) -> Option<String> {
         let (seen, count) = (self.seen.count, self.count);
         let what = match seen.cmp(&count) {
-            std::cmp::Ordering::Equal if self.seen.digest() == self.digest => return None,
-            std::cmp::Ordering::Equal => "a receipt was edited, replaced or moved".to_owned(),
+            std::cmp::Ordering::Equal if self.seen.digest() == self.digest => return self.false_figure(),
+            std::cmp::Ordering::Equal => "a receipt was signed again, edited, replaced or moved".to_owned(),
             order => format!(
                 "it has {count} receipts and {seen} were given, so at least one was {}",
                 if order.is_lt() { "removed" } else { "added" }

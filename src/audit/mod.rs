@@ -15,10 +15,10 @@ pub use stored::{Place, for_each_receipt};
 
 use self::lineage::Lineage;
 use self::manifest::Manifest;
-use crate::Tool;
 use crate::batch::Counts;
 use crate::json::Node;
 use crate::receipt::{MAX_RECEIPT_BYTES, Replay, Verification, Verifier};
+use crate::{Run, Tool};
 
 /// How many kinds of remark and how many signers are counted.
 const MOST_KINDS: usize = 1000;
@@ -121,7 +121,7 @@ impl<'t> Audit<'t> {
     /// # Errors
     /// If it is not a sound manifest.
     pub fn expect(&mut self, manifest: Node<'_>) -> Result<(), String> {
-        let manifest = Manifest::read(manifest)?;
+        let manifest = Manifest::read(manifest, self.tools)?;
         self.demands.signers.retain(|signer| !manifest.signers.contains(signer));
         self.manifest = Some(manifest);
         Ok(())
@@ -140,8 +140,12 @@ impl<'t> Audit<'t> {
     ) -> io::Result<()> {
         let Self { tools, demands, receipt_bytes, tally, lineage, manifest, .. } = self;
         let (before, wants_digests) = (tally.receipts, manifest.is_some());
-        let new_worker =
-            || (if demands.hash_only { Verifier::hash_only() } else { Verifier::new(tools) }, Part::default());
+        let spec = manifest.as_ref().and_then(|manifest| Some(manifest.replayed.as_ref()?.spec));
+        let new_worker = || {
+            let mut verifier = if demands.hash_only { Verifier::hash_only() } else { Verifier::new(tools) };
+            verifier.run = spec.map(|spec| Run::tallying(spec, false)).unwrap_or_default();
+            (verifier, Part::default())
+        };
         let work = |(verifier, part): &mut (Verifier<'_>, Part), place, receipt: Result<Node<'_>, String>| {
             part.tally.receipts += 1;
             part.digests.extend(wants_digests.then(|| manifest::digest_of(receipt.as_ref().ok().copied())));
@@ -162,8 +166,17 @@ impl<'t> Audit<'t> {
         });
         let cause = match read {
             Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => error.to_string(),
-            Ok(()) if self.tally.receipts == before => "it holds no receipt".to_owned(),
-            other => return other,
+            Err(error) => return Err(error),
+            Ok(_) if self.tally.receipts == before => "it holds no receipt".to_owned(),
+            Ok(workers) => {
+                if let Some(summary) = self.manifest.as_mut().and_then(|manifest| manifest.replayed.as_mut()) {
+                    workers
+                        .iter()
+                        .filter_map(|(verifier, _)| verifier.run.tally())
+                        .for_each(|tally| summary.add_tally(tally));
+                }
+                return Ok(());
+            }
         };
         report(self.reject(name.to_owned(), cause))
     }
@@ -172,12 +185,10 @@ impl<'t> Audit<'t> {
     pub fn finish(&mut self) -> Vec<Fault> {
         let (mut faults, missing) = self.lineage.check();
         self.tally.bad += faults.len() as u64;
-        faults.extend(
-            self.manifest
-                .iter()
-                .filter_map(Manifest::mismatch)
-                .map(|cause| Fault { place: "manifest".to_owned(), cause }),
-        );
+        if let Some(manifest) = &mut self.manifest {
+            manifest.finish(self.tally.replayed);
+            faults.extend(manifest.mismatch().map(|cause| Fault { place: "manifest".to_owned(), cause }));
+        }
         (self.missing_parents, self.has_other_faults) = (missing, self.has_other_faults || !faults.is_empty());
         faults
     }

@@ -64,11 +64,19 @@ impl Audit<'_> {
         }
         if let Some(manifest) = &self.manifest {
             let holds = format!(
-                "these are the {} that the batch wrote for {}, unchanged and in order",
+                "{} the {} that the batch wrote for {}, unchanged and in order{}",
+                if manifest.count == 1 { "this is" } else { "these are" },
                 counted(manifest.count, "receipt"),
-                counted(manifest.records, "record")
+                counted(manifest.records, "record"),
+                if manifest.replayed.is_some() { ", and they come to its counts and totals" } else { "" }
             );
             add("manifest", vec![if manifest.mismatch().is_none() { holds } else { "does not match".to_owned() }]);
+            let left_out = Outcome::ALL.into_iter().filter(|outcome| !manifest.only.contains(outcome));
+            let left_out = left_out.map(Outcome::word).collect::<Vec<_>>().join(", ");
+            add(
+                "manifest",
+                Vec::from_iter((!left_out.is_empty()).then(|| format!("--only left out these outcomes: {left_out}"))),
+            );
             add("manifest", first_few(manifest.signers.iter().map(|signer| format!("signed by {signer}"))));
         }
         let mut remarks: Vec<_> = tally.remarks.iter().collect();
@@ -103,6 +111,10 @@ impl Audit<'_> {
             (
                 self.manifest.is_some() && !is_vouched_for,
                 "That the manifest is the original. It is not signed, so anyone could write another.",
+            ),
+            (
+                self.manifest.as_ref().is_some_and(|manifest| manifest.replayed.is_none()),
+                "That the manifest's counts and totals are right, which takes a replay of every record.",
             ),
             (!self.missing_parents.is_empty(), "Anything about the parents that were not given."),
             (true, "That the inputs are true, or the time right."),

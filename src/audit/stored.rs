@@ -18,7 +18,7 @@ impl std::fmt::Display for Place {
 }
 
 /// Calls `work` on each receipt with its thread's state, and `hand_over` on that state now and then, in input order.
-/// One longer than `limit` bytes is passed over.
+/// One longer than `limit` bytes is passed over. Returns the states.
 ///
 /// # Errors
 /// The first from reading or from `hand_over`.
@@ -29,7 +29,7 @@ pub fn for_each_receipt<State: Send>(
     new_state: impl Fn() -> State + Sync,
     work: impl Fn(&mut State, Place, Result<Node<'_>, String>) + Sync,
     mut hand_over: impl FnMut(&mut State) -> io::Result<()> + Send,
-) -> io::Result<()> {
+) -> io::Result<Vec<State>> {
     let (layout, input) = JsonLayout::of(input)?;
     let layout = layout.unwrap_or(JsonLayout::Lines);
     let block = |(state, document): &mut (State, Document), block: TextBlock| {
@@ -39,5 +39,6 @@ pub fn for_each_receipt<State: Send>(
         }
     };
     let (blocks, new_worker) = (json_texts(input, layout, limit), || (new_state(), Document::default()));
-    in_order(blocks, jobs, new_worker, block, |(state, _)| hand_over(state)).map(drop)
+    let workers = in_order(blocks, jobs, new_worker, block, |(state, _)| hand_over(state))?;
+    Ok(workers.into_iter().map(|(state, _)| state).collect())
 }

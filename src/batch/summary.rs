@@ -42,6 +42,12 @@ impl Counts {
         self.by_outcome.get_mut(outcome as usize).into_iter().for_each(|count| *count += 1);
     }
 
+    /// Counts records that could not be read.
+    pub fn count_unreadable(&mut self, count: u64) {
+        self.by_outcome.get_mut(Outcome::Refused as usize).into_iter().for_each(|refused| *refused += count);
+        self.unreadable += count;
+    }
+
     /// Adds another's counts.
     pub fn add(&mut self, other: Self) {
         add_each(&mut self.by_outcome, &other.by_outcome);
@@ -211,10 +217,10 @@ impl Summary {
 
     #[inline]
     pub(super) fn count(&mut self, file: usize, record: &Record<'_>, ran: Option<(Outcome, &Run)>) {
-        self.counts.count(ran.map_or(Outcome::Refused, |(outcome, _)| outcome));
+        ran.into_iter().for_each(|(outcome, _)| self.counts.count(outcome));
         match ran {
             None => {
-                self.counts.unreadable += 1;
+                self.counts.count_unreadable(1);
                 *self.errors.entry(NO_RECEIPT).or_default() += 1;
             }
             Some((Outcome::Fail, run)) => {
@@ -264,7 +270,11 @@ impl Summary {
         part.errors.into_iter().for_each(|(code, count)| *self.errors.entry(code).or_default() += count);
         part.sizes.into_iter().for_each(|(digits, sides)| add_each(self.sizes.entry(digits).or_default(), &sides));
         self.rank(part.largest);
-        let Some(tally) = tally else { return };
+        tally.into_iter().for_each(|tally| self.add_tally(tally));
+    }
+
+    /// Adds one thread's verdicts and totals.
+    pub(crate) fn add_tally(&mut self, tally: &Tally) {
         self.verdicts.iter_mut().zip(&tally.verdicts).for_each(|(counts, more)| add_each(counts, more));
         for (total, [over, under]) in self.totals.iter_mut().chain(&mut self.at_stake).zip(&tally.sums) {
             total.over = (&total.over.0 + over.size(), total.over.1 + over.count);

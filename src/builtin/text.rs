@@ -1,7 +1,5 @@
 //! Text functions. Lengths and positions count characters, from zero.
 
-use wide::u8x32;
-
 use crate::Arena;
 
 /// How many characters it has.
@@ -58,12 +56,8 @@ pub fn ends_with(text: &str, part: &str) -> bool {
 pub fn position(text: &str, part: &str) -> Option<u64> {
     match part.as_bytes() {
         // An alphabet is a constant, so this test is made when the tool is compiled.
-        [byte] if text.len() <= 64 && text.bytes().all(|byte| byte < 0x80) => {
-            let half = |start: usize| {
-                let padded = std::array::from_fn(|offset| text.as_bytes().get(start + offset).map_or(0xff, |it| *it));
-                u64::from(u8x32::new(padded).simd_eq(u8x32::splat(*byte)).to_bitmask()) << start
-            };
-            std::num::NonZero::new(half(0) | half(32)).map(|places| places.trailing_zeros().into())
+        [byte] if text.len() <= 128 && text.bytes().all(|byte| byte < 0x80) => {
+            memchr::memchr(*byte, text.as_bytes()).map(|offset| offset as u64)
         }
         _ => text.get(..text.find(part)?).map(length),
     }

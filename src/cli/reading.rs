@@ -25,7 +25,7 @@ pub struct Reading {
     /// These inputs are display amounts of a token with N decimals, so that 2.01 at 6 is 2010000
     #[arg(long, value_name = "INPUT,...=N")]
     decimals: Vec<String>,
-    /// The decimal mark of a text table [default: what its cells or its delimiter settle]
+    /// The decimal mark in a table's text [default: what its cells or its delimiter settle]
     #[arg(long, value_name = "point|comma")]
     decimal_mark: Option<String>,
     /// The layout of a table's dates, such as %d/%m/%Y [default: what its cells settle]

@@ -94,7 +94,7 @@ impl Sign {
             fault = worker.fault.take();
             if fault.is_some() { Err(io::ErrorKind::InvalidData.into()) } else { Ok(()) }
         });
-        match (fault, signed) {
+        match (fault, signed.map(drop)) {
             (Some((place, cause)), _) => {
                 Err(Failure::new(Status::Discrepancy, format!("{name}:{place}: not signed, because {cause}")))
             }

@@ -58,10 +58,10 @@ pub fn batch<'py>(tool: &str, table: &Bound<'py, PyAny>, settings: Settings) -> 
         Ok(path) => Table::File(path),
         Err(_) => Table::Stream(Box::new(RecordBatchStreamReader::from_pyarrow_bound(table)?)),
     };
-    let chunks = python.detach(|| {
+    let (chunks, summary) = python.detach(|| {
         std::thread::scope(|scope| {
             let ((sender, receiver), job, stop) = (mpsc::channel(), &job, &stop);
-            std::thread::Builder::new().spawn_scoped(scope, move || sender.send(job.run(table, stop)))?;
+            std::thread::Builder::new().spawn_scoped(scope, move || sender.send(job.run(table, stop)).is_ok())?;
             loop {
                 match receiver.recv_timeout(SIGNAL_CHECKS) {
                     Ok(Err(error)) if [io::ErrorKind::Other, io::ErrorKind::UnexpectedEof].contains(&error.kind()) => {
@@ -77,6 +77,12 @@ pub fn batch<'py>(tool: &str, table: &Bound<'py, PyAny>, settings: Settings) -> 
             }
         })
     })?;
+    // A claim in a column that was left out looks like no claim. The command line says so in its summary.
+    let notes = summary.files.first().map(|file| &file.notes).filter(|notes| notes.len() > 1);
+    if let Some(notes) = notes.filter(|_| summary.counts.of(Outcome::Undetermined) > 0) {
+        let warning = format!("some rows are undetermined: {}", notes.join("; "));
+        python.import("warnings")?.call_method1("warn", (warning, python.None(), 2))?;
+    }
     let reader: Box<dyn RecordBatchReader + Send> =
         Box::new(RecordBatchIterator::new(chunks.into_iter().map(Ok), export::schema(&job.columns)));
     reader.into_pyarrow(python)
@@ -99,7 +105,7 @@ impl Job {
         })
     }
 
-    fn run(&self, table: Table, stop: &AtomicBool) -> io::Result<Vec<RecordBatch>> {
+    fn run(&self, table: Table, stop: &AtomicBool) -> io::Result<(Vec<RecordBatch>, Summary)> {
         let source = match table {
             Table::Stream(stream) => Source::arrow("table", &stream.schema(), stream, &self.mapping)?,
             Table::File(path) => {
@@ -115,11 +121,11 @@ impl Job {
         let Self { tool, issuer, columns, only, jobs, .. } = self;
         let (batch, schema) =
             (Batch { tool: *tool, issuer, only, columns: Some(columns), jobs: *jobs }, export::schema(columns));
-        let (mut chunks, mut blocks) = (Vec::new(), Vec::new());
+        let (mut chunks, mut blocks, mut summary) = (Vec::new(), Vec::new(), Summary::new(tool.spec()));
         let join =
             |blocks: &[RecordBatch]| arrow_select::concat::concat_batches(&schema, blocks).map_err(io::Error::other);
         let prepare = |results: &Results| export::record_batch(columns, &results.rows);
-        batch.run(source, &mut Summary::new(tool.spec()), prepare, |_, block| {
+        batch.run(source, &mut summary, prepare, |_, block| {
             if block.get_array_memory_size() > CHUNK_BYTES / BLOCKS_A_CHUNK || blocks.len() == BLOCKS_A_CHUNK {
                 chunks.push(join(&std::mem::take(&mut blocks))?);
             }
@@ -128,6 +134,6 @@ impl Job {
         })?;
         chunks.push(join(&blocks)?);
         chunks.retain(|chunk| chunk.num_rows() > 0);
-        Ok(chunks)
+        Ok((chunks, summary))
     }
 }

@@ -21,13 +21,11 @@ static DECIMAL: PyOnceLock<Py<PyType>> = PyOnceLock::new();
 static DATE: PyOnceLock<Py<PyType>> = PyOnceLock::new();
 
 pub fn read_record(document: &mut Document, value: &Bound<'_, PyAny>, kind: ValueKind) -> PyResult<()> {
-    document.clear();
-    push(document, "", value, Some(kind), 0)?;
-    if document.root().kind() == Kind::Object {
-        Ok(())
-    } else {
-        Err(PyTypeError::new_err(format!("parameters is a dict, not {}", value.get_type().name()?)))
+    if value.cast::<PyMapping>().is_err() {
+        return Err(PyTypeError::new_err(format!("parameters is a dict, not {}", value.get_type().name()?)));
     }
+    document.clear();
+    push(document, "", value, Some(kind), 0)
 }
 
 /// A value as a cell of a table would have it: one value as its text, and more as JSON.

@@ -46,7 +46,7 @@ impl Verification {
 /// Checks receipts, reusing its memory from one to the next.
 pub struct Verifier<'t> {
     tools: Option<&'t [&'static dyn Tool]>,
-    run: Run,
+    pub(crate) run: Run,
     preimage: String,
 }
 

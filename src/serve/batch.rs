@@ -12,7 +12,7 @@ use serde_json::json;
 
 use super::body::off_thread;
 use super::problem::Problem;
-use super::routes::{Named, Options, Shared};
+use super::routes::{Named, NoOptions, Options, Shared};
 use crate::batch::{Batch, Results, Summary};
 use crate::receipt::Chain;
 use crate::source::{self, JsonLayout, Mapping, Meter, Origin, Source};
@@ -36,7 +36,7 @@ fn lines(results: &Results) -> Bytes {
     lines.into()
 }
 
-pub async fn receipts(State(app): Shared, Named(tool): Named, body: Body) -> Result<Response, Problem> {
+pub async fn receipts(State(app): Shared, Named(tool): Named, _: NoOptions, body: Body) -> Result<Response, Problem> {
     let mapping = Arc::new(Mapping::new(tool.spec(), source::Options::default()).map_err(Problem::bad_request)?);
     let (upload, (sender, mut receiver)) = (app.bodies.upload(body).await?, tokio::sync::mpsc::channel(4));
     tokio::task::spawn_blocking(move || {

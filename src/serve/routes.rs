@@ -120,11 +120,25 @@ impl FromRequestParts<Arc<App>> for Options {
     }
 }
 
+/// An option that a route passed over could turn a wrong claim into no claim.
+pub struct NoOptions;
+
+impl FromRequestParts<Arc<App>> for NoOptions {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, _: &Arc<App>) -> Result<Self, Problem> {
+        match parts.uri.query() {
+            None | Some("") => Ok(Self),
+            Some(_) => Err(Problem::bad_request("this route takes no query: put every input in the body")),
+        }
+    }
+}
+
 async fn describe(State(app): Shared, Named(tool): Named) -> Response {
     json(app.descriptions.get(tool.spec().id).cloned().unwrap_or_default())
 }
 
-async fn run(State(app): Shared, Named(tool): Named, body: Body) -> Result<Response, Problem> {
+async fn run(State(app): Shared, Named(tool): Named, _: NoOptions, body: Body) -> Result<Response, Problem> {
     thread_local! {
         static MEMORY: RefCell<(Document, Run)> = RefCell::default();
     }

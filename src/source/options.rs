@@ -1,6 +1,6 @@
 //! What a user says about a file, whether on the command line, in a query or from Python.
 
-/// What stands between the whole and the fraction in a text table's numbers.
+/// What stands between the whole and the fraction in a table's text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DecimalMark {
     /// `1,234.5`
@@ -20,7 +20,7 @@ pub struct Options {
     pub keep: Vec<String>,
     /// Inputs that the file has as display amounts, each with its token's decimals.
     pub decimals: Vec<(String, usize)>,
-    /// The decimal mark of a text table.
+    /// The decimal mark in a table's text.
     pub decimal_mark: Option<DecimalMark>,
     /// The layout of a table's dates, as for `strptime`.
     pub date_format: Option<String>,

@@ -73,6 +73,8 @@ fn a_receipt_is_the_command_lines_and_other_errors_are_problems() {
     for (line, body, status) in [
         ("POST /tools/royalty", "{", 400),
         ("POST /tools/royalty", &"[".repeat(99), 400),
+        ("POST /tools/royalty?decimals=sale_price=6", RIGHT, 400),
+        ("POST /tools/royalty/batch?map=claimed_royalty_amount=paid", RIGHT, 400),
         ("GET /tools/none", "", 404),
         ("GET /verify", "", 405),
     ] {
@@ -138,7 +140,8 @@ fn sizes_connections_and_slow_clients_are_limited() {
 #[test]
 fn stopping_lets_a_request_finish_and_the_log_holds_no_input() {
     let mut server = Server::start("--log");
-    let mut stream = server.open("POST /tools/royalty?secret", "Expect: 100-continue\r\n", UNUSABLE.len());
+    assert_answer(&server.ask("POST /tools/royalty?secret", "", RIGHT), 400, "takes no query");
+    let mut stream = server.open("POST /tools/royalty", "Expect: 100-continue\r\n", UNUSABLE.len());
     stream.read_exact(&mut [0; "HTTP/1.1 100 Continue\r\n\r\n".len()]).unwrap();
     assert!(std::process::Command::new("kill").arg(server.child.id().to_string()).status().unwrap().success());
     while TcpStream::connect(&server.address).is_ok() {
@@ -149,5 +152,6 @@ fn stopping_lets_a_request_finish_and_the_log_holds_no_input() {
     assert!(server.child.wait().unwrap().success());
     let mut log = String::new();
     server.log.read_to_string(&mut log).unwrap();
-    assert!(log.starts_with("POST /tools/{tool} 422 ") && !log.contains("secret") && !log.contains("ten"), "{log}");
+    assert!(log.starts_with("POST /tools/{tool} 400 ") && log.contains("\nPOST /tools/{tool} 422 "), "{log}");
+    assert!(!log.contains("secret") && !log.contains("ten"), "{log}");
 }

@@ -127,6 +127,21 @@ fn a_manifest_shows_a_receipt_that_was_removed_added_edited_or_moved() {
     verify(&[&lines[..20], &[lines[21], lines[20]], &lines[22..]].concat())
         .shows(1, "edited, replaced or moved; they first differ within receipts 21 to 22");
     verify(&[&lines[..59], &[&lines[59].replace("2026-01-01", "2025-01-01")]].concat()).shows(1, "edited");
+    for (path, figure) in [("outcomes", "/outcomes/fail"), ("totals", "/totals/fee/records_over")] {
+        let mut flattering = manifest.clone();
+        *flattering["output_payload"].pointer_mut(figure).unwrap() = 0.into();
+        flattering["audit_signature"].as_object_mut().unwrap().remove("proof");
+        let document = rulemint::json::Document::parse(flattering.to_string().as_bytes(), 64).unwrap();
+        flattering["execution_hash"] = rulemint::receipt::computed_hash(document.root()).unwrap().as_str().into();
+        folder.write("flattering", flattering.to_string());
+        folder.pipe("verify - --manifest flattering", &receipts).shows(1, &format!("other figures under {path}"));
+    }
+    let passes = folder.pipe("batch transfer-fee - --manifest some --only pass", MARCH).out;
+    folder.pipe("verify - --manifest some", &passes).shows(0, "left out these outcomes: fail");
+    folder.pipe("verify - --manifest some", &passes).shows(0, "That the manifest's counts and totals are right");
+    let mixed =
+        folder.pipe("batch royalty - --manifest mixed", &[RIGHT, "{", crate::WRONG, crate::UNUSABLE].join("\n")).out;
+    folder.pipe("verify - --manifest mixed", &mixed).shows(0, "they come to its counts and totals");
     folder.write("manifest", manifest.to_string().replace("\"count\":60", "\"count\":59"));
     verify(&lines[..59]).shows(1, "manifest: the hash does not hold");
 }

@@ -119,6 +119,36 @@ fn workbook(sheets: &[&str], principal: f64) -> Vec<u8> {
 }
 
 #[test]
+fn a_point_in_a_text_cell_is_never_guessed_and_one_in_a_number_is_never_in_doubt() {
+    let sheet = |texts: &[&str]| {
+        let mut workbook = Workbook::new();
+        let sheet = workbook.add_worksheet().write(0, 0, "sale_price").unwrap().write(1, 0, 1.125).unwrap();
+        sheet.write_column(2, 0, texts.iter().copied()).unwrap();
+        workbook.save_to_buffer().unwrap()
+    };
+    let terms = "--set royalty_fraction_bps=1 --decimals sale_price=3";
+    Folder::new().batch("royalty", "in.xlsx", sheet(&["1.000"]), terms).shows(3, "could be 1.000 or 1000");
+    assert_same("royalty", sheet(&["1.000", "2.500,25"]), "sale_price\n1.125\n1000\n2500.25", terms);
+    let commas = format!("{terms} --decimal-mark comma");
+    assert_same("royalty", sheet(&["1.000"]), "sale_price;id\n1,125;a\n1000;b", &commas);
+    let texts = || parquet(vec![("sale_price", Arc::new(StringArray::from(vec!["1.000"])))]);
+    assert_same("royalty", texts(), "sale_price\n1", terms);
+    assert_same("royalty", texts(), "sale_price\n1000", &commas);
+}
+
+#[test]
+fn a_column_that_cannot_be_read_for_sure_stops_the_run_once() {
+    let (folder, waits) = (Folder::new(), Arc::new(arrow_array::DurationSecondArray::from(vec![1])));
+    let table = parquet(vec![("sale_price", integers(&[1])), ("wait", waits)]);
+    folder.batch("royalty", "in", table, "--set royalty_fraction_bps=1 --keep wait").shows(2, "wait has the type");
+    let evening = arrow_array::TimestampMillisecondArray::from(vec![0]).with_timezone("-05:00");
+    let terms = "--set principal=1 --set annual_rate=1 --set day_count=ACT/360 --set end_date=2026-01-01";
+    folder
+        .batch("accrued-interest", "in", parquet(vec![("start_date", Arc::new(evening))]), terms)
+        .shows(2, "cast it to a date");
+}
+
+#[test]
 fn a_workbook_that_is_empty_too_large_or_false_about_its_size_is_refused() {
     let (folder, whole) = (Folder::new(), workbook(&["March"], 19.99));
     folder.batch("accrued-interest", "in.xlsx", "", "").shows(2, "in.xlsx: it is empty");

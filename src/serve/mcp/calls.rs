@@ -11,13 +11,14 @@ use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::{Value, json};
 
 use super::super::Service;
-use crate::input::parse_record;
+use crate::input::{closest, parse_record};
 use crate::json::{Document, Kind, MAX_RECEIPT_DEPTH, Node};
 use crate::receipt::{Chain, ExecutionHash, Replay, Verifier, computed_hash};
 use crate::{Outcome, Run, Spec, Tool, description};
 
 /// The one argument that the SDK sees, which holds all the others.
 pub const SOURCE_KEY: &str = "arguments as they were sent";
+const ARGUMENTS: [&str; 5] = ["policy_parameters", "parent_hashes", "parent_tool_ids", "chain_depth", "compute"];
 const VERIFY: &str = "verify_execution_hash";
 const INSTRUCTIONS: &str = "Each tool recomputes an amount exactly and gives a receipt. Use them instead of doing the arithmetic, and send amounts as strings of digits.";
 
@@ -106,6 +107,12 @@ impl ServerHandler for Calls {
 }
 
 fn run(service: &Service, tool: &dyn Tool, arguments: Node<'_>) -> Result<CallToolResult, String> {
+    // Otherwise a wrong claim in the wrong place would pass as no claim.
+    let inputs = || tool.spec().inputs.iter().map(|input| input.name);
+    let mut others = arguments.children().filter(|(key, _)| !ARGUMENTS.contains(key));
+    if let Some(input) = others.find_map(|(key, _)| closest(key, inputs())) {
+        return Err(format!("{input} is an input, and the inputs go in policy_parameters"));
+    }
     let parameters = arguments.get("policy_parameters").filter(|parameters| parameters.kind() == Kind::Object);
     let (mut record, mut run) = (Document::default(), Run::default());
     let source = parameters.ok_or("the inputs go in policy_parameters, which is an object")?.source();

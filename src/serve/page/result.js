@@ -19,6 +19,7 @@ import { download, element } from "./dom.js";
  *
  * @typedef {object} Verification
  * @property {boolean} valid
+ * @property {{not_replayed: number}} replay
  * @property {number} receipts
  * @property {{place: string, cause: string}[]} faults
  * @property {{topic: string, text: string}[]} findings
@@ -94,8 +95,9 @@ export function shownResult(tool, result) {
  */
 export function shownVerification(file, found) {
   const extent = `${file}: ${found.receipts} receipt${found.receipts === 1 ? "" : "s"}.`;
+  const held = found.replay.not_replayed ? verdict("undetermined", "Consistent, but not replayed", extent) : verdict("pass", "Verified", extent);
   return [
-    found.valid ? verdict("pass", "Verified", extent) : verdict("fail", "Not verified", extent),
+    found.valid ? held : verdict("fail", "Not verified", extent),
     ...bullets("What is wrong", found.faults.slice(0, MOST_ITEMS).map(({ place, cause }) => `${place.replace("body", () => file)}: ${cause}`)),
     ...section("What was checked", found.findings, () => terms("topics", found.findings.map(({ topic, text }) => [topic, text]))),
     ...bullets("Not established", found.not_established),

@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::Arc;
 
-use arrow_array::RecordBatch;
+use arrow_array::{RecordBatch, new_empty_array};
 use arrow_schema::{ArrowError, DataType, Fields, Schema};
 
 use super::super::{BLOCK_RECORDS, Block, Cells, Mapping, Record, Scratch, Source};
@@ -18,30 +18,43 @@ pub struct ArrowTable {
     layout: Layout,
     /// For each column of the layout that is needed, where it is, and the kind of its input if it is not only kept.
     needed: Vec<Option<(Path, Option<ValueKind>)>>,
+    /// Programs write these tables, so a point is the decimal mark, except in text where the user says otherwise.
+    exact: Vec<usize>,
 }
 
-fn columns_of(fields: &Fields, prefix: &str, outer: &[usize], columns: &mut Vec<(String, Path)>) {
+fn columns_of(fields: &Fields, prefix: &str, outer: &[usize], columns: &mut Vec<(String, (Path, DataType))>) {
     for (index, field) in fields.iter().enumerate() {
         let (name, path) = (format!("{prefix}{}", field.name().trim()), [outer, &[index]].concat());
         if let DataType::Struct(fields) = field.data_type() {
             columns_of(fields, &format!("{name}."), &path, columns);
         }
-        columns.push((name, path));
+        columns.push((name, (path, field.data_type().clone())));
     }
+}
+
+fn is_text(ty: &DataType) -> bool {
+    ty.is_string() || matches!(ty, DataType::Dictionary(_, values) if values.is_string())
 }
 
 impl ArrowTable {
     pub fn new(schema: &Schema, mapping: &Arc<Mapping>) -> io::Result<Self> {
         let mut columns = Vec::new();
         columns_of(schema.fields(), "", &[], &mut columns);
-        let (names, paths): (_, Vec<_>) = columns.into_iter().unzip();
+        let (names, columns): (_, Vec<_>) = columns.into_iter().unzip();
         let layout = Layout::new(names, &[], None, mapping)?;
         let binding = &layout.binding;
-        let needed = paths
-            .into_iter()
-            .enumerate()
-            .map(|(column, path)| binding.is_needed(column).then(|| (path, binding.input_kind(column))));
-        Ok(Self { needed: needed.collect(), layout })
+        let (mut needed, mut exact) = (Vec::new(), Vec::new());
+        for (column, (path, ty)) in columns.into_iter().enumerate() {
+            let (is_needed, kind) = (binding.is_needed(column), binding.input_kind(column));
+            if is_needed && let Err(cause) = field_writer(&new_empty_array(&ty), &[], kind) {
+                return Err(io::Error::other(format!("the column {} {cause}", binding.name(column))));
+            }
+            needed.push(is_needed.then_some((path, kind)));
+            exact.extend(
+                (kind.is_some() && !(is_text(&ty) && mapping.options.decimal_mark.is_some())).then_some(column),
+            );
+        }
+        Ok(Self { layout, needed, exact })
     }
 
     /// The columns that are needed. From then on it expects batches with just those.
@@ -116,16 +129,15 @@ impl Block for Rows {
             for (column, writer) in writers.iter().enumerate() {
                 match writer {
                     Some(Ok(write)) => cells.push_with(|out| write(row, out)),
-                    Some(Err(ty)) => {
-                        fault = Some(format!(
-                            "{} has the type {ty}, which cannot be read",
-                            self.table.layout.binding.name(column)
-                        ))
+                    Some(Err(cause)) => {
+                        fault = Some(format!("{} {cause}", self.table.layout.binding.name(column)));
+                        cells.push("");
                     }
                     None => cells.push(""),
                 }
             }
-            self.table.layout.visit(Row::of(self.first_line + row as u64, &cells), fault, scratch, visit);
+            let row = Row { exact: &self.table.exact, ..Row::of(self.first_line + row as u64, &cells) };
+            self.table.layout.visit(row, fault, scratch, visit);
         }
     }
 }

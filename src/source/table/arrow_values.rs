@@ -12,6 +12,7 @@ use crate::{ValueKind, json};
 
 /// How many bytes a binary value has when it is a number, highest first.
 const WORD_BYTES: usize = 32;
+const UTC: [&str; 4] = ["UTC", "Etc/UTC", "+00:00", "Z"];
 
 /// Appends the value in a row, and nothing for a null.
 pub type Writer<'a> = Box<dyn Fn(usize, &mut String) + 'a>;
@@ -27,8 +28,8 @@ fn unless_null<'a>(array: &'a dyn Array, write: impl Fn(usize, &mut String) + 'a
     }
 }
 
-/// The writer of the field at `path` in nested structs.
-pub fn field_writer<'a>(array: &'a dyn Array, path: &[usize], kind: Option<ValueKind>) -> Result<Writer<'a>, DataType> {
+/// The writer of the field at `path` in nested structs, or what is wrong with its type.
+pub fn field_writer<'a>(array: &'a dyn Array, path: &[usize], kind: Option<ValueKind>) -> Result<Writer<'a>, String> {
     match path.split_first().and_then(|(field, rest)| Some((array.as_struct_opt()?.columns().get(*field)?, rest))) {
         Some((field, rest)) => Ok(unless_null(array, field_writer(field, rest, kind)?)),
         None => writer(array, kind),
@@ -36,7 +37,7 @@ pub fn field_writer<'a>(array: &'a dyn Array, path: &[usize], kind: Option<Value
 }
 
 /// `kind` is that of the input that takes the values.
-fn writer<'a>(array: &'a dyn Array, kind: Option<ValueKind>) -> Result<Writer<'a>, DataType> {
+fn writer<'a>(array: &'a dyn Array, kind: Option<ValueKind>) -> Result<Writer<'a>, String> {
     macro_rules! each {
         ($values:expr, $write:expr) => {{
             let (values, write) = ($values, $write);
@@ -93,6 +94,9 @@ fn writer<'a>(array: &'a dyn Array, kind: Option<ValueKind>) -> Result<Writer<'a
             false
         )),
         DataType::Date64 => moments::<kinds::Date64Type>(array, 1_000_000, false),
+        DataType::Timestamp(_, Some(zone)) if matches!(kind, Some(ValueKind::Date)) && !UTC.contains(&&**zone) => {
+            return Err(format!("has times in {zone}, which fall on other days in UTC: cast it to a date"));
+        }
         DataType::Timestamp(TimeUnit::Second, zone) => {
             moments::<kinds::TimestampSecondType>(array, 1_000_000_000, zone.is_some())
         }
@@ -117,7 +121,7 @@ fn writer<'a>(array: &'a dyn Array, kind: Option<ValueKind>) -> Result<Writer<'a
                     let values = writer(array.values(), kind)?;
                     Box::new(move |row, out| array.key(row).into_iter().for_each(|key| values(key, out)))
                 }
-                other => return Err(other.clone())
+                other => return Err(format!("has the type {other}, which cannot be read: cast it to text"))
             )
         ),
     })
@@ -165,12 +169,12 @@ fn write_moment(out: &mut String, nanoseconds: i128, has_zone: bool) {
 }
 
 /// Writes JSON in which each single value is a string.
-fn json_writer<'a>(array: &'a dyn Array, kind: Option<ValueKind>) -> Result<Writer<'a>, DataType> {
+fn json_writer<'a>(array: &'a dyn Array, kind: Option<ValueKind>) -> Result<Writer<'a>, String> {
     let item_kind =
         kind.map(|kind| if let ValueKind::List(item) | ValueKind::Map(item) = kind { *item } else { ValueKind::Json });
     let list = |items: &'a dyn Array,
                 bounds: Box<dyn Fn(usize) -> std::ops::Range<usize> + 'a>|
-     -> Result<Writer<'a>, DataType> {
+     -> Result<Writer<'a>, String> {
         let item = json_writer(items, item_kind)?;
         Ok(Box::new(move |row, out| write_members(out, ['[', ']'], bounds(row), |index, out| item(index, out))))
     };
@@ -207,7 +211,7 @@ fn json_writer<'a>(array: &'a dyn Array, kind: Option<ValueKind>) -> Result<Writ
                     kind.flatten().map_or((name.as_str(), None), |(key, kind)| (key.unwrap_or(name), Some(kind)));
                 Ok((key, json_writer(values, kind)?))
             });
-            let members = members.collect::<Result<Vec<_>, DataType>>()?;
+            let members = members.collect::<Result<Vec<_>, String>>()?;
             Box::new(move |row, out| {
                 write_members(out, ['{', '}'], &members, |(key, value), out| {
                     json::write_string(out, key);

@@ -224,7 +224,7 @@ impl Block for Rows {
             } else {
                 table.dialect.split(text.as_bytes(), &mut cells.spans);
                 let stray_mark = if table.dialect.delimiter == b',' { b'.' } else { b',' };
-                Row { line: *line, text, spans: &cells.spans, stray_mark }
+                Row { line: *line, text, spans: &cells.spans, stray_mark, exact: &[] }
             };
             let each = || (0..row.spans.len()).map(|column| row.cell(column));
             // Files that were joined end to end each bring their own header.

@@ -70,15 +70,15 @@ impl Layout {
         mapping.sets.lay_over(&mut skeleton);
         let cells = |bound: &Bound| sample.iter().map(|row| row.get(bound.column).trim()).collect::<Vec<_>>();
         let numbers = binding.inputs.iter().filter(|bound| matches!(bound.kind, ValueKind::Number { .. }));
-        let marks = numbers::marks_in(numbers.flat_map(cells).filter(|_| delimiter.is_some()));
+        let marks = numbers::marks_in(numbers.flat_map(cells));
         let scalars = binding.inputs.iter().filter(|bound| bound.kind.is_scalar()).filter_map(|bound| {
-            let spelling = match (bound.kind, delimiter) {
-                (ValueKind::Number { places, .. }, Some(delimiter)) => {
+            let spelling = match bound.kind {
+                ValueKind::Number { places, .. } => {
                     let is_scaled = mapping.options.decimals.iter().any(|(input, _)| *input == bound.path);
                     let column = numbers::Column { cells: cells(bound), is_whole: places == 0 && !is_scaled };
                     Spelling::Number(NumberSpelling::new(mapping.options.decimal_mark, column, marks, delimiter))
                 }
-                (ValueKind::Date | ValueKind::Timestamp, _) => {
+                ValueKind::Date | ValueKind::Timestamp => {
                     Spelling::Date(DateSpelling::new(bound.kind, &cells(bound), mapping))
                 }
                 _ => Spelling::AsItIs,
@@ -108,7 +108,9 @@ impl Layout {
             let span = row.spans.get(*column).cloned().unwrap_or_default();
             record.point(*slot, offset + span.start as u32, offset + span.end as u32);
             let respelt = match spelling {
-                Spelling::Number(spelling) if has_marks => spelling.respell(row.cell(*column)),
+                Spelling::Number(spelling) if has_marks && !row.exact.contains(column) => {
+                    spelling.respell(row.cell(*column))
+                }
                 Spelling::Date(spelling) => spelling.respell(row.cell(*column).trim()),
                 _ => continue,
             };
@@ -152,11 +154,13 @@ struct Row<'a> {
     spans: &'a [Range<usize>],
     /// A comma, unless every comma in the text stands between two cells.
     stray_mark: u8,
+    /// The columns in which a point is known to be the decimal mark, since the cell was stored as a number.
+    exact: &'a [usize],
 }
 
 impl<'a> Row<'a> {
     fn of(line: u64, cells: &'a Cells) -> Self {
-        Self { line, text: &cells.text, spans: &cells.spans, stray_mark: b',' }
+        Self { line, text: &cells.text, spans: &cells.spans, stray_mark: b',', exact: &[] }
     }
 
     #[inline]

@@ -1,4 +1,4 @@
-//! Numbers in a text table, where a comma may group digits or start the fraction, and so may a point.
+//! Numbers in a table's text, where a comma may group digits or start the fraction, and so may a point.
 
 use super::super::DecimalMark::{self, Comma, Point};
 use super::Respelt;
@@ -38,15 +38,15 @@ pub fn marks_in<'a>(cells: impl Iterator<Item = &'a str>) -> Marks {
 
 impl NumberSpelling {
     /// The option settles it, or else the column's cells, or else the delimiter if no other column contradicts that.
-    pub fn new(option: Option<DecimalMark>, column: Column<'_>, in_the_table: Marks, delimiter: u8) -> Self {
+    pub fn new(option: Option<DecimalMark>, column: Column<'_>, in_the_table: Marks, delimiter: Option<u8>) -> Self {
         // Many write semicolons with a decimal point, so they speak for the comma only where a comma is all there is.
         let has_only_commas = !column.is_whole
             && column.cells.iter().all(|cell| !cell.contains('.'))
             && column.cells.iter().any(|cell| cell.contains(','));
         Self(option.or(match (marks_in(column.cells.into_iter()), in_the_table, delimiter) {
-            ([true, false], ..) | ([false, false], [_, false], b',') => Some(Point),
-            ([false, true], ..) | ([false, false], [false, true], b';') => Some(Comma),
-            ([false, false], [false, false], b';') if has_only_commas => Some(Comma),
+            ([true, false], ..) | ([false, false], [_, false], Some(b',')) => Some(Point),
+            ([false, true], ..) | ([false, false], [false, true], Some(b';')) => Some(Comma),
+            ([false, false], [false, false], Some(b';')) if has_only_commas => Some(Comma),
             _ => None,
         }))
     }

@@ -1,4 +1,4 @@
-//! A sheet of an xlsx workbook. Its cells have types, so only a date in a text cell can be in doubt.
+//! A sheet of an xlsx workbook. Its cells have types, so only a text cell can be in doubt.
 
 use std::fs::File;
 use std::io::{self, BufReader, Read};
@@ -12,14 +12,29 @@ use super::header::{self, Wanted};
 use super::{Layout, Row, is_blank};
 use crate::numeric::write_float;
 
-/// How many rows are looked at for the header and the spelling of dates.
+/// How many rows are looked at for the header and the spelling of numbers and dates.
 const SAMPLE_ROWS: usize = 2000;
 const MOST_COLUMNS: usize = 16_384;
 /// A workbook's texts are held in memory. A full sheet of thirty columns unpacks to about half of this.
 const MOST_UNPACKED_GIB: u64 = 2;
 
 type Workbook = Xlsx<BufReader<File>>;
-type Numbered = (u64, Cells);
+
+#[derive(Clone, Default)]
+struct SheetRow {
+    line: u64,
+    cells: Cells,
+    /// The columns that have a number with a fraction.
+    fractions: Vec<usize>,
+}
+
+impl SheetRow {
+    /// A number says nothing of how the texts beside it are spelt.
+    fn into_texts(mut self) -> Cells {
+        self.fractions.iter().for_each(|column| self.cells.replace(*column, ""));
+        self.cells
+    }
+}
 
 /// The rows of the sheet that the options name, or else of the only one that has the tool's columns.
 pub fn workbook(name: &str, file: File, mapping: &Arc<Mapping>) -> io::Result<Source> {
@@ -33,9 +48,10 @@ pub fn workbook(name: &str, file: File, mapping: &Arc<Mapping>) -> io::Result<So
             sample.push(row);
             sample.len() < SAMPLE_ROWS
         })?;
-        let Some((place, likeness)) = wanted.header_among(sample.iter().map(|(_, cells)| cells)) else { continue };
+        let Some((place, likeness)) = wanted.header_among(sample.iter().map(|row| &row.cells)) else { continue };
         let mut rows = sample.into_iter().skip(place);
-        let ((line, names), rows) = (rows.next().unwrap_or_default(), rows.map(|(_, cells)| cells).collect::<Vec<_>>());
+        let SheetRow { line, cells: names, .. } = rows.next().unwrap_or_default();
+        let rows: Vec<_> = rows.map(SheetRow::into_texts).collect();
         tried.push((
             likeness,
             sheet.clone(),
@@ -67,9 +83,9 @@ pub fn workbook(name: &str, file: File, mapping: &Arc<Mapping>) -> io::Result<So
     let (sender, blocks) = mpsc::sync_channel(4);
     std::thread::Builder::new().spawn(move || {
         let mut block = Vec::new();
-        let send = |rows: Vec<Numbered>| sender.send(Ok(Rows(rows, Arc::clone(&layout)))).is_ok();
+        let send = |rows: Vec<SheetRow>| sender.send(Ok(Rows(rows, Arc::clone(&layout)))).is_ok();
         let read = each_row(&mut workbook, &sheet, &|column| layout.binding.input_kind(column).is_some(), |row| {
-            block.extend((row.0 > header_line).then_some(row));
+            block.extend((row.line > header_line).then_some(row));
             block.len() < BLOCK_RECORDS || send(std::mem::take(&mut block))
         });
         let _nobody_listens = send(block) && sender.send(read.map(|()| Rows(Vec::new(), Arc::clone(&layout)))).is_ok();
@@ -117,19 +133,21 @@ fn each_row(
     workbook: &mut Workbook,
     sheet: &str,
     is_input: &dyn Fn(usize) -> bool,
-    mut take: impl FnMut(Numbered) -> bool,
+    mut take: impl FnMut(SheetRow) -> bool,
 ) -> io::Result<()> {
     let mut reader = workbook.worksheet_cells_reader(sheet).map_err(io::Error::other)?;
-    let (mut line, mut cells) = (0, Cells::default());
+    let mut row = SheetRow::default();
     loop {
         let next = reader.next_cell_with_formula().map_err(io::Error::other)?;
-        let row = next.as_ref().map(|cell| u64::from(cell.pos.0) + 1);
-        if row != Some(line) && !cells.iter().all(is_blank) && !take((line, cells.clone())) {
+        let line = next.as_ref().map(|cell| u64::from(cell.pos.0) + 1);
+        if line != Some(row.line) && !row.cells.iter().all(is_blank) && !take(row.clone()) {
             return Ok(());
         }
-        let (Some(cell), Some(row)) = (next, row) else { return Ok(()) };
-        if std::mem::replace(&mut line, row) != row {
+        let (Some(cell), Some(line)) = (next, line) else { return Ok(()) };
+        let SheetRow { line: last_line, cells, fractions } = &mut row;
+        if std::mem::replace(last_line, line) != line {
             cells.clear();
+            fractions.clear();
         }
         let column = cell.pos.1 as usize;
         if !(cells.len()..MOST_COLUMNS).contains(&column) {
@@ -138,6 +156,8 @@ fn each_row(
         if cell.value != DataRef::Empty || cell.formula.is_some() {
             (cells.len()..column).for_each(|_| cells.push(""));
             cells.push_with(|out| write_cell(out, &cell.value, cell.formula.as_deref(), is_input(column)));
+            let is_number = matches!(cell.value, DataRef::Float(_));
+            fractions.extend((is_number && cells.get(column).contains('.')).then_some(column));
         }
     }
 }
@@ -163,10 +183,12 @@ fn write_cell(out: &mut String, value: &DataRef<'_>, formula: Option<&str>, is_i
     }
 }
 
-struct Rows(Vec<Numbered>, Arc<Layout>);
+struct Rows(Vec<SheetRow>, Arc<Layout>);
 
 impl Block for Rows {
     fn each(&self, scratch: &mut Scratch, visit: &mut dyn FnMut(Record<'_>)) {
-        self.0.iter().for_each(|(line, cells)| self.1.visit(Row::of(*line, cells), None, scratch, visit));
+        for SheetRow { line, cells, fractions } in &self.0 {
+            self.1.visit(Row { exact: fractions, ..Row::of(*line, cells) }, None, scratch, visit);
+        }
     }
 }
