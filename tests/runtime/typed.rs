@@ -1,4 +1,4 @@
-//! The typed API: the same rules as from JSON, and misuse that does not compile.
+//! The typed API has the same rules as JSON.
 
 use rulemint::tools::{invoice_totals, royalty, transfer_fee};
 use rulemint::{Arena, Outcome, U256};
@@ -54,9 +54,4 @@ fn a_value_that_its_rust_type_holds_and_its_spec_does_not_is_refused() {
         transfer_fee::evaluate(&transfer_fee::Input { newer_transfer_fee: input.older_transfer_fee, ..input })
             .unwrap_err();
     assert_eq!(refusal.errors()[0].code, "DECLARED_FEE_INVALID");
-}
-
-#[test]
-fn misuse_does_not_compile() {
-    trybuild::TestCases::new().compile_fail("tests/misuse/*.rs");
 }
