@@ -12,6 +12,8 @@ use crate::{Outcome, Run, Spec, Tool};
 
 const MOST_DISCREPANCIES: usize = 20;
 const MOST_STRETCHES: usize = 64;
+/// Holding and replaying twenty larger records would cost more than the batch itself.
+const MOST_EXPLAINED_BYTES: usize = 1 << 20;
 
 /// What stands for an error code where a record could not be read.
 pub const NO_RECEIPT: &str = "(unreadable)";
@@ -100,17 +102,26 @@ pub struct Discrepancy {
     pub kept: Vec<String>,
     /// Its amount at stake, as a count of the last place.
     pub at_stake: BigInt,
-    parameters: String,
+    parameters: Option<String>,
 }
 
 impl Discrepancy {
-    /// Runs it again, for its findings and its explanation.
+    /// What stands for the message of one that is not replayed.
+    pub const TOO_LARGE: &str = "This record is too large to explain here. A table of results has its message.";
+
+    /// Runs it again, for its findings and its explanation, unless it was too large to hold.
     #[must_use]
-    pub fn replay(&self, tool: &dyn Tool) -> Run {
-        let parameters = Document::parse(self.parameters.as_bytes(), json::MAX_RECEIPT_DEPTH).unwrap_or_default();
+    pub fn replay(&self, tool: &dyn Tool) -> Option<Run> {
+        let parameters = Document::parse(self.parameters.as_ref()?.as_bytes(), json::MAX_RECEIPT_DEPTH).ok()?;
         let mut run = Run::with_detail();
         run.execute(tool, parameters.root());
-        run
+        Some(run)
+    }
+
+    /// Why it failed.
+    #[must_use]
+    pub fn message(&self, tool: &dyn Tool) -> String {
+        self.replay(tool).as_ref().and_then(Run::detail).map_or(Self::TOO_LARGE, |detail| &detail.message).to_owned()
     }
 }
 
@@ -250,7 +261,9 @@ impl Summary {
             tally.stake.len().cmp(&limbs.len()).then_with(|| tally.stake.iter().copied().rev().cmp(limbs.rev())).is_gt()
         };
         if self.largest.get(MOST_DISCREPANCIES - 1).is_none_or(is_above) {
-            let (kept, parameters) = (record.kept.iter().map(str::to_owned).collect(), run.parameters().to_owned());
+            let kept = record.kept.iter().map(str::to_owned).collect();
+            let parameters =
+                Some(run.parameters()).filter(|text| text.len() <= MOST_EXPLAINED_BYTES).map(str::to_owned);
             self.rank([Discrepancy { file, line: record.line, kept, at_stake: tally.latest_stake(), parameters }]);
         }
     }

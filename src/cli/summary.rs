@@ -46,13 +46,12 @@ pub fn write(out: &mut impl Write, tool: &dyn Tool, summary: &Summary) -> io::Re
         sides.map(|(side, (sum, count))| (side.to_owned(), format!("{} in {}", amount(sum), counted(*count, "record"))))
     });
     let largest = summary.largest.iter().take(MOST_DISCREPANCIES).map(|found| {
-        let run = found.replay(tool);
         let kept = found
             .kept
             .iter()
             .filter(|cell| !cell.is_empty())
             .map(|cell| format!("{FAINT}{}{FAINT:#}  ", Printable(cell)));
-        let message = Printable(run.detail().map_or("", |detail| &detail.message));
+        let message = Printable(&found.message(tool)).to_string();
         (Printable(&summary.place_of(found)).to_string(), format!("{}{message}", kept.collect::<String>()))
     });
     let sections: [(String, Vec<_>); 5] = [

@@ -49,7 +49,7 @@ pub fn json(tool: &dyn Tool, summary: &Summary, kept: &[String]) -> Value {
         json!({
             "file": summary.files.get(found.file).map(|file| &file.name), "line": found.line,
             "kept": Value::from_iter(kept.iter().zip(found.kept.iter().map(String::as_str))),
-            "at_stake": summary.stake_of(found), "message": found.replay(tool).detail().map(|detail| &detail.message),
+            "at_stake": summary.stake_of(found), "message": found.message(tool),
         })
     });
     all.insert(

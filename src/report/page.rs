@@ -101,25 +101,26 @@ fn discrepancies(tool: &dyn Tool, summary: &Summary, kept: &[String]) -> String 
 }
 
 fn discrepancy(tool: &dyn Tool, summary: &Summary, found: &Discrepancy, kept: &[String], is_open: bool) -> String {
+    let kept = terms("kept", kept.iter().zip(&found.kept).map(|(name, cell)| (name.as_str(), cell.as_str())));
+    let stake = summary.stake_of(found).map(|stake| {
+        format!(r#"<b class="{}">{}</b>"#, if stake.starts_with('-') { "under" } else { "over" }, Text(&signed(&stake)))
+    });
+    let head = format!("<h3><span>{}</span>{}</h3>{kept}", Text(&summary.place_of(found)), stake.unwrap_or_default());
     let run = found.replay(tool);
-    let Some(detail) = run.detail() else { return String::new() };
+    let Some((run, detail)) = run.as_ref().and_then(|run| Some((run, run.detail()?))) else {
+        return format!("<article>{head}<p>{}</p></article>\n", Discrepancy::TOO_LARGE);
+    };
     let figures = Document::parse(detail.figures.as_bytes(), json::MAX_RECEIPT_DEPTH).unwrap_or_default();
     let figures = figures.root().children().filter(|(_, figure)| figure.kind() != Kind::Null && !figure.is_container());
-    let kept = terms("kept", kept.iter().zip(&found.kept).map(|(name, cell)| (name.as_str(), cell.as_str())));
     let mut lines = detail.explanation.parts.iter().flat_map(|part| part.lines(summary.spec));
     let shown = lines
         .by_ref()
         .take(MOST_LINES)
         .map(|(tone, line)| format!(r#"<span class="{}">{}</span>"#, tone.word(), Text(&line)));
     let shown = shown.collect::<Vec<_>>().join("\n") + if lines.next().is_some() { "\n…" } else { "" };
-    let stake = summary.stake_of(found).map(|stake| {
-        format!(r#"<b class="{}">{}</b>"#, if stake.starts_with('-') { "under" } else { "over" }, Text(&signed(&stake)))
-    });
     format!(
-        r#"<article><h3><span>{}</span>{}</h3>{kept}<p>{}</p>{}<details{}><summary>How it was worked out</summary><pre>{shown}</pre><p class="hash">Execution hash {}</p></details></article>
+        r#"<article>{head}<p>{}</p>{}<details{}><summary>How it was worked out</summary><pre>{shown}</pre><p class="hash">Execution hash {}</p></details></article>
 "#,
-        Text(&summary.place_of(found)),
-        stake.unwrap_or_default(),
         Text(&detail.message),
         terms("figures", figures.map(|(name, figure)| (name, figure.text()))),
         if is_open { " open" } else { "" },

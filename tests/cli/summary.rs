@@ -64,3 +64,15 @@ fn the_report_holds_users_text_as_text() {
     }
     assert!(!page.contains("<b>990") && page.len() < 100_000);
 }
+
+#[test]
+fn a_very_large_discrepancy_is_listed_with_its_amount_but_not_held() {
+    let (folder, padding) = (Folder::new(), format!(r#"{{"note":"{}","#, "x".repeat(1 << 20)));
+    let lines = [crate::WRONG.replacen('{', &padding, 1), crate::WRONG.to_owned()].join("\n");
+    let ran = folder.batch("royalty", "in.jsonl", lines, "--report report.html --summary -");
+    let largest = &ran.out.parse::<Value>().unwrap()["largest"];
+    assert_eq!(largest[0]["at_stake"], "1");
+    assert!(largest[0]["message"].as_str().unwrap().contains("too large to explain"));
+    assert!(largest[1]["message"].as_str().unwrap().contains("does NOT match"));
+    assert!(folder.read("report.html").contains("too large to explain"));
+}
