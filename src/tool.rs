@@ -251,6 +251,7 @@ impl Run {
     }
 
     /// Runs `tool` on a record, which is an object.
+    #[inline]
     pub fn execute(&mut self, tool: &dyn Tool, record: Node<'_>) -> Outcome {
         self.arena.reset();
         let Written { parameters, payload, flags, detail, tally } = &mut self.written;

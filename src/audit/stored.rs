@@ -34,7 +34,7 @@ pub fn for_each_receipt<State: Send>(
     let layout = layout.unwrap_or(JsonLayout::Lines);
     let block = |(state, document): &mut (State, Document), block: TextBlock| {
         for text in block.texts() {
-            let receipt = text.json().and_then(|bytes| document.reparse(bytes, json::MAX_RECEIPT_DEPTH));
+            let receipt = text.parse_into(document, json::MAX_RECEIPT_DEPTH);
             work(state, Place(text.line, layout), receipt.map(|()| document.root()).map_err(|error| error.to_string()));
         }
     };

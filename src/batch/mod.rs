@@ -113,7 +113,7 @@ impl Batch<'_> {
         outcomes.clear();
         hash_cells.clear();
         block.each(scratch, &mut |record: Record<'_>| {
-            let ran = record.input.as_ref().ok().map(|input| (run.execute(self.tool, *input), &*run));
+            let ran = record.input.as_ref().ok().map(|input| (run.execute(self.tool, input.root()), &*run));
             let outcome = ran.map_or(Outcome::Refused, |(outcome, _)| outcome);
             outcomes.push(outcome);
             summary.count(file, &record, ran);

@@ -57,7 +57,12 @@ pub fn parse_record(document: &mut Document, source: &[u8]) -> Result<(), Unread
     if source.len() > MAX_RECORD_BYTES {
         return Err(Unreadable::Json(JsonError::whole(json::JsonFault::TooLong(MAX_RECORD_BYTES))));
     }
-    document.reparse(source, json::MAX_RECORD_DEPTH).map_err(Unreadable::Json)?;
+    as_record(document.reparse(source, json::MAX_RECORD_DEPTH), document)
+}
+
+#[inline]
+pub(crate) fn as_record(parsed: Result<(), JsonError>, document: &Document) -> Result<(), Unreadable> {
+    parsed.map_err(Unreadable::Json)?;
     if document.root().kind() == Kind::Object { Ok(()) } else { Err(Unreadable::NotAnObject) }
 }
 
@@ -115,8 +120,13 @@ fn is_absent(node: Node<'_>) -> bool {
         Kind::Null => true,
         Kind::String | Kind::Cell => {
             let (text, length) = node.text_and_beyond();
-            (length == 0 || !text.first().is_some_and(u8::is_ascii_graphic)) && node.text().trim().is_empty()
+            (length == 0 || !text.first().is_some_and(u8::is_ascii_graphic)) && is_blank(node.text())
         }
         _ => false,
     }
+}
+
+#[cold]
+fn is_blank(text: &str) -> bool {
+    text.trim().is_empty()
 }

@@ -87,14 +87,17 @@ impl<T: Units> NumberType<T> {
     }
 
     #[inline(never)]
-    fn read_any_spelling(&self, node: Node<'_>, known: Option<T>, reader: &mut Reader<'_, '_>) -> Option<T> {
-        let parse =
-            || numeric::parse_units(node.text(), T::PLACES).and_then(|count| self.bounded(T::from_count(count)));
-        let value = match known.map_or_else(parse, Ok) {
-            Ok(value) => value,
+    fn read_any_spelling(&self, node: Node<'_>, reader: &mut Reader<'_, '_>) -> Option<T> {
+        let (text, length) = node.text_and_beyond();
+        let read = numeric::parse_plain(text, length, T::PLACES)
+            .map_or_else(|| numeric::parse_units(node.text(), T::PLACES).map(|count| (count, false)), Ok);
+        let (value, is_clean) = match read.and_then(|(count, is_clean)| Ok((self.bounded(T::from_count(count))?, is_clean))) {
+            Ok(read) => read,
             Err(fault) => return reader.reject(node, self.cause(fault)),
         };
-        let write = |out: &mut String| numeric::write_units(out, value.count(), T::PLACES, 0);
+        let write = |out: &mut String| {
+            if is_clean { out.push_str(node.text()) } else { numeric::write_units(out, value.count(), T::PLACES, 0) }
+        };
         if self.is_recorded_as_number(node.kind()) {
             let start = reader.recorded.len();
             write(reader.recorded);
@@ -119,19 +122,25 @@ impl<T: Units> NumberType<T> {
 impl<'a, T: Units> InputType<'a> for NumberType<T> {
     type Value = T;
 
-    #[inline(never)]
+    /// Most numbers are a few plain digits, which are their own clean spelling.
+    #[inline(always)]
     fn read(&self, node: Node<'a>, reader: &mut Reader<'a, '_>) -> Option<T> {
-        let (text, length) = node.text_and_beyond();
-        let plain = numeric::parse_plain(text, length, T::PLACES);
-        let value = plain.and_then(|(count, _)| self.bounded(T::from_count(count)).ok());
-        if !matches!((plain, value), (Some((_, true)), Some(_))) || self.is_recorded_as_number(node.kind()) {
-            return self.read_any_spelling(node, value, reader);
+        if T::PLACES == 0
+            && !self.is_recorded_as_number(node.kind())
+            && let Some((window, length)) = node.window::<{ numeric::WINDOW }>()
+            && let Some(count) = numeric::parse_short(window.as_bytes().first_chunk()?, length).and_then(numeric::try_cast)
+            && let Ok(value) = self.bounded(T::from_count(count))
+        {
+            // A copy of a fixed size needs no call, and no branch on the length.
+            let (end, out) = (reader.recorded.len() + 1 + length, &mut *reader.recorded);
+            out.push('"');
+            out.push_str(window);
+            out.truncate(end);
+            out.push('"');
+            return Some(value);
         }
-        match node.in_quotes() {
-            Some(quoted) => reader.recorded.push_str(quoted),
-            None => reader.record_quoted(|out| out.push_str(node.text())),
-        }
-        value
+        std::hint::cold_path();
+        self.read_any_spelling(node, reader)
     }
 
     #[inline(always)]

@@ -52,10 +52,18 @@ pub(super) struct Slot {
     pub descendants: u32,
 }
 
+/// Ends the container in the slot at `index`, which holds every slot after it.
+#[inline]
+pub(super) fn seal(slots: &mut [Slot], index: usize, source: Span) {
+    if let Some([container, inside @ ..]) = slots.get_mut(index..) {
+        (container.descendants, container.text) = (inside.len() as u32, source);
+    }
+}
+
 /// A JSON value and the storage for it.
 #[derive(Clone, Debug, Default)]
 pub struct Document {
-    /// The source, some padding, and then each string that had escapes, without them. Every string stands between quotes.
+    /// The source, some padding, and then each string that had escapes, without them.
     pub(super) text: String,
     pub(super) slots: Vec<Slot>,
     pub(super) specials: super::special::Specials,
@@ -86,7 +94,7 @@ impl Document {
         let index = self.slots.len();
         self.push(key, kind, "");
         fill(self);
-        self.seal(index, Span::EMPTY);
+        seal(&mut self.slots, index, Span::EMPTY);
     }
 
     /// Adds a copy of a value from another document.
@@ -99,18 +107,9 @@ impl Document {
         }
     }
 
-    #[inline]
-    pub(super) fn seal(&mut self, index: usize, source: Span) {
-        let descendants = (self.slots.len() - index - 1) as u32;
-        if let Some(slot) = self.slots.get_mut(index) {
-            (slot.descendants, slot.text) = (descendants, source);
-        }
-    }
-
     pub(super) fn store(&mut self, text: &str) -> Span {
-        let start = self.text.len() + 1;
-        self.text.extend(["\"", text, "\""]);
-        (start..start + text.len()).into()
+        self.text.push_str(text);
+        (self.text.len() - text.len()..self.text.len()).into()
     }
 }
 
@@ -167,11 +166,11 @@ impl<'a> Node<'a> {
         (self.text.as_bytes().get(self.source.start as usize..).unwrap_or_default(), length as usize)
     }
 
-    /// A string's content between its quotes. Escapes are not put back.
+    /// The same, cut to `BYTES`, if there are that many.
     #[inline(always)]
-    pub(crate) fn in_quotes(self) -> Option<&'a str> {
-        let quoted = (self.source.start as usize).wrapping_sub(1)..self.source.end as usize + 1;
-        if self.kind == Kind::String { self.text.get(quoted) } else { None }
+    pub(crate) fn window<const BYTES: usize>(self) -> Option<(&'a str, usize)> {
+        let start = self.source.start as usize;
+        Some((self.text.get(start..start + BYTES)?, (self.source.end - self.source.start) as usize))
     }
 
     /// A parsed list or object as it was written. Anything else has none.

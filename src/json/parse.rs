@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::document::{Children, Document, Kind, Slot, Span};
+use super::document::{Children, Document, Kind, Slot, Span, seal};
+use super::special::{first_and_third_special, next_special};
 
 /// Offsets are 32 bits, and unescaped strings can double the text.
 const MAX_BYTES: usize = (u32::MAX / 2) as usize - PADDING.len();
@@ -94,15 +95,22 @@ impl Document {
     /// As [`Document::parse`]. The document is then empty.
     pub fn reparse(&mut self, source: &[u8], max_depth: usize) -> Result<(), JsonError> {
         self.clear();
+        let text = simdutf8::compat::from_utf8(source)
+            .map_err(|error| JsonError::new(JsonFault::InvalidUnicode, source, error.valid_up_to()))?;
+        self.reparse_text(text, max_depth)
+    }
+
+    pub(crate) fn reparse_text(&mut self, text: &str, max_depth: usize) -> Result<(), JsonError> {
+        self.clear();
+        let source = text.as_bytes();
         if source.len() > MAX_BYTES {
             return Err(JsonError::whole(JsonFault::TooLong(MAX_BYTES)));
         }
-        let text = simdutf8::compat::from_utf8(source)
-            .map_err(|error| JsonError::new(JsonFault::InvalidUnicode, source, error.valid_up_to()))?;
         self.text.push_str(text);
         self.text.push_str(PADDING);
         self.specials.find(source);
-        let mut parser = Parser { source: text, document: self, max_depth, failure: None };
+        let Self { text: stored, slots, specials } = self;
+        let mut parser = Parser { source: text, specials: specials.bits(), text: stored, slots, max_depth, failure: None };
         if let Some(end) = parser.value(0, Span::EMPTY, 0) {
             let (end, next) = parser.token(end);
             if next.is_some() {
@@ -120,7 +128,9 @@ impl Document {
 /// Each method takes the offset to start at and returns the offset after what it read, or records a failure.
 struct Parser<'a> {
     source: &'a str,
-    document: &'a mut Document,
+    specials: &'a [u8],
+    text: &'a mut String,
+    slots: &'a mut Vec<Slot>,
     max_depth: usize,
     failure: Option<(usize, JsonFault)>,
 }
@@ -141,7 +151,7 @@ impl Parser<'_> {
                 (kind, (at..end).into(), end)
             }
         };
-        self.document.slots.push(Slot { kind, key, text, descendants: 0 });
+        self.slots.push(Slot { kind, key, text, descendants: 0 });
         Some(end)
     }
 
@@ -150,8 +160,8 @@ impl Parser<'_> {
         if depth > self.max_depth {
             return self.fail(start, JsonFault::TooDeep(self.max_depth));
         }
-        let index = self.document.slots.len();
-        self.document.slots.push(Slot { kind, key, text: Span::EMPTY, descendants: 0 });
+        let index = self.slots.len();
+        self.slots.push(Slot { kind, key, text: Span::EMPTY, descendants: 0 });
         let (closer, separators) = if OBJECT { (b'}', "`,` or `}`") } else { (b']', "`,` or `]`") };
         let (mut at, mut next) = self.token(start + 1);
         // One bit a key. Only a key whose bit is taken needs comparing, and in a large object that waits for its end.
@@ -159,9 +169,14 @@ impl Parser<'_> {
         while next != Some(closer) {
             let mut key = Span::EMPTY;
             if OBJECT {
+                let has_ended;
+                (at, has_ended) = self.plain_members(at, &mut key_bits);
+                if has_ended {
+                    break;
+                }
                 at = self.expect(at, b'"', "a key in double quotes, which JSON wants after every comma")?;
                 (key, at) = self.string(at)?;
-                let bit = key_bit(self.document.text.as_bytes(), key);
+                let bit = key_bit(self.text.as_bytes(), key);
                 may_repeat = may_repeat || key_bits & bit != 0 && self.may_repeat(index, key);
                 key_bits |= bit;
                 at = self.expect(at, b':', "`:`")?;
@@ -174,23 +189,45 @@ impl Parser<'_> {
                 _ => return self.expected(at, separators),
             }
         }
-        self.document.seal(index, (start..at + 1).into());
+        seal(self.slots, index, (start..at + 1).into());
         if may_repeat && let Some(key) = self.repeated_key(index) {
             return self.fail(start, JsonFault::RepeatedKey(key));
         }
         Some(at + 1)
     }
 
+    /// Most members of most records are `"key":"text"` with no escape, which a short loop reads much faster. Stops
+    /// before the first that is not, or after the last. Says whether that ended the object.
+    #[inline(always)]
+    fn plain_members(&mut self, mut at: usize, key_bits: &mut u64) -> (usize, bool) {
+        let source = self.source.as_bytes();
+        while source.get(at) == Some(&b'"')
+            && let (key_end, end) = first_and_third_special(self.specials, at + 1)
+            && let Some(b"\":\"") = source.get(key_end..key_end + 3)
+            && let Some(&[b'"', after @ (b',' | b'}')]) = source.get(end..end + 2)
+            && let key = (at + 1..key_end).into()
+            && *key_bits & key_bit(source, key) == 0
+        {
+            *key_bits |= key_bit(source, key);
+            self.slots.push(Slot { kind: Kind::String, key, text: (key_end + 3..end).into(), descendants: 0 });
+            if after == b'}' {
+                return (end + 1, true);
+            }
+            at = end + 2;
+        }
+        (at, false)
+    }
+
     fn may_repeat(&self, object: usize, key: Span) -> bool {
         const FEW: usize = 64;
-        let Document { text, slots, .. } = &*self.document;
+        let Self { text, slots, .. } = self;
         let (mut earlier, key) =
             (Children { text, slots: slots.get(object + 1..).unwrap_or_default() }, key.of(text).as_bytes());
         earlier.slots.len() > FEW || std::iter::from_fn(|| earlier.next_key()).any(|other| other == key)
     }
 
     fn repeated_key(&self, object: usize) -> Option<String> {
-        let members = Children { text: &self.document.text, slots: self.document.slots.get(object + 1..)? };
+        let members = Children { text: self.text, slots: self.slots.get(object + 1..)? };
         let mut keys: Vec<_> = members.map(|(key, _)| key).collect();
         keys.sort_unstable();
         keys.array_windows().find(|[key, next]| key == next).map(|[key, _]| key.chars().take(80).collect())
@@ -198,26 +235,22 @@ impl Parser<'_> {
 
     #[inline(always)]
     fn string(&mut self, start: usize) -> Option<(Span, usize)> {
-        let end = self.document.specials.next(start);
+        let end = next_special(self.specials, start);
         if self.byte(end) == Some(b'"') { Some(((start..end).into(), end + 1)) } else { self.escaped_string(start) }
     }
 
-    #[inline(never)]
+    #[cold]
     fn escaped_string(&mut self, mut at: usize) -> Option<(Span, usize)> {
-        self.document.text.push('"');
-        let start = self.document.text.len();
+        let start = self.text.len();
         loop {
-            let end = self.document.specials.next(at);
-            self.document.text.push_str(self.source.get(at..end)?);
+            let end = next_special(self.specials, at);
+            self.text.push_str(self.source.get(at..end)?);
             match self.byte(end) {
-                Some(b'"') => {
-                    self.document.text.push('"');
-                    return Some(((start..self.document.text.len() - 1).into(), end + 1));
-                }
+                Some(b'"') => return Some(((start..self.text.len()).into(), end + 1)),
                 Some(b'\\') => {
                     let character;
                     (character, at) = self.escape(end + 1)?;
-                    self.document.text.push(character);
+                    self.text.push(character);
                 }
                 _ => return self.expected(end, "a closing quote, or an escape for this control character"),
             }

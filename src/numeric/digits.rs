@@ -1,8 +1,12 @@
 //! Integers to decimal digits and back, nineteen digits to a limb.
 
+use ascii::{AsciiChar, AsciiStr};
+
 use super::Integer;
 
 const CHUNK_DIGITS: usize = 19;
+/// Three words, which hold them.
+pub const WINDOW: usize = 24;
 const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
 const CHUNK: u64 = 10_u64.pow(CHUNK_DIGITS as u32);
 #[expect(clippy::indexing_slicing, reason = "it is evaluated when it is compiled")]
@@ -36,12 +40,11 @@ pub fn write_units<T: Integer>(out: &mut String, units: T, places: usize, shown:
     if units.below_zero() {
         out.push('-');
     }
-    match (units.magnitude().as_mut(), POWERS_OF_TEN.get(places + 1).map(|power| power / 10)) {
+    match (units.magnitude().as_mut(), POWERS_OF_TEN.get(places)) {
         ([limb, higher @ ..], Some(one)) if higher.iter().all(|limb| *limb == 0) => {
             write_limb(out, *limb / one);
             out.push('.');
-            // The leading 1 keeps the fraction's own leading zeros.
-            out.push_str(itoa::Buffer::new().format(*limb % one + one).get(1..).unwrap_or_default());
+            write_chunk(out, *limb % one, places);
             end_fraction(out, places, shown);
         }
         (limbs, _) => write_long_units(out, limbs, places, shown),
@@ -69,8 +72,54 @@ fn end_fraction(out: &mut String, places: usize, shown: usize) {
 }
 
 fn write_limb(out: &mut String, limb: u64) {
-    out.push_str(itoa::Buffer::new().format(limb));
+    if limb >= CHUNK {
+        out.push('1');
+        return write_chunk(out, limb - CHUNK, CHUNK_DIGITS);
+    }
+    // 1233 / 4096 is just under log10(2), so this is the count of digits or one less.
+    let least = ((limb | 1).ilog2() as usize + 1) * 1233 / 4096;
+    write_chunk(out, limb, least + usize::from(POWERS_OF_TEN.get(least).is_some_and(|power| limb | 1 >= *power)));
 }
+
+/// Appends a number below `10^count` as just that many digits, at most nineteen. Amounts come in every length, so a
+/// branch on the length would be mispredicted: instead all are always written, and the rest is cut off.
+#[inline(always)]
+fn write_chunk(out: &mut String, chunk: u64, count: usize) {
+    // `chunk / 10^count` in 64 binary places, too large by less than `10^-19`, which no digit shows.
+    let (high, low) = RECIPROCALS.get(count).copied().unwrap_or_default();
+    let mut fraction = chunk * high + chunk.carrying_mul(low, 0).1 + 1;
+    let pairs: [_; CHUNK_DIGITS.div_ceil(2)] = std::array::from_fn(|_| {
+        let pair;
+        (fraction, pair) = fraction.carrying_mul(100, 0);
+        PAIRS.get(pair as usize).copied().unwrap_or_default()
+    });
+    let end = out.len() + count;
+    out.push_str(<&AsciiStr>::from(pairs.as_flattened()).as_str());
+    out.truncate(end);
+}
+
+/// `2^128 / 10^count`, rounded up, as its high and its low word.
+#[expect(clippy::indexing_slicing, reason = "it is evaluated when it is compiled")]
+static RECIPROCALS: [(u64, u64); CHUNK_DIGITS + 1] = {
+    let (mut reciprocals, mut count) = ([(0, 0); CHUNK_DIGITS + 1], 1);
+    while count < reciprocals.len() {
+        let reciprocal = u128::MAX / POWERS_OF_TEN[count] as u128 + 1;
+        reciprocals[count] = ((reciprocal >> 64) as u64, reciprocal as u64);
+        count += 1;
+    }
+    reciprocals
+};
+
+/// The two digits of each number below a hundred.
+#[expect(clippy::indexing_slicing, reason = "it is evaluated when it is compiled")]
+const PAIRS: [[AsciiChar; 2]; 100] = {
+    let (mut pairs, mut number) = ([[AsciiChar::_0; 2]; 100], 0);
+    while number < 100 {
+        pairs[number as usize] = [AsciiChar::new((b'0' + number / 10) as char), AsciiChar::new((b'0' + number % 10) as char)];
+        number += 1;
+    }
+    pairs
+};
 
 fn write_limbs(out: &mut String, mut limbs: &mut [u64]) {
     while let [lower @ .., 0] = limbs {
@@ -85,11 +134,7 @@ fn write_limbs(out: &mut String, mut limbs: &mut [u64]) {
                 (*limb, remainder) = divide_by_chunk(remainder, *limb);
             }
             write_limbs(out, limbs);
-            // The leading 1 keeps the chunk's own leading zeros.
-            let mut buffer = itoa::Buffer::new();
-            let (lead, rest) = (remainder / (CHUNK / 10), remainder % (CHUNK / 10));
-            out.push(char::from(b'0' + lead as u8));
-            out.push_str(buffer.format(rest + CHUNK / 10).get(1..).unwrap_or_default());
+            write_chunk(out, remainder, CHUNK_DIGITS);
         }
     }
 }
@@ -140,18 +185,21 @@ pub(super) fn append_fraction(limbs: &mut [u64], digits: &[u8], count: usize, pl
     }
 }
 
-/// Up to nineteen digits. Amounts come in every length, so a branch on the length would be mispredicted: instead three
-/// words are always read, and what is not wanted of each is shifted out.
+/// The first `count` bytes, if they are up to nineteen digits with no leading zero.
+#[inline(never)]
+pub fn parse_short(window: &[u8; WINDOW], count: usize) -> Option<u64> {
+    let [first, ..] = window;
+    read_window(window, count).filter(|_| count == 1 || (count > 1) & (*first != b'0'))
+}
+
 #[inline(always)]
 fn read_chunk(digits: &[u8], count: usize) -> Option<u64> {
-    let padded;
-    let window: &[u8; 24] = match digits.first_chunk() {
-        Some(window) => window,
-        None => {
-            padded = pad(digits);
-            &padded
-        }
-    };
+    read_window(&digits.first_chunk().copied().unwrap_or_else(|| pad(digits)), count)
+}
+
+/// Up to nineteen digits. Whole words are read, and what is not wanted of each is shifted out.
+#[inline(always)]
+fn read_window(window: &[u8; WINDOW], count: usize) -> Option<u64> {
     let (mut value, mut strays) = (0_u64, 0);
     for (word, (shift, power)) in window.as_chunks::<8>().0.iter().zip(WORD_PLANS.get(count)?) {
         let ones = (u64::from_le_bytes(*word) ^ ZEROS).wrapping_mul(*shift);
@@ -175,8 +223,8 @@ static WORD_PLANS: [[(u64, u64); 3]; CHUNK_DIGITS + 1] = {
     plans
 };
 
-#[inline(never)]
-fn pad(digits: &[u8]) -> [u8; 24] {
+#[cold]
+fn pad(digits: &[u8]) -> [u8; WINDOW] {
     std::array::from_fn(|index| digits.get(index).copied().unwrap_or(0))
 }
 
@@ -199,7 +247,7 @@ pub(super) fn fits(carry: u64) -> Option<()> {
 /// Eight digits in one word: neighbours merge into pairs, then fours, then the whole.
 #[inline]
 fn eight_digits(ones: u64) -> u64 {
-    let pairs = ones.wrapping_mul(10).wrapping_add(ones >> 8) & 0x00ff_00ff_00ff_00ff;
-    let fours = pairs.wrapping_mul(100).wrapping_add(pairs >> 16) & 0x0000_ffff_0000_ffff;
-    fours.wrapping_mul(10_000).wrapping_add(fours >> 32) & 0xffff_ffff
+    let pairs = ones.wrapping_mul((10 << 8) + 1) >> 8 & 0x00ff_00ff_00ff_00ff;
+    let fours = pairs.wrapping_mul((100 << 16) + 1) >> 16 & 0x0000_ffff_0000_ffff;
+    fours.wrapping_mul((10_000 << 32) + 1) >> 32
 }

@@ -11,6 +11,7 @@ mod rounding;
 mod signed;
 
 pub use decimal::Decimal;
+pub(crate) use digits::{WINDOW, parse_short};
 pub use digits::{write_integer, write_units};
 pub use integer::{Integer, try_cast};
 pub use parse::{Float, NumberFault, parse_units, write_float};

@@ -7,8 +7,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::text::{End, Splitter, Text, TextBlock, TextBlocks};
 use super::{Block, Mapping, Record, Scratch, Source};
-use crate::input::{MAX_RECORD_BYTES, Unreadable, parse_record};
-use crate::json::{JsonError, JsonFault, Kind};
+use crate::input::{MAX_RECORD_BYTES, Unreadable, as_record};
+use crate::json::{Document, JsonError, JsonFault, Kind, MAX_RECORD_DEPTH};
 
 /// How JSON values are laid out in a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -148,6 +148,14 @@ impl<'a> Text<'a> {
     pub fn json(&self) -> Result<&'a [u8], JsonError> {
         self.bytes.map(<[u8]>::trim_ascii).map_err(|limit| JsonError::whole(JsonFault::TooLong(limit)))
     }
+
+    #[inline]
+    pub(crate) fn parse_into(&self, document: &mut Document, max_depth: usize) -> Result<(), JsonError> {
+        match self.unicode {
+            Some(text) => document.reparse_text(text.trim_ascii(), max_depth),
+            None => document.reparse(self.json()?, max_depth),
+        }
+    }
 }
 
 struct Shared {
@@ -193,8 +201,7 @@ impl Block for JsonBlock {
     fn each(&self, scratch: &mut Scratch, visit: &mut dyn FnMut(Record<'_>)) {
         let Shared { mapping, layout, found, has_records } = &*self.1;
         for text in self.0.texts() {
-            let parsed =
-                text.json().map_err(Unreadable::Json).and_then(|bytes| parse_record(&mut scratch.record, bytes));
+            let parsed = as_record(text.parse_into(&mut scratch.record, MAX_RECORD_DEPTH), &scratch.record);
             let Scratch { record, part, kept } = scratch;
             kept.clear();
             for path in &mapping.keeps {

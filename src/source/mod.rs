@@ -26,17 +26,17 @@ pub(crate) use options::quoted;
 pub use options::{DecimalMark, Options};
 pub use text::{Text, TextBlock};
 
-use crate::json::{Document, Node};
+use crate::json::Document;
 
 /// Enough to fill the lanes that hash them, and few enough for their receipts to stay in the processor's cache.
-const BLOCK_RECORDS: usize = 256;
+const BLOCK_RECORDS: usize = 512;
 
 /// One record, as a source gives it.
 pub struct Record<'a> {
     /// Its line or row, from 1.
     pub line: u64,
     /// The tool's input, or why there is none.
-    pub input: Result<Node<'a>, String>,
+    pub input: Result<&'a Document, String>,
     /// A cell for each kept column.
     pub kept: &'a Cells,
     /// What to add if the tool refuses it.
@@ -47,7 +47,7 @@ impl<'a> Record<'a> {
     /// `read` has a remark on the record, or why it could not be read.
     fn new(line: u64, record: &'a Document, kept: &'a Cells, read: Result<Option<String>, String>) -> Self {
         match read {
-            Ok(remark) => Self { line, input: Ok(record.root()), kept, remark },
+            Ok(remark) => Self { line, input: Ok(record), kept, remark },
             Err(cause) => Self { line, input: Err(cause), kept, remark: None },
         }
     }

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::BLOCK_RECORDS;
 
-const READ_BYTES: usize = 128 << 10;
+const READ_BYTES: usize = 256 << 10;
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// The byte that ends a record, and the number of the line or item that the record starts at.
@@ -28,19 +28,23 @@ pub struct Text<'a> {
     pub line: u64,
     /// Its bytes, or the limit that it passed.
     pub bytes: Result<&'a [u8], usize>,
+    /// The same bytes, if its whole block is UTF-8. Checking that once is faster than for each record.
+    pub(super) unicode: Option<&'a str>,
 }
 
 /// The text of some whole records.
 #[derive(Default)]
 pub struct TextBlock {
-    pub(super) bytes: Vec<u8>,
-    pub(super) records: Vec<(u64, Result<Range<usize>, usize>)>,
+    bytes: Vec<u8>,
+    records: Vec<(u64, Result<Range<usize>, usize>)>,
 }
 
 impl TextBlock {
     /// Those that are not blank.
     pub fn texts(&self) -> impl Iterator<Item = Text<'_>> {
-        let texts = self.records.iter().map(|(line, range)| Text {
+        let whole = simdutf8::basic::from_utf8(&self.bytes).ok();
+        let texts = self.records.iter().map(move |(line, range)| Text {
+            unicode: whole.and_then(|whole| whole.get(range.clone().ok()?)),
             line: *line,
             bytes: range.clone().map(|range| self.bytes.get(range).unwrap_or_default()),
         });
@@ -98,7 +102,9 @@ impl<R: Read, S: Splitter> TextBlocks<R, S> {
     }
 
     fn block(&mut self) -> TextBlock {
-        let (first, count) = (self.start, self.ends.len().min(BLOCK_RECORDS));
+        // A few records left over would be hashed slowly.
+        let count = if self.ends.len() < BLOCK_RECORDS * 3 / 2 { self.ends.len() } else { BLOCK_RECORDS };
+        let first = self.start;
         let mut records = Vec::with_capacity(count);
         for (end, line) in self.ends.drain(..count) {
             // Files that were joined end to end each bring their own mark.

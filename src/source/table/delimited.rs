@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use wide::u8x32;
 
-use super::super::text::{End, Splitter, TextBlock, TextBlocks};
+use super::super::text::{End, Splitter, Text, TextBlock, TextBlocks};
 use super::super::{Block, Cells, Mapping, Record, Scratch, Source};
 use super::header::{self, SEARCHED_ROWS, Wanted};
 use super::{Layout, Row, is_blank};
@@ -202,17 +202,13 @@ struct Rows(TextBlock, Arc<Table>);
 impl Block for Rows {
     fn each(&self, scratch: &mut Scratch, visit: &mut dyn FnMut(Record<'_>)) {
         let (Self(block, table), mut cells) = (self, Cells::default());
-        let whole = simdutf8::basic::from_utf8(&block.bytes).ok();
-        for (line, range) in block.records.iter().filter(|(line, _)| *line > table.header_line) {
+        for Text { line, bytes, unicode } in block.texts().filter(|text| text.line > table.header_line) {
             cells.clear();
-            let text = match range.clone() {
-                Ok(range) => match whole.and_then(|whole| whole.get(range.clone())) {
-                    Some(text) => Cow::Borrowed(text),
-                    None => String::from_utf8_lossy(block.bytes.get(range).unwrap_or_default()),
-                },
+            let text = match bytes {
+                Ok(bytes) => unicode.map_or_else(|| String::from_utf8_lossy(bytes), Cow::Borrowed),
                 Err(limit) => {
                     let fault = format!("the row is longer than the limit of {} MiB", limit >> 20);
-                    table.layout.visit(Row::of(*line, &cells), Some(fault), scratch, visit);
+                    table.layout.visit(Row::of(line, &cells), Some(fault), scratch, visit);
                     continue;
                 }
             };
@@ -220,11 +216,11 @@ impl Block for Rows {
             let mut has_strays = false;
             let row = if text.len() > MOST_COLUMNS || text.contains('"') {
                 has_strays = table.dialect.unquote(text, &mut cells);
-                Row::of(*line, &cells)
+                Row::of(line, &cells)
             } else {
                 table.dialect.split(text.as_bytes(), &mut cells.spans);
                 let stray_mark = if table.dialect.delimiter == b',' { b'.' } else { b',' };
-                Row { line: *line, text, spans: &cells.spans, stray_mark, exact: &[] }
+                Row { line, text, spans: &cells.spans, stray_mark, exact: &[] }
             };
             let each = || (0..row.spans.len()).map(|column| row.cell(column));
             // Files that were joined end to end each bring their own header.
@@ -234,7 +230,7 @@ impl Block for Rows {
                     .all(|(cell, name)| cell == name || cell.trim_end() == name.trim_end());
             if !is_header && !each().all(is_blank) {
                 let fault =
-                    if has_strays { Some(strays(text, *line, table.dialect)) } else { table.fault(&row, is_damaged) };
+                    if has_strays { Some(strays(text, line, table.dialect)) } else { table.fault(&row, is_damaged) };
                 table.layout.visit(row, fault, scratch, visit);
             }
         }
