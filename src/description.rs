@@ -2,9 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::input::MAX_RECORD_BYTES;
-use crate::json::MAX_RECORD_DEPTH;
-use crate::{Described, InputSpec, Spec, Tool, ValueKind};
+use crate::{Described, InputSpec, Spec, Tool, ValueKind, limits};
 
 /// The current version of each tool, by name.
 #[must_use]
@@ -51,7 +49,7 @@ pub fn description(spec: &Spec) -> Value {
         "verdicts": Value::from_iter(spec.verdicts.iter().map(|(verdict, outcome)| json!({"verdict": verdict, "outcome": outcome.word()}))),
         "errors": described(spec.errors, "code"),
         "not_proven": spec.not_proven,
-        "limits": {"record_bytes": MAX_RECORD_BYTES, "nesting": MAX_RECORD_DEPTH},
+        "limits": {"record_bytes": limits::RECORD_BYTES.get(), "nesting": limits::NESTING.get()},
         "example": example(spec),
     })
 }

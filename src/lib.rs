@@ -23,6 +23,7 @@ pub mod fixtures;
 pub mod history;
 pub mod input;
 pub mod json;
+pub mod limits;
 pub mod numeric;
 #[cfg(feature = "python")]
 pub mod python;

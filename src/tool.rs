@@ -300,6 +300,11 @@ impl Run {
         self.refusal.as_ref()
     }
 
+    /// The code that a refusal is counted under.
+    pub(crate) fn error_code(&self) -> Option<&'static str> {
+        Some(self.refusal.as_ref()?.errors().first()?.code)
+    }
+
     /// The figures and findings, for a run made [`with_detail`](Self::with_detail).
     #[must_use]
     pub fn detail(&self) -> Option<&Detail> {

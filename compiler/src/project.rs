@@ -1,9 +1,11 @@
 //! Reading a spec folder.
 
 use std::path::{Path, PathBuf};
-use std::{fs, io};
+use std::{env, fs, io};
 
-use crate::source::{Source, Sources};
+use crate::source::{NESTING_VARIABLE, Source, Sources};
+
+const SIZE_VARIABLE: &str = "RULEMINT_MAX_SPEC_MIB";
 
 /// Libraries by name.
 type Libraries = Vec<(String, Source)>;
@@ -34,7 +36,18 @@ pub fn read_libraries(folder: &Path) -> io::Result<Libraries> {
 }
 
 fn read(path: &Path) -> io::Result<Source> {
-    fs::read_to_string(path).map(|text| Source::new(path.display().to_string(), &text)).map_err(at(path))
+    let (max_mib, max_nesting) = (limit(SIZE_VARIABLE, 4, 1024)?, limit(NESTING_VARIABLE, Source::NESTING, 128)?);
+    if fs::metadata(path).map_err(at(path))?.len() > (max_mib as u64) << 20 {
+        let cause = format!("it is larger than the limit of {max_mib} MiB, which {SIZE_VARIABLE} raises");
+        return Err(at(path)(io::Error::other(cause)));
+    }
+    Ok(Source { max_nesting, ..Source::new(path.display().to_string(), &fs::read_to_string(path).map_err(at(path))?) })
+}
+
+fn limit(variable: &str, default: usize, highest: usize) -> io::Result<usize> {
+    let Some(text) = env::var(variable).ok().filter(|text| !text.is_empty()) else { return Ok(default) };
+    let value = text.trim().parse().ok().filter(|value| (1..=highest).contains(value));
+    value.ok_or_else(|| io::Error::other(format!("{variable} takes a whole number from 1 to {highest}")))
 }
 
 fn yaml_files(directory: &Path) -> io::Result<Vec<PathBuf>> {

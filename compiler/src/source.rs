@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use sha2::{Digest, Sha256};
 
+pub(crate) const NESTING_VARIABLE: &str = "RULEMINT_MAX_SPEC_NESTING";
+
 /// One spec or library file.
 #[derive(Clone, Debug)]
 pub struct Source {
@@ -11,12 +13,19 @@ pub struct Source {
     pub path: String,
     /// The content, with LF line ends and no byte order mark.
     pub text: String,
+    pub(crate) max_nesting: usize,
 }
 
 impl Source {
+    pub(crate) const NESTING: usize = 48;
+
     /// A file, however its editor saved it.
     pub fn new(path: impl Into<String>, text: &str) -> Self {
-        Self { path: path.into(), text: text.trim_start_matches('\u{feff}').replace("\r\n", "\n") }
+        Self {
+            path: path.into(),
+            text: text.trim_start_matches('\u{feff}').replace("\r\n", "\n"),
+            max_nesting: Self::NESTING,
+        }
     }
 
     /// `sha256:` and the digest of its text.

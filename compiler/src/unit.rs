@@ -19,9 +19,9 @@ pub struct Unit {
 pub fn parse_units(sources: &Sources, diagnostics: &mut Diagnostics) -> Vec<Unit> {
     let library_files = sources.libraries.iter().zip(sources.specs.len()..);
     let libraries: Vec<_> =
-        library_files.map(|((_, source), file)| parse_library(file, &source.text, diagnostics).map(Rc::new)).collect();
+        library_files.map(|((_, source), file)| parse_library(file, source, diagnostics).map(Rc::new)).collect();
     let units = sources.specs.iter().enumerate().filter_map(|(file, source)| {
-        let (spec, mut used) = (parse_spec(file, &source.text, diagnostics)?, BTreeSet::new());
+        let (spec, mut used) = (parse_spec(file, source, diagnostics)?, BTreeSet::new());
         find_libraries(&spec.shared, sources, &libraries, &mut used, diagnostics)?;
         let library_sources = used.iter().filter_map(|index| sources.libraries.get(*index));
         let files = [(source.file_name().to_owned(), source)].into_iter();

@@ -1,12 +1,14 @@
 //! A batch's manifest: one further receipt that commits to the input, the counts, the totals and the receipts in order.
 
+use std::collections::BTreeMap;
+
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use crate::batch::{Counts, Summary};
-use crate::json::{self, Document, Node};
+use crate::batch::{Counts, NO_RECEIPT, Summary};
+use crate::json::{Document, Node};
 use crate::receipt::{Issuer, Issuing, Receipts, Verifier, canonical};
-use crate::{Outcome, Tool, find_edition, report};
+use crate::{Outcome, Tool, find_edition, limits, report};
 
 const ID: &str = "rulemint-batch-manifest";
 const VERSION: &str = "1.0.0";
@@ -78,7 +80,7 @@ pub fn manifest(summary: &Summary, sequence: &Sequence, only: &[Outcome], option
     );
     let preimage = json!({"output_payload": payload, "policy_parameters": parameters}).to_string();
     let preimage =
-        Document::parse(preimage.as_bytes(), json::MAX_RECEIPT_DEPTH).unwrap_or_default().root().to_canonical();
+        Document::parse(preimage.as_bytes(), limits::RECEIPT_NESTING).unwrap_or_default().root().to_canonical();
     Issuer::of(ID, VERSION, None, None, issuing).line("[]", &preimage)
 }
 
@@ -150,19 +152,20 @@ impl Manifest {
         }
     }
 
-    /// Call it with the outcomes of the replays, once every receipt has been seen.
-    pub fn finish(&mut self, mut outcomes: Counts) {
+    /// Call it with the outcomes and the error codes of the replays, once every receipt has been seen.
+    pub fn finish(&mut self, mut outcomes: Counts, mut errors: BTreeMap<&'static str, u64>) {
         let is_whole = outcomes.total() == self.count && Outcome::ALL.iter().all(|outcome| self.only.contains(outcome));
         self.replayed = self.replayed.take().filter(|_| is_whole);
         outcomes.count_unreadable(self.records.saturating_sub(self.count));
-        self.replayed.iter_mut().for_each(|summary| summary.counts = outcomes);
+        errors.extend((outcomes.unreadable > 0).then_some((NO_RECEIPT, outcomes.unreadable)));
+        if let Some(summary) = &mut self.replayed {
+            (summary.counts, summary.errors) = (outcomes, errors);
+        }
     }
 
     /// Whoever writes a manifest could put false totals over true receipts.
     fn false_figure(&self) -> Option<String> {
-        let mut figures = report::figures(self.replayed.as_ref()?);
-        // The replays count outcomes, and not error codes.
-        figures.remove("errors");
+        let figures = report::figures(self.replayed.as_ref()?);
         let (name, _) = figures.into_iter().find(|(name, figure)| self.figures.get(name) != Some(figure))?;
         Some(format!("it has other figures under {name} than the receipts come to"))
     }

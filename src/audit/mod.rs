@@ -17,8 +17,8 @@ use self::lineage::Lineage;
 use self::manifest::Manifest;
 use crate::batch::Counts;
 use crate::json::Node;
-use crate::receipt::{MAX_RECEIPT_BYTES, Replay, Verification, Verifier};
-use crate::{Run, Tool};
+use crate::receipt::{Replay, Verification, Verifier};
+use crate::{Run, Tool, limits};
 
 /// How many kinds of remark and how many signers are counted.
 const MOST_KINDS: usize = 1000;
@@ -49,6 +49,8 @@ struct Tally {
     bad: u64,
     hashes_held: u64,
     replayed: Counts,
+    /// The refusals among those, by their first error code.
+    errors: BTreeMap<&'static str, u64>,
     replays_failed: u64,
     not_replayed: u64,
     unsigned: u64,
@@ -95,7 +97,7 @@ impl<'t> Audit<'t> {
         Self {
             tools,
             demands,
-            receipt_bytes: MAX_RECEIPT_BYTES,
+            receipt_bytes: limits::receipt_bytes(),
             tally,
             lineage,
             manifest: None,
@@ -150,7 +152,7 @@ impl<'t> Audit<'t> {
             part.tally.receipts += 1;
             part.digests.extend(wants_digests.then(|| manifest::digest_of(receipt.as_ref().ok().copied())));
             let result = receipt.and_then(|receipt| {
-                part.tally.count(verifier.verify(receipt), demands)?;
+                part.tally.count(verifier.verify(receipt), &verifier.run, demands)?;
                 part.lineage.add(receipt, || format!("{name}:{place}"))
             });
             part.faults.extend(result.err().map(|cause| (place, cause)));
@@ -186,7 +188,7 @@ impl<'t> Audit<'t> {
         let (mut faults, missing) = self.lineage.check();
         self.tally.bad += faults.len() as u64;
         if let Some(manifest) = &mut self.manifest {
-            manifest.finish(self.tally.replayed);
+            manifest.finish(self.tally.replayed, self.tally.errors.clone());
             faults.extend(manifest.mismatch().map(|cause| Fault { place: "manifest".to_owned(), cause }));
         }
         (self.missing_parents, self.has_other_faults) = (missing, self.has_other_faults || !faults.is_empty());
@@ -201,11 +203,14 @@ impl<'t> Audit<'t> {
 }
 
 impl Tally {
-    fn count(&mut self, verification: Verification, demands: &Demands) -> Result<(), String> {
+    fn count(&mut self, verification: Verification, replay: &Run, demands: &Demands) -> Result<(), String> {
         let mut failure = verification.failure().map(str::to_owned);
         self.hashes_held += u64::from(verification.hash.is_ok());
         match verification.replay {
-            Replay::Matched(outcome) => self.replayed.count(outcome),
+            Replay::Matched(outcome) => {
+                self.replayed.count(outcome);
+                replay.error_code().into_iter().for_each(|code| *self.errors.entry(code).or_default() += 1);
+            }
             Replay::Failed(_) => self.replays_failed += 1,
             Replay::UnknownTool(id) => {
                 self.not_replayed += 1;
@@ -232,6 +237,7 @@ impl Tally {
         self.bad += bad as u64;
         self.hashes_held += part.hashes_held;
         self.replayed.add(part.replayed);
+        part.errors.into_iter().for_each(|(code, count)| *self.errors.entry(code).or_default() += count);
         self.replays_failed += part.replays_failed;
         self.not_replayed += part.not_replayed;
         self.unsigned += part.unsigned;

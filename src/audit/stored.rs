@@ -4,7 +4,8 @@ use std::io::{self, Read};
 use std::num::NonZeroUsize;
 
 use crate::batch::in_order;
-use crate::json::{self, Document, Node};
+use crate::json::{Document, Node};
+use crate::limits;
 use crate::source::{JsonLayout, TextBlock, json_texts};
 
 /// Where a receipt stands in its file: its line, or its number in a list that has no lines.
@@ -34,7 +35,7 @@ pub fn for_each_receipt<State: Send>(
     let layout = layout.unwrap_or(JsonLayout::Lines);
     let block = |(state, document): &mut (State, Document), block: TextBlock| {
         for text in block.texts() {
-            let receipt = text.parse_into(document, json::MAX_RECEIPT_DEPTH);
+            let receipt = text.parse_into(document, limits::RECEIPT_NESTING);
             work(state, Place(text.line, layout), receipt.map(|()| document.root()).map_err(|error| error.to_string()));
         }
     };

@@ -118,10 +118,10 @@ impl Batch<'_> {
             outcomes.push(outcome);
             summary.count(file, &record, ran);
             if outcome == Outcome::Refused {
-                let refusal = ran.and_then(|(_, run)| run.refusal()).map(ToString::to_string);
-                let causes: Vec<_> =
-                    [record.input.clone().err(), refusal, record.remark.clone()].into_iter().flatten().collect();
-                bad_lines.push(BadLine { number: record.line, cause: causes.join("; "), has_receipt: ran.is_some() });
+                let refusal = ran.and_then(|(_, run)| run.refusal());
+                let mut cause = record.input.clone().err().or(refusal.map(ToString::to_string)).unwrap_or_default();
+                cause.extend(record.remark.iter().flat_map(|remark| ["; ", remark]));
+                bad_lines.push(BadLine { number: record.line, cause, has_receipt: ran.is_some() });
             }
             if !self.only.contains(&outcome) {
                 return;

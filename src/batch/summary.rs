@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 
 use num_bigint::{BigInt, Sign};
 
-use crate::json::{self, Document};
-use crate::source::Record;
+use crate::json::Document;
+use crate::source::{Notes, Record};
 use crate::tally::Tally;
-use crate::{Outcome, Run, Spec, Tool};
+use crate::{Outcome, Run, Spec, Tool, limits};
 
 const MOST_DISCREPANCIES: usize = 20;
 const MOST_STRETCHES: usize = 64;
@@ -112,7 +112,7 @@ impl Discrepancy {
     /// Runs it again, for its findings and its explanation, unless it was too large to hold.
     #[must_use]
     pub fn replay(&self, tool: &dyn Tool) -> Option<Run> {
-        let parameters = Document::parse(self.parameters.as_ref()?.as_bytes(), json::MAX_RECEIPT_DEPTH).ok()?;
+        let parameters = Document::parse(self.parameters.as_ref()?.as_bytes(), limits::RECEIPT_NESTING).ok()?;
         let mut run = Run::with_detail();
         run.execute(tool, parameters.root());
         Some(run)
@@ -161,7 +161,7 @@ pub struct FileSummary {
     /// `sha256:` and the digest of its bytes, if that was asked for.
     pub digest: Option<String>,
     /// How it was read, where that is not obvious.
-    pub notes: Vec<String>,
+    pub notes: Notes,
 }
 
 /// What a batch came to.
@@ -237,10 +237,7 @@ impl Summary {
             Some((Outcome::Fail, run)) => {
                 run.tally().into_iter().for_each(|tally| self.failure(file, record, run, tally))
             }
-            Some((_, run)) => {
-                let first = run.refusal().and_then(|refusal| refusal.errors().first());
-                first.into_iter().for_each(|error| *self.errors.entry(error.code).or_default() += 1);
-            }
+            Some((_, run)) => run.error_code().into_iter().for_each(|code| *self.errors.entry(code).or_default() += 1),
         }
     }
 

@@ -97,7 +97,7 @@ impl Batch {
         if counts.unreadable > 0 && counts.unreadable == counts.total() {
             // Far more likely the wrong file or a missing option than a result, so an earlier output stays as it is.
             summary::write(&mut anstream::stderr().lock(), tool, &summary)?;
-            return Err(Failure::new(Status::Refused, "no record could be read, so nothing was written"));
+            return Err(Failure::new(Status::Refused, "no record could be read, so no file was written"));
         }
         let write = |output: Option<Output>, text: &dyn Fn() -> String| {
             output.map(|mut output| writeln!(output, "{}", text()).map(|()| output)).transpose()

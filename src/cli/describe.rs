@@ -11,10 +11,9 @@ use super::status::{Failure, Status};
 use super::terminal::{FAINT, HEADING, program, write_columns};
 use super::{Tools, tool_named};
 use crate::description::{current, description, identity};
-use crate::input::MAX_RECORD_BYTES;
-use crate::json::{Document, Kind, MAX_RECORD_DEPTH, Node};
+use crate::json::{Document, Kind, Node};
 use crate::source::quoted;
-use crate::{Described, InputSpec, Spec, ValueKind};
+use crate::{Described, InputSpec, Spec, ValueKind, limits};
 
 #[derive(Args)]
 pub struct List {
@@ -95,7 +94,10 @@ fn write_description(out: &mut impl Write, spec: &Spec) -> io::Result<()> {
         ("Errors", described(spec.errors)),
         (
             "Limits",
-            vec![("record".to_owned(), format!("{} MiB, nested {MAX_RECORD_DEPTH} deep", MAX_RECORD_BYTES >> 20))],
+            vec![(
+                "record".to_owned(),
+                format!("{} MiB, nested {} deep", limits::RECORD_BYTES.get() >> 20, limits::NESTING.get()),
+            )],
         ),
     ];
     for (heading, rows) in sections.iter().filter(|(_, rows)| !rows.is_empty()) {
@@ -108,7 +110,7 @@ fn write_description(out: &mut impl Write, spec: &Spec) -> io::Result<()> {
 }
 
 pub fn example_command(spec: &Spec) -> Option<String> {
-    let example = Document::parse(spec.example?.as_bytes(), MAX_RECORD_DEPTH).ok()?;
+    let example = Document::parse(spec.example?.as_bytes(), limits::RECEIPT_NESTING).ok()?;
     Some(format!("{} run {} {}", program(), spec.name, arguments(example.root(), spec.inputs, "").join(" ")))
 }
 

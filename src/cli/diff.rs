@@ -12,10 +12,10 @@ use super::options::Threads;
 use super::status::{Failure, Status};
 use super::terminal::{GOOD, HEADING, Printable, UNSURE, counted, write_columns};
 use super::{Tools, project};
-use crate::Run;
 use crate::audit::{Place, for_each_receipt};
 use crate::history::{Change, change_of};
 use crate::json::Difference;
+use crate::{Run, limits};
 
 const MOST_PATHS: usize = 200;
 const MOST_DIFFERENCES_EACH: usize = 12;
@@ -54,7 +54,7 @@ impl Diff {
         let (name, mut tally) = (input.name.clone(), Tally::default());
         for_each_receipt(
             input,
-            crate::receipt::MAX_RECEIPT_BYTES,
+            limits::receipt_bytes(),
             self.threads.count(),
             Worker::default,
             |worker, place, receipt| match receipt.and_then(|receipt| change_of(receipt, tools, &mut worker.run)) {

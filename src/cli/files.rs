@@ -8,8 +8,8 @@ use std::sync::{Mutex, Once};
 use same_file::Handle;
 use tempfile::NamedTempFile;
 
-use crate::json::{Document, MAX_RECEIPT_DEPTH};
-use crate::receipt::MAX_RECEIPT_BYTES;
+use crate::json::Document;
+use crate::limits;
 use crate::source::{Origin, named, text_of};
 
 /// What a shell gives for a command that Ctrl-C ended.
@@ -62,8 +62,8 @@ impl Read for Input {
 
 /// The one receipt in a file, or why it is not JSON.
 pub fn read_receipt(path: &Path) -> io::Result<Result<Document, String>> {
-    let bytes = Input::open(path)?.read_up_to(MAX_RECEIPT_BYTES)?;
-    Ok(Document::parse(&bytes, MAX_RECEIPT_DEPTH).map_err(|error| error.to_string()))
+    let bytes = Input::open(path)?.read_up_to(limits::receipt_bytes())?;
+    Ok(Document::parse(&bytes, limits::RECEIPT_NESTING).map_err(|error| error.to_string()))
 }
 
 /// Refuses an output that is one of the inputs, or another of the outputs.

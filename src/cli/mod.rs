@@ -44,6 +44,7 @@ struct Arguments {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// List the tools
     List(describe::List),
@@ -83,7 +84,8 @@ pub fn main(tools: &[&'static dyn Tool]) -> ExitCode {
 #[must_use]
 pub fn status_of(tools: &[&'static dyn Tool], arguments: Vec<OsString>) -> u8 {
     terminal::set_program(arguments.first());
-    let result = match Arguments::parse_from(arguments).command {
+    let command = Arguments::parse_from(arguments).command;
+    let result = crate::limits::check().map_err(Failure::could_not_run).and_then(|()| match command {
         Command::List(command) => command.run(tools),
         Command::Describe(command) => command.run(tools),
         Command::Run(command) => command.run(tools),
@@ -97,7 +99,7 @@ pub fn status_of(tools: &[&'static dyn Tool], arguments: Vec<OsString>) -> u8 {
         Command::Check(command) => command.run(),
         Command::New(command) => command.run(),
         Command::Diff(command) => command.run(tools),
-    };
+    });
     result.unwrap_or_else(Failure::report) as u8
 }
 

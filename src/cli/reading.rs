@@ -6,9 +6,8 @@ use clap::Args;
 
 use super::files::Input;
 use super::status::Failure;
-use crate::Spec;
-use crate::input::MAX_RECORD_BYTES;
 use crate::source::{Mapping, Options};
+use crate::{Spec, limits};
 
 #[derive(Args)]
 #[command(next_help_heading = "Reading")]
@@ -54,11 +53,10 @@ pub fn with_files<'a>(
 ) -> Result<Vec<(String, String)>, Failure> {
     let each = arguments.map(|(input, value)| {
         let Some(path) = file_named_by(spec, input, value) else { return Ok((input.to_owned(), value.to_owned())) };
-        let bytes =
-            Some(Input::open(path)?.read_up_to(MAX_RECORD_BYTES)?).filter(|bytes| bytes.len() <= MAX_RECORD_BYTES);
+        let bytes = Some(Input::open(path)?.read_up_to(limits::RECORD_BYTES.get())?)
+            .filter(|bytes| bytes.len() <= limits::RECORD_BYTES.get());
         let text = bytes.and_then(|bytes| String::from_utf8(bytes).ok());
-        let unusable =
-            || format!("{} is not UTF-8, or is past the limit of {} MiB", path.display(), MAX_RECORD_BYTES >> 20);
+        let unusable = || format!("{} is not UTF-8, or is longer than {}", path.display(), limits::RECORD_BYTES);
         Ok((input.to_owned(), text.ok_or_else(|| Failure::could_not_run(unusable()))?))
     });
     each.collect()

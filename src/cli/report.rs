@@ -3,9 +3,9 @@
 use std::io::{self, Write};
 
 use super::terminal::{FAINT, HEADING, Printable, program, style_of, write_columns};
-use crate::json::{self, Document, Kind, Node};
+use crate::json::{Document, Kind, Node};
 use crate::receipt::ExecutionHash;
-use crate::{Detail, Outcome, Refusal, Run, Spec};
+use crate::{Detail, Outcome, Refusal, Run, Spec, limits};
 
 const MOST_ITEMS: usize = 25;
 
@@ -50,7 +50,7 @@ fn write_refusal(out: &mut impl Write, spec: &Spec, refusal: &Refusal) -> io::Re
 }
 
 fn write_figures(out: &mut impl Write, detail: &Detail) -> io::Result<()> {
-    let figures = Document::parse(detail.figures.as_bytes(), json::MAX_RECEIPT_DEPTH).map_err(io::Error::other)?;
+    let figures = Document::parse(detail.figures.as_bytes(), limits::RECEIPT_NESTING).map_err(io::Error::other)?;
     let mut rows = Vec::new();
     for (name, figure) in figures.root().children().filter(|(_, figure)| figure.kind() != Kind::Null) {
         let count = figure.children().count();

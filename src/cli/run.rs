@@ -1,6 +1,6 @@
 //! `run`: one input, from a file, from arguments, or both.
 
-use std::io::{IsTerminal, Write};
+use std::io::{BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
@@ -10,11 +10,11 @@ use super::options::{Signing, chain_of};
 use super::reading::with_files;
 use super::status::{Failure, Status};
 use super::{Tools, fresh_tool, report};
-use crate::Spec;
-use crate::input::{Arguments, MAX_RECORD_BYTES, Unreadable, parse_record};
+use crate::input::{Arguments, Unreadable, parse_record};
 use crate::json::{self, Document};
 use crate::receipt::{Issuer, Issuing};
 use crate::source::{Mapping, Options};
+use crate::{Spec, limits};
 
 #[derive(Args)]
 pub struct Run {
@@ -57,7 +57,10 @@ impl Run {
         let mut run = crate::Run::with_detail();
         let outcome = run.execute(tool, record.root());
         match self.format {
-            Printed::Text => report::write(&mut anstream::stdout().lock(), tool.spec(), &run, outcome, self.explain)?,
+            Printed::Text => {
+                let mut out = BufWriter::new(anstream::stdout());
+                report::write(&mut out, tool.spec(), &run, outcome, self.explain).and_then(|()| out.flush())?;
+            }
             Printed::Payload => print_json(run.payload())?,
             Printed::Receipt => print_json(&issuer.receipt(&run))?,
         }
@@ -93,7 +96,7 @@ impl Run {
 
 fn read_record(path: &Path) -> Result<Document, Failure> {
     let (mut input, mut record) = (Input::open(path)?, Document::default());
-    parse_record(&mut record, &input.read_up_to(MAX_RECORD_BYTES)?).map_err(|unreadable| {
+    parse_record(&mut record, &input.read_up_to(limits::RECORD_BYTES.get())?).map_err(|unreadable| {
         let (line, advice) = match &unreadable {
             Unreadable::Json(error) if error.fault == json::JsonFault::TrailingText => {
                 (error.line, "; for many records use `batch`")
@@ -109,7 +112,7 @@ fn read_record(path: &Path) -> Result<Document, Failure> {
 /// Indented for a terminal, and otherwise one line, so that it can be appended to JSON Lines.
 fn print_json(line: &str) -> std::io::Result<()> {
     let mut out = std::io::stdout().lock();
-    match out.is_terminal().then(|| Document::parse(line.as_bytes(), json::MAX_RECEIPT_DEPTH)) {
+    match out.is_terminal().then(|| Document::parse(line.as_bytes(), limits::RECEIPT_NESTING)) {
         Some(Ok(document)) => writeln!(out, "{}", json::pretty(document.root())),
         _ => writeln!(out, "{line}"),
     }

@@ -11,7 +11,8 @@ use super::options::{Signing, Threads};
 use super::status::{Failure, Status};
 use crate::audit::{Place, for_each_receipt};
 use crate::json::Node;
-use crate::receipt::{Key, MAX_RECEIPT_BYTES, Verifier};
+use crate::limits;
+use crate::receipt::{Key, Verifier};
 use crate::source::named;
 
 #[derive(Args)]
@@ -88,12 +89,13 @@ impl Sign {
                 Err(cause) => worker.fault = Some((place, cause)),
             }
         };
-        let signed = for_each_receipt(input, MAX_RECEIPT_BYTES, self.threads.count(), new_worker, work, |worker| {
-            is_empty &= worker.lines.is_empty();
-            output.write_all(std::mem::take(&mut worker.lines).as_bytes())?;
-            fault = worker.fault.take();
-            if fault.is_some() { Err(io::ErrorKind::InvalidData.into()) } else { Ok(()) }
-        });
+        let signed =
+            for_each_receipt(input, limits::receipt_bytes(), self.threads.count(), new_worker, work, |worker| {
+                is_empty &= worker.lines.is_empty();
+                output.write_all(std::mem::take(&mut worker.lines).as_bytes())?;
+                fault = worker.fault.take();
+                if fault.is_some() { Err(io::ErrorKind::InvalidData.into()) } else { Ok(()) }
+            });
         match (fault, signed.map(drop)) {
             (Some((place, cause)), _) => {
                 Err(Failure::new(Status::Discrepancy, format!("{name}:{place}: not signed, because {cause}")))

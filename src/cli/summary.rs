@@ -13,6 +13,7 @@ pub fn write(out: &mut impl Write, tool: &dyn Tool, summary: &Summary) -> io::Re
     let (spec, counts) = (summary.spec, summary.counts);
     for file in &summary.files {
         file.notes
+            .lines
             .iter()
             .try_for_each(|note| writeln!(out, "{FAINT}{}: {}{FAINT:#}", Printable(&file.name), Printable(note)))?;
     }

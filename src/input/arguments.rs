@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::json::{self, Document, JsonError, Node};
-use crate::{Spec, ValueKind};
+use crate::json::{Document, JsonError, JsonFault, Node};
+use crate::{Spec, ValueKind, limits};
 
 /// Why the arguments do not make a record.
 #[derive(Debug, PartialEq, Eq)]
@@ -21,7 +21,10 @@ impl fmt::Display for ArgumentError {
         match self {
             Self::Repeated(name) => write!(formatter, "{name} is given more than once"),
             Self::TooDeep(name) => {
-                write!(formatter, "{name} nests deeper than the limit of {}", json::MAX_RECORD_DEPTH)
+                write!(formatter, "{name} nests deeper than {}", limits::NESTING)
+            }
+            Self::Json(name, JsonError { fault: JsonFault::TooDeep(_), .. }) => {
+                Self::TooDeep(name.clone()).fmt(formatter)
             }
             Self::Json(name, error) => write!(formatter, "{name} takes JSON, and {error}"),
         }
@@ -70,7 +73,7 @@ pub(crate) fn is_within(path: &str, outer: &str) -> bool {
 
 /// Reads text with no type of its own, which is JSON if the input at `path` takes more than one value.
 pub(crate) fn read_cell(value: &mut Document, path: &str, kind: ValueKind, text: &str) -> Result<(), ArgumentError> {
-    let room = json::MAX_RECORD_DEPTH.checked_sub(path.split('.').count());
+    let room = limits::NESTING.get().checked_sub(path.split('.').count());
     let room = room.ok_or_else(|| ArgumentError::TooDeep(path.to_owned()))?;
     if kind.is_scalar() || text.trim().is_empty() {
         value.clear();

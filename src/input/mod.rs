@@ -23,11 +23,8 @@ pub use problem::{ErrorCode, InputError, Problems, Refusal};
 pub use record::{Field, Fields};
 pub use scalar::{AddressType, BooleanType, BytesType, DateType, EnumType, JsonType, TextType, TimestampType};
 
-use crate::Arena;
-use crate::json::{self, Document, JsonError, Kind, LongNumbers, Node};
-
-/// The longest record, in bytes.
-pub const MAX_RECORD_BYTES: usize = 64 << 20;
+use crate::json::{self, Document, JsonError, JsonFault, Kind, LongNumbers, Node};
+use crate::{Arena, limits};
 
 /// Why a record gets no receipt.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,7 +38,11 @@ pub enum Unreadable {
 impl std::fmt::Display for Unreadable {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
-            Self::Json(error) => error.fmt(formatter),
+            Self::Json(error) => match error.fault {
+                JsonFault::TooLong(_) => write!(formatter, "it is longer than {}", limits::RECORD_BYTES),
+                JsonFault::TooDeep(_) => write!(formatter, "the JSON nests deeper than {}", limits::NESTING),
+                _ => error.fmt(formatter),
+            },
             Self::NotAnObject => formatter.write_str("a record is one JSON object, as in {\"name\": \"value\"}"),
         }
     }
@@ -54,10 +55,10 @@ impl std::error::Error for Unreadable {}
 /// # Errors
 /// If it is not one JSON object within the limits.
 pub fn parse_record(document: &mut Document, source: &[u8]) -> Result<(), Unreadable> {
-    if source.len() > MAX_RECORD_BYTES {
-        return Err(Unreadable::Json(JsonError::whole(json::JsonFault::TooLong(MAX_RECORD_BYTES))));
+    if source.len() > limits::RECORD_BYTES.get() {
+        return Err(Unreadable::Json(JsonError::whole(JsonFault::TooLong(limits::RECORD_BYTES.get()))));
     }
-    as_record(document.reparse(source, json::MAX_RECORD_DEPTH), document)
+    as_record(document.reparse(source, limits::NESTING.get()), document)
 }
 
 #[inline]

@@ -68,8 +68,8 @@ impl Refusal {
 
 impl Display for Refusal {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let messages: Vec<_> = self.errors.iter().map(|error| error.message.as_str()).collect();
-        formatter.write_str(&messages.join("; "))
+        let separators = std::iter::once("").chain(std::iter::repeat("; "));
+        separators.zip(&self.errors).try_for_each(|(before, error)| write!(formatter, "{before}{}", error.message))
     }
 }
 
@@ -120,10 +120,11 @@ impl Problems {
     #[must_use]
     pub fn into_refusal(mut self, limit: usize) -> Refusal {
         self.noted.sort_by(|left, right| left.positions.iter().rev().cmp(right.positions.iter().rev()));
-        let noted = self.noted.into_iter().map(|problem| {
+        let noted = self.noted.into_iter().map(|mut problem| {
             let code = problem.code.unwrap_or(&ErrorCode::INVALID_INPUT);
             let input = problem.path.strip_prefix('.').unwrap_or("the record").to_owned();
-            let message = code.wording.join(&format!("{input} {}", problem.words));
+            problem.words.insert_str(0, &input);
+            let message = if code.wording == ["", ""] { problem.words } else { code.wording.join(&problem.words) };
             (code, Some(input), message)
         });
         let mut all: Vec<_> = noted.chain(self.raised.into_iter().map(|(code, words)| (code, None, words))).collect();
@@ -144,7 +145,11 @@ impl Problems {
 
     #[cold]
     pub(super) fn note(&mut self, words: impl Display) {
-        self.noted.push(Problem { path: String::new(), positions: Vec::new(), code: None, words: words.to_string() });
+        // Room for most, since growing a text in small steps is much of what a refusal costs.
+        let mut problem =
+            Problem { path: String::new(), positions: Vec::new(), code: None, words: String::with_capacity(256) };
+        let _cannot_fail = write!(problem.words, " {words}");
+        self.noted.push(problem);
     }
 
     #[cold]
@@ -156,14 +161,15 @@ impl Problems {
     #[cold]
     pub(super) fn place(&mut self, first: usize, step: Step<'_>) {
         for problem in self.noted.iter_mut().skip(first) {
-            let (segment, position) = match step {
+            let mut path = String::with_capacity(64);
+            let (_cannot_fail, position) = match step {
                 Step::Field { name, position, code } => {
                     problem.code = problem.code.or(code);
-                    (format!(".{}", Shortened(name)), position)
+                    (write!(path, ".{}", Shortened(name)), position)
                 }
-                Step::Item(index) => (format!("[{index}]"), index),
+                Step::Item(index) => (write!(path, "[{index}]"), index),
             };
-            problem.path.insert_str(0, &segment);
+            problem.path = path + &problem.path;
             problem.positions.push(position);
         }
     }
@@ -174,8 +180,9 @@ pub(crate) struct Shortened<'a>(pub &'a str);
 
 impl Display for Shortened<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut characters = self.0.chars();
-        characters.by_ref().take(SHOWN_CHARACTERS).try_for_each(|character| formatter.write_char(character))?;
-        characters.next().map_or(Ok(()), |_| formatter.write_str("..."))
+        match self.0.char_indices().nth(SHOWN_CHARACTERS).and_then(|(end, _)| self.0.get(..end)) {
+            Some(shown) => write!(formatter, "{shown}..."),
+            None => formatter.write_str(self.0),
+        }
     }
 }

@@ -16,8 +16,3 @@ pub use document::{Children, Document, Kind, Node};
 pub use number::{LongNumbers, keep_number_exact};
 pub use parse::{JsonError, JsonFault};
 pub use pretty::pretty;
-
-/// How deep the lists and objects of a record may nest.
-pub const MAX_RECORD_DEPTH: usize = 64;
-/// How deep a receipt or a fixture file may nest: a record, inside a payload, inside an envelope.
-pub const MAX_RECEIPT_DEPTH: usize = 256;

@@ -110,7 +110,8 @@ impl Document {
         self.text.push_str(PADDING);
         self.specials.find(source);
         let Self { text: stored, slots, specials } = self;
-        let mut parser = Parser { source: text, specials: specials.bits(), text: stored, slots, max_depth, failure: None };
+        let mut parser =
+            Parser { source: text, specials: specials.bits(), text: stored, slots, max_depth, failure: None };
         if let Some(end) = parser.value(0, Span::EMPTY, 0) {
             let (end, next) = parser.token(end);
             if next.is_some() {

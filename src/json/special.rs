@@ -20,7 +20,9 @@ fn last_specials(bytes: &[u8]) -> u32 {
             16.. => from_both_ends::<16>(rest),
             8.. => from_both_ends::<8>(rest),
             4.. => from_both_ends::<4>(rest),
-            _ => (0..).zip(rest.chunks(1)).fold(u32::MAX << rest.len(), |bits, (at, byte)| bits | (from_both_ends::<1>(byte) & 1) << at),
+            _ => (0..)
+                .zip(rest.chunks(1))
+                .fold(u32::MAX << rest.len(), |bits, (at, byte)| bits | (from_both_ends::<1>(byte) & 1) << at),
         },
     }
 }
@@ -72,7 +74,9 @@ impl Specials {
 /// The bits for at least 56 bytes from `start` on.
 #[inline(always)]
 fn bits_from(bits: &[u8], start: usize) -> u64 {
-    bits.get(start / 8..start / 8 + 8).and_then(<[u8]>::first_chunk).map_or(1, |word| u64::from_le_bytes(*word) >> (start % 8))
+    bits.get(start / 8..start / 8 + 8)
+        .and_then(<[u8]>::first_chunk)
+        .map_or(1, |word| u64::from_le_bytes(*word) >> (start % 8))
 }
 
 /// The offset of the first from `start` on, or else the length.

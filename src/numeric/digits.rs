@@ -115,7 +115,8 @@ static RECIPROCALS: [(u64, u64); CHUNK_DIGITS + 1] = {
 const PAIRS: [[AsciiChar; 2]; 100] = {
     let (mut pairs, mut number) = ([[AsciiChar::_0; 2]; 100], 0);
     while number < 100 {
-        pairs[number as usize] = [AsciiChar::new((b'0' + number / 10) as char), AsciiChar::new((b'0' + number % 10) as char)];
+        pairs[number as usize] =
+            [AsciiChar::new((b'0' + number / 10) as char), AsciiChar::new((b'0' + number % 10) as char)];
         number += 1;
     }
     pairs

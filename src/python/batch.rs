@@ -77,10 +77,10 @@ pub fn batch<'py>(tool: &str, table: &Bound<'py, PyAny>, settings: Settings) -> 
             }
         })
     })?;
-    // A claim in a column that was left out looks like no claim. The command line says so in its summary.
-    let notes = summary.files.first().map(|file| &file.notes).filter(|notes| notes.len() > 1);
+    // The command line has these notes in its summary.
+    let notes = summary.files.first().map(|file| &file.notes).filter(|notes| notes.may_miss_an_input);
     if let Some(notes) = notes.filter(|_| summary.counts.of(Outcome::Undetermined) > 0) {
-        let warning = format!("some rows are undetermined: {}", notes.join("; "));
+        let warning = format!("some rows are undetermined: {}", notes.lines.join("; "));
         python.import("warnings")?.call_method1("warn", (warning, python.None(), 2))?;
     }
     let reader: Box<dyn RecordBatchReader + Send> =

@@ -14,9 +14,9 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::audit::{Audit, Demands};
-use crate::json::{Document, MAX_RECEIPT_DEPTH};
+use crate::json::Document;
 use crate::receipt::{Issuer, Issuing, Key, Signer, signer_in, source_date, this_second};
-use crate::{Run, Tool, ValueKind, description};
+use crate::{Run, Tool, ValueKind, description, limits};
 
 /// Past this size, a receipt's memory is not kept for the next.
 const LARGE_BYTES: usize = 1 << 16;
@@ -38,6 +38,7 @@ macro_rules! python_module {
 
 #[doc(hidden)]
 pub fn register(tools: &'static [&'static dyn Tool], module: &Bound<'_, PyModule>) -> PyResult<()> {
+    limits::check().map_err(value_error)?;
     TOOLS.get_or_init(|| tools);
     module.add_function(wrap_pyfunction!(run, module)?)?;
     module.add_function(wrap_pyfunction!(batch::batch, module)?)?;
@@ -102,7 +103,7 @@ fn run(
     values::read_record(&mut document, parameters, ValueKind::Record(tool.spec().inputs))?;
     let outcome = run.execute(tool, document.root());
     let line = Issuer::with(tool.spec(), &issuing).receipt(&run);
-    document.reparse(line.as_bytes(), MAX_RECEIPT_DEPTH).map_err(value_error)?;
+    document.reparse(line.as_bytes(), limits::RECEIPT_NESTING).map_err(value_error)?;
     values::fill_receipt(receipt, document.root(), &mut strings)?;
     MEMORY.set((line.len() < LARGE_BYTES).then_some((document, run, strings)));
     Ok(outcome.word())

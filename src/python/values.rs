@@ -7,10 +7,10 @@ use pyo3::types::{PyBool, PyBytes, PyDict, PyFloat, PyInt, PyList, PyMapping, Py
 use pyo3::{IntoPyObjectExt, intern};
 
 use super::value_error;
-use crate::ValueKind;
 use crate::builtin::Show;
-use crate::json::{Document, Kind, MAX_RECORD_DEPTH, Node};
+use crate::json::{Document, Kind, Node};
 use crate::numeric::write_float;
+use crate::{ValueKind, limits};
 
 /// Writing a `Decimal` with a larger exponent in full would take more digits than any input has.
 const LARGEST_EXPONENT: i64 = 10_000;
@@ -119,10 +119,8 @@ fn push_container(
     kind: Option<ValueKind>,
     depth: usize,
 ) -> PyResult<()> {
-    if depth > MAX_RECORD_DEPTH {
-        return Err(value_error(format!(
-            "the parameters nest deeper than the limit of {MAX_RECORD_DEPTH}, or hold themselves"
-        )));
+    if depth > limits::NESTING.get() {
+        return Err(value_error(format!("the parameters nest deeper than {}, or hold themselves", limits::NESTING)));
     }
     // Inside what should be one value, every float is held to the same test as that value would be.
     let inner = |declared: Option<ValueKind>| declared.or(kind.filter(|kind| kind.is_scalar()));

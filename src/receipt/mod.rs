@@ -14,6 +14,3 @@ pub use issue::{Issuer, Issuing, Receipts, source_date, this_second};
 pub use key::{Key, signer_in};
 pub use proof::{Signer, canonical};
 pub use verify::{Replay, Verification, Verifier, computed_hash};
-
-/// The longest receipt, in bytes. It leaves room for the payload of the longest record.
-pub const MAX_RECEIPT_BYTES: usize = 1 << 30;

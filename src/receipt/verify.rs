@@ -4,7 +4,7 @@
 use super::{ExecutionHash, envelope, proof};
 use crate::json::{self, Difference, Document, Node};
 use crate::tool::{PARAMETERS_KEY, PAYLOAD_KEY};
-use crate::{Outcome, Run, Spec, Tool, find_edition, find_tool};
+use crate::{Outcome, Run, Spec, Tool, find_edition, find_tool, limits};
 
 /// What was established about one receipt.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -136,7 +136,7 @@ impl Run {
         for (key, ours) in [("output_payload", self.payload()), ("compliance_flags", self.flags())] {
             if let Some(recorded) = receipt.get(key).filter(|recorded| recorded.source() != ours) {
                 let ours =
-                    Document::parse(ours.as_bytes(), json::MAX_RECEIPT_DEPTH).map_err(|error| error.to_string())?;
+                    Document::parse(ours.as_bytes(), limits::RECEIPT_NESTING).map_err(|error| error.to_string())?;
                 differences.extend(json::differences(key, Some(recorded), Some(ours.root())));
             }
         }

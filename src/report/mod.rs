@@ -41,10 +41,9 @@ pub fn figures(summary: &Summary) -> Map<String, Value> {
 #[must_use]
 pub fn json(tool: &dyn Tool, summary: &Summary, kept: &[String]) -> Value {
     let (spec, mut all) = (summary.spec, figures(summary));
-    let files = summary
-        .files
-        .iter()
-        .map(|file| json!({"name": file.name, "records": file.records, "digest": file.digest, "notes": file.notes}));
+    let files = summary.files.iter().map(
+        |file| json!({"name": file.name, "records": file.records, "digest": file.digest, "notes": file.notes.lines}),
+    );
     let largest = summary.largest.iter().map(|found| {
         json!({
             "file": summary.files.get(found.file).map(|file| &file.name), "line": found.line,

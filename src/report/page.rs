@@ -3,9 +3,9 @@
 use super::html::{Text, section, table, terms};
 use super::{charts, counted, grouped, signed};
 use crate::batch::{Discrepancy, Summary, Total, amount_text};
-use crate::json::{self, Document, Kind};
+use crate::json::{Document, Kind};
 use crate::receipt::ExecutionHash;
-use crate::{Outcome, Timestamp, Tool};
+use crate::{Outcome, Timestamp, Tool, limits};
 
 const STYLE: &str = include_str!("page.css");
 const MOST_LINES: usize = 60;
@@ -48,6 +48,7 @@ fn headline(summary: &Summary) -> String {
             ("fail", format!("{} of {all} {} a discrepancy.", grouped(fail), if fail == 1 { "has" } else { "have" }))
         }
         [pass, _, 0, 0] if pass > 0 => ("pass", format!("Every check holds for {all}.")),
+        [0, ..] => ("undetermined", format!("Nothing could be compared in {all}.")),
         [pass, ..] => (
             "undetermined",
             format!("No discrepancy was found, but only {} of {all} could be compared.", grouped(pass)),
@@ -110,7 +111,7 @@ fn discrepancy(tool: &dyn Tool, summary: &Summary, found: &Discrepancy, kept: &[
     let Some((run, detail)) = run.as_ref().and_then(|run| Some((run, run.detail()?))) else {
         return format!("<article>{head}<p>{}</p></article>\n", Discrepancy::TOO_LARGE);
     };
-    let figures = Document::parse(detail.figures.as_bytes(), json::MAX_RECEIPT_DEPTH).unwrap_or_default();
+    let figures = Document::parse(detail.figures.as_bytes(), limits::RECEIPT_NESTING).unwrap_or_default();
     let figures = figures.root().children().filter(|(_, figure)| figure.kind() != Kind::Null && !figure.is_container());
     let mut lines = detail.explanation.parts.iter().flat_map(|part| part.lines(summary.spec));
     let shown = lines
@@ -152,7 +153,7 @@ fn evidence(summary: &Summary, options: &str, at: Timestamp) -> String {
     for file in summary.files.iter().take(MOST_FILES) {
         facts.push(("Input", format!("{}, {}", file.name, counted(file.records, "record"))));
         facts.extend(file.digest.clone().map(|digest| ("Its digest", digest)));
-        facts.extend(file.notes.iter().map(|note| ("Note", note.clone())));
+        facts.extend(file.notes.lines.iter().map(|note| ("Note", note.clone())));
     }
     facts.extend(
         summary.files.len().checked_sub(MOST_FILES + 1).map(|more| ("Input", format!("and {} more", more + 1))),

@@ -9,9 +9,9 @@ use serde_json::{Value, json};
 use super::problem::Problem;
 use super::routes::{self, Named, Shared};
 use crate::input::parse_record;
-use crate::json::{Document, Kind, MAX_RECEIPT_DEPTH, Node, pretty};
+use crate::json::{Document, Kind, Node, pretty};
 use crate::receipt::{Chain, ExecutionHash};
-use crate::{Outcome, Run, Spec, ValueKind};
+use crate::{Outcome, Run, Spec, ValueKind, limits};
 
 /// A page cannot show more to any use.
 const MOST_FINDINGS: usize = 200;
@@ -51,7 +51,7 @@ fn shape(kind: ValueKind) -> Value {
 
 pub fn form(spec: &Spec) -> Value {
     let input = ValueKind::Record(spec.inputs);
-    let example = spec.example.and_then(|example| Document::parse(example.as_bytes(), MAX_RECEIPT_DEPTH).ok());
+    let example = spec.example.and_then(|example| Document::parse(example.as_bytes(), limits::RECEIPT_NESTING).ok());
     let example = example.map(|example| as_strings(example.root(), Some(input)));
     json!({"name": spec.name, "version": spec.version, "summary": spec.summary, "shape": shape(input), "example": example})
 }
@@ -70,7 +70,7 @@ pub async fn explain(State(app): Shared, Named(tool): Named, body: Body) -> Resu
 
 fn result(spec: &Spec, run: &Run, outcome: Outcome, receipt: &str) -> Value {
     let detail = run.detail().cloned().unwrap_or_default();
-    let figures = Document::parse(detail.figures.as_bytes(), MAX_RECEIPT_DEPTH).unwrap_or_default();
+    let figures = Document::parse(detail.figures.as_bytes(), limits::RECEIPT_NESTING).unwrap_or_default();
     let figures =
         figures.root().children().map(|(name, figure)| json!({"name": name, "value": as_strings(figure, None)}));
     let findings = detail.worst_first(spec).into_iter().take(MOST_FINDINGS).map(|([check, verdict, message], outcome)| {

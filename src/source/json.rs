@@ -7,8 +7,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::text::{End, Splitter, Text, TextBlock, TextBlocks};
 use super::{Block, Mapping, Record, Scratch, Source};
-use crate::input::{MAX_RECORD_BYTES, Unreadable, as_record};
-use crate::json::{Document, JsonError, JsonFault, Kind, MAX_RECORD_DEPTH};
+use crate::input::{Unreadable, as_record};
+use crate::json::{Document, JsonError, JsonFault, Kind};
+use crate::limits;
 
 /// How JSON values are laid out in a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -172,9 +173,9 @@ impl Source {
         let found = mapping.maps.iter().map(|_| AtomicBool::new(false)).collect();
         let shared =
             Arc::new(Shared { mapping: Arc::clone(mapping), layout, found, has_records: AtomicBool::new(false) });
-        let blocks = json_texts(input, layout, MAX_RECORD_BYTES).zip(std::iter::repeat(Arc::clone(&shared)));
+        let blocks = json_texts(input, layout, limits::RECORD_BYTES.get()).zip(std::iter::repeat(Arc::clone(&shared)));
         let mut source = Self::new(name, blocks.map(|(block, shared)| Ok(JsonBlock(block?, shared))));
-        source.notes.extend(
+        source.notes.lines.extend(
             (layout == JsonLayout::Packed).then(|| "its records are numbered as items, not by line".to_owned()),
         );
         // Otherwise a mistyped path would turn every claim into no claim.
@@ -201,7 +202,7 @@ impl Block for JsonBlock {
     fn each(&self, scratch: &mut Scratch, visit: &mut dyn FnMut(Record<'_>)) {
         let Shared { mapping, layout, found, has_records } = &*self.1;
         for text in self.0.texts() {
-            let parsed = as_record(text.parse_into(&mut scratch.record, MAX_RECORD_DEPTH), &scratch.record);
+            let parsed = as_record(text.parse_into(&mut scratch.record, limits::NESTING.get()), &scratch.record);
             let Scratch { record, part, kept } = scratch;
             kept.clear();
             for path in &mapping.keeps {
@@ -216,8 +217,8 @@ impl Block for JsonBlock {
                     mapping.rearrange(record, part, |map| found.get(map).into_iter().for_each(raise));
                     (text.line, mapping.scale(record))
                 }
-                Err(Unreadable::Json(error)) if *layout == JsonLayout::Indented => {
-                    (text.line + error.line as u64 - 1, Err(error.to_string()))
+                Err(ref unreadable @ Unreadable::Json(ref error)) if *layout == JsonLayout::Indented => {
+                    (text.line + error.line as u64 - 1, Err(unreadable.to_string()))
                 }
                 Err(unreadable) => (text.line, Err(unreadable.to_string())),
             };

@@ -11,6 +11,8 @@ mod options;
 #[cfg(feature = "tables")]
 mod table;
 mod text;
+#[cfg(feature = "tables")]
+mod unpack;
 
 use std::io;
 use std::sync::Arc;
@@ -30,6 +32,8 @@ use crate::json::Document;
 
 /// Enough to fill the lanes that hash them, and few enough for their receipts to stay in the processor's cache.
 const BLOCK_RECORDS: usize = 512;
+/// Long records make a block of fewer, so that memory does not grow with their length.
+const BLOCK_BYTES: usize = 256 << 10;
 
 /// One record, as a source gives it.
 pub struct Record<'a> {
@@ -69,6 +73,15 @@ pub trait Block: Send {
 
 type Blocks = Box<dyn Iterator<Item = io::Result<Box<dyn Block>>> + Send>;
 
+/// How a file was read, where that is not obvious.
+#[derive(Clone, Debug, Default)]
+pub struct Notes {
+    /// In words.
+    pub lines: Vec<String>,
+    /// An input has no column while a column is left out, so a claim may have been taken for no claim.
+    pub may_miss_an_input: bool,
+}
+
 /// The records of one file, stream or table.
 pub struct Source {
     /// What messages call it.
@@ -76,7 +89,7 @@ pub struct Source {
     /// How many rows it has, if it says.
     pub rows: Option<u64>,
     blocks: Blocks,
-    notes: Vec<String>,
+    notes: Notes,
     meter: Option<Arc<Meter>>,
     /// What can be checked only after the last record.
     last_check: Box<dyn Fn() -> Result<(), String> + Send>,
@@ -89,14 +102,14 @@ impl Source {
             name: name.to_owned(),
             rows: None,
             blocks,
-            notes: Vec::new(),
+            notes: Notes::default(),
             meter: None,
             last_check: Box::new(|| Ok(())),
         }
     }
 
     /// Its notes and its digest, once every record has been visited.
-    pub(crate) fn finish(self) -> io::Result<(Vec<String>, Option<String>)> {
+    pub(crate) fn finish(self) -> io::Result<(Notes, Option<String>)> {
         (self.last_check)().map_err(|cause| named(&self.name, io::Error::other(cause)))?;
         Ok((self.notes, self.meter.and_then(|meter| meter.digest())))
     }

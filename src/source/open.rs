@@ -8,10 +8,8 @@ use std::sync::Arc;
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::{JsonLayout, Mapping, Meter, Source, named, table};
+use super::{JsonLayout, Mapping, Meter, Source, named, table, unpack};
 
-const GZIP: &[u8] = b"\x1f\x8b";
-const ZSTD: &[u8] = b"\x28\xb5\x2f\xfd";
 const ZIP: &[u8] = b"PK\x03\x04";
 const PARQUET: &[u8] = b"PAR1\x15";
 const COMPOUND_DOCUMENT: &[u8] = b"\xd0\xcf\x11\xe0";
@@ -39,19 +37,14 @@ impl Origin {
 ///
 /// # Errors
 /// If reading fails, or the encoding is unknown.
-pub fn text_of(mut bytes: impl BufRead + Send + 'static, encoding: Option<&str>) -> io::Result<Box<dyn Read + Send>> {
+pub fn text_of(bytes: impl BufRead + Send + 'static, encoding: Option<&str>) -> io::Result<Box<dyn Read + Send>> {
     let unknown =
         |label| io::Error::other(format!("--encoding ({label}) is not an encoding such as windows-1252 or utf-16le"));
     let encoding =
         encoding.map(|label| Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| unknown(label)));
-    let unpacked: Box<dyn Read + Send> = match bytes.fill_buf()? {
-        start if start.starts_with(GZIP) => Box::new(flate2::bufread::MultiGzDecoder::new(bytes)),
-        start if start.starts_with(ZSTD) => Box::new(zstd::Decoder::with_buffer(bytes)?),
-        _ => Box::new(bytes),
-    };
     let mut builder = DecodeReaderBytesBuilder::new();
     builder.encoding(encoding.transpose()?).bom_override(true).utf8_passthru(true).strip_bom(true);
-    Ok(Box::new(builder.build(unpacked)))
+    Ok(Box::new(builder.build(unpack::unpacked(bytes)?)))
 }
 
 impl Source {
@@ -72,12 +65,7 @@ fn by_content(name: &str, origin: Origin, mapping: &Arc<Mapping>, meter: &Arc<Me
     };
     let mut bytes = BufReader::new(meter.watch(stream));
     let start = bytes.fill_buf()?;
-    let lower = name.to_ascii_lowercase();
-    // Only JSON Lines can hold no record in no bytes. Anything else is what a failed export leaves.
-    if start.is_empty() && file.is_some() && !lower.ends_with(".jsonl") && !lower.ends_with(".ndjson") {
-        return Err(io::Error::other("it is empty"));
-    }
-    let is_workbook = start.starts_with(ZIP);
+    let (is_workbook, is_empty_file) = (start.starts_with(ZIP), start.is_empty() && file.is_some());
     if start.starts_with(COMPOUND_DOCUMENT) {
         return Err(io::Error::other("it is an old .xls workbook, or one with a password: save it as a plain .xlsx"));
     }
@@ -91,9 +79,13 @@ fn by_content(name: &str, origin: Origin, mapping: &Arc<Mapping>, meter: &Arc<Me
         return if is_workbook { table::workbook(name, file, mapping) } else { table::parquet(name, file, mapping) };
     }
     let (layout, text) = JsonLayout::of(text_of(bytes, mapping.options.encoding.as_deref())?)?;
+    let lower = name.to_ascii_lowercase();
     let extension = lower.trim_end_matches(".gz").trim_end_matches(".zst").rsplit('.').next().unwrap_or_default();
     match (extension, layout) {
-        ("jsonl" | "ndjson" | "json", None) => Ok(Source::json(name, text, JsonLayout::Lines, mapping)),
+        ("jsonl" | "ndjson", _) => Ok(Source::json(name, text, layout.unwrap_or(JsonLayout::Lines), mapping)),
+        // Only JSON Lines can hold no record in no bytes. Anything else is what a failed export leaves.
+        _ if is_empty_file => Err(io::Error::other("it is empty")),
+        ("json", None) => Ok(Source::json(name, text, JsonLayout::Lines, mapping)),
         ("csv" | "tsv", _) | (_, None) => table::delimited(name, text, mapping),
         (_, Some(layout)) => Ok(Source::json(name, text, layout, mapping)),
     }

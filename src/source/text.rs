@@ -5,9 +5,8 @@ use std::collections::VecDeque;
 use std::io::{self, Read};
 use std::ops::Range;
 
-use super::BLOCK_RECORDS;
+use super::{BLOCK_BYTES, BLOCK_RECORDS};
 
-const READ_BYTES: usize = 256 << 10;
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// The byte that ends a record, and the number of the line or item that the record starts at.
@@ -82,8 +81,8 @@ impl<R: Read, S: Splitter> TextBlocks<R, S> {
             (self.start, self.filled) = (0, self.filled - self.start);
         }
         let from = self.filled;
-        self.buffer.resize(self.buffer.len().max(from + READ_BYTES), 0);
-        match self.input.read(self.buffer.get_mut(from..from + READ_BYTES).unwrap_or_default()) {
+        self.buffer.resize(self.buffer.len().max(from + BLOCK_BYTES), 0);
+        match self.input.read(self.buffer.get_mut(from..from + BLOCK_BYTES).unwrap_or_default()) {
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
             Err(error) => return Err(error),
             Ok(0) => {

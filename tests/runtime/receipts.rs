@@ -3,10 +3,10 @@
 use rand::seq::{IndexedRandom, IteratorRandom};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use rulemint::Outcome;
-use rulemint::json::{Document, MAX_RECEIPT_DEPTH};
+use rulemint::json::Document;
 use rulemint::receipt::{ExecutionHash, Replay, Verification, Verifier};
 use rulemint::tools::ALL;
+use rulemint::{Outcome, limits};
 use serde_json::{Value, json};
 
 use crate::canonical::assert_canonical;
@@ -45,7 +45,7 @@ const ODD_VALUES: [&str; 26] = [
 ];
 
 fn verify(line: &str) -> Verification {
-    Verifier::new(ALL).verify(Document::parse(line.as_bytes(), MAX_RECEIPT_DEPTH).unwrap().root())
+    Verifier::new(ALL).verify(Document::parse(line.as_bytes(), limits::RECEIPT_NESTING).unwrap().root())
 }
 
 /// Replaces, removes, misspells or adds one member somewhere inside.
@@ -91,7 +91,7 @@ fn every_receipt_verifies_and_replays_whatever_its_input() {
                 signers: Ok(Vec::new()),
                 remarks: Vec::new(),
             };
-            let parsed = Document::parse(line.as_bytes(), MAX_RECEIPT_DEPTH).unwrap();
+            let parsed = Document::parse(line.as_bytes(), limits::RECEIPT_NESTING).unwrap();
             assert!(spec.outcome_signs.is_empty() || spec.outcome_shown_by(parsed.root()) == Some(outcome), "{line}");
             let indented = format!("{:#}", line.parse::<Value>().unwrap());
             assert_eq!([verify(&line), verify(&indented)], [expected.clone(), expected], "{text}");

@@ -13,18 +13,18 @@ use super::shape::{constant_json, shape};
 use super::yaml::{self, Node, NodeKind, Scalar};
 use crate::canonical;
 use crate::diagnostic::{Checked, Diagnostic, Diagnostics};
-use crate::source::{Name, Span};
+use crate::source::{Name, Source, Span};
 
 /// Worst first, as the default verdicts are.
 const OUTCOMES: [(&str, &str); 3] = [("fail", "Fail"), ("undetermined", "Undetermined"), ("pass", "Pass")];
 
-pub fn parse_library(file: usize, text: &str, diagnostics: &mut Diagnostics) -> Option<Shared> {
-    let root = diagnostics.keep(yaml::parse(file, text))?;
+pub fn parse_library(file: usize, source: &Source, diagnostics: &mut Diagnostics) -> Option<Shared> {
+    let root = diagnostics.keep(yaml::parse(file, source))?;
     Some(Sections::open(&root, &grammar::LIBRARY, diagnostics)?.shared())
 }
 
-pub fn parse_spec(file: usize, text: &str, diagnostics: &mut Diagnostics) -> Option<Spec> {
-    let root = diagnostics.keep(yaml::parse(file, text))?;
+pub fn parse_spec(file: usize, source: &Source, diagnostics: &mut Diagnostics) -> Option<Spec> {
+    let root = diagnostics.keep(yaml::parse(file, source))?;
     let mut sections = Sections::open(&root, &grammar::SPEC, diagnostics)?;
     let top = sections.top;
     let shared = sections.shared();

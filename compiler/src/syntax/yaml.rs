@@ -7,10 +7,7 @@ use std::ops::Range;
 use granit_parser::{Event, Parser, ScalarStyle};
 
 use crate::diagnostic::{Checked, Diagnostic};
-use crate::source::{Name, Span};
-
-const MAX_DEPTH: usize = 48;
-const MAX_BYTES: usize = 4 << 20;
+use crate::source::{NESTING_VARIABLE, Name, Source, Span};
 
 #[derive(Clone, Debug)]
 pub struct Node {
@@ -116,11 +113,8 @@ fn align(text: &str, written: &str, base: usize) -> Vec<usize> {
     offsets
 }
 
-pub fn parse(file: usize, text: &str) -> Checked<Node> {
+pub fn parse(file: usize, Source { text, max_nesting, .. }: &Source) -> Checked<Node> {
     let start_of_file = Span { file, start: 0, end: 0 };
-    if text.len() > MAX_BYTES {
-        return Err(Diagnostic::new("too-large", start_of_file, "the file is larger than the limit of 4 MiB"));
-    }
     let mut open: Vec<(bool, Span, Vec<Node>)> = Vec::new();
     let mut root = None;
     for event in Parser::new_from_str(text) {
@@ -164,11 +158,11 @@ pub fn parse(file: usize, text: &str) -> Checked<Node> {
                 }
             }
             Event::SequenceStart { .. } | Event::MappingStart { .. } => {
-                if open.len() == MAX_DEPTH {
+                if open.len() == *max_nesting {
                     return Err(Diagnostic::new(
                         "too-large",
                         span,
-                        format!("this nests deeper than the limit of {MAX_DEPTH}"),
+                        format!("this nests deeper than the limit of {max_nesting}, which {NESTING_VARIABLE} raises"),
                     ));
                 }
                 open.push((matches!(event, Event::MappingStart { .. }), span, Vec::new()));
@@ -269,7 +263,11 @@ mod tests {
         for source in sources.specs.iter().chain(sources.libraries.iter().map(|(_, source)| source)) {
             // Its `Value` stops at 64 bits, so wider hex constants are given to both as text.
             let text = long_hex.replace_all(&source.text, " '$1'");
-            assert!(agree(&parse(0, &text).unwrap(), &serde_yaml::from_str(&text).unwrap()), "{}", source.path);
+            assert!(
+                agree(&parse(0, &Source::new("", &text)).unwrap(), &serde_yaml::from_str(&text).unwrap()),
+                "{}",
+                source.path
+            );
         }
     }
 }

@@ -1,12 +1,13 @@
 //! No receipt makes `verify` panic, and one that passes has the hash of its own content.
 #![no_main]
 
-use rulemint::json::{Document, MAX_RECEIPT_DEPTH};
+use rulemint::json::{Document};
 use rulemint::receipt::Verifier;
 use sha2::{Digest, Sha256};
+use rulemint::limits;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let Ok(stored) = Document::parse(bytes, MAX_RECEIPT_DEPTH) else { return };
+    let Ok(stored) = Document::parse(bytes, limits::RECEIPT_NESTING) else { return };
     if Verifier::new(rulemint::tools::ALL).verify(stored.root()).failure().is_none() {
         let [payload, parameters, hash] =
             ["output_payload", "policy_parameters", "execution_hash"].map(|key| stored.root().get(key).unwrap());

@@ -12,9 +12,9 @@ use serde_json::{Value, json};
 
 use super::super::Service;
 use crate::input::{closest, parse_record};
-use crate::json::{Document, Kind, MAX_RECEIPT_DEPTH, Node};
+use crate::json::{Document, Kind, Node};
 use crate::receipt::{Chain, ExecutionHash, Replay, Verifier, computed_hash};
-use crate::{Outcome, Run, Spec, Tool, description};
+use crate::{Outcome, Run, Spec, Tool, description, limits};
 
 /// The one argument that the SDK sees, which holds all the others.
 pub const SOURCE_KEY: &str = "arguments as they were sent";
@@ -98,7 +98,8 @@ impl ServerHandler for Calls {
         let result = tokio::task::spawn_blocking(move || {
             let source = request.arguments.as_ref().map_or(Some("{}"), |arguments| arguments.get(SOURCE_KEY)?.as_str());
             let source = source.ok_or("the arguments repeat a key, or nest too deep")?;
-            let arguments = Document::parse(source.as_bytes(), MAX_RECEIPT_DEPTH).map_err(|error| error.to_string())?;
+            let arguments =
+                Document::parse(source.as_bytes(), limits::RECEIPT_NESTING).map_err(|error| error.to_string())?;
             tool.map_or_else(|| verify(&service, arguments.root()), |tool| run(&service, tool, arguments.root()))
         });
         let result = result.await.map_err(|_| ErrorData::internal_error("the call was cut short", None))?;
@@ -120,7 +121,8 @@ fn run(service: &Service, tool: &dyn Tool, arguments: Node<'_>) -> Result<CallTo
     let outcome = run.execute(tool, record.root());
     let receipt = service.issuer(tool.spec(), Chain::read(arguments)?).receipt(&run);
     let artifact: Value = receipt.parse().map_err(|error| format!("{error}"))?;
-    let computed = ExecutionHash::of(run.preimage());
+    record.reparse(receipt.as_bytes(), limits::RECEIPT_NESTING).map_err(|error| error.to_string())?;
+    let computed = computed_hash(record.root())?;
     let hash_valid = artifact.get("execution_hash").is_some_and(|hash| hash == computed.as_str());
     let content = vec![ContentBlock::text(receipt)];
     let mut result =
@@ -136,7 +138,7 @@ fn verify(service: &Service, arguments: Node<'_>) -> Result<CallToolResult, Stri
     match arguments.get("artifact").filter(|artifact| artifact.kind() != Kind::Null) {
         // Agents often hand back the text of a result.
         Some(text) if text.kind() == Kind::String => {
-            receipt.reparse(text.text().as_bytes(), MAX_RECEIPT_DEPTH).map_err(|error| error.to_string())?
+            receipt.reparse(text.text().as_bytes(), limits::RECEIPT_NESTING).map_err(|error| error.to_string())?
         }
         Some(artifact) => receipt.push_copy("", artifact),
         None => {

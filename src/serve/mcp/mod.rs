@@ -19,15 +19,15 @@ use self::calls::{Calls, SOURCE_KEY};
 use super::Service;
 use super::problem::Problem;
 use super::routes::Shared;
-use crate::input::MAX_RECORD_BYTES;
 use crate::json::{self, Document, Node};
+use crate::limits;
 use crate::source::{JsonLayout, json_texts};
 
 const PIPE_BYTES: usize = 1 << 16;
 
 /// The message, with a call's arguments as their source text. Any other message stays as it is.
 fn with_arguments_as_text(message: &[u8]) -> Cow<'_, [u8]> {
-    let rewritten = Document::parse(message, json::MAX_RECEIPT_DEPTH).ok().and_then(|document| {
+    let rewritten = Document::parse(message, limits::RECEIPT_NESTING).ok().and_then(|document| {
         let root = document.root();
         root.get("method").and_then(Node::as_str).filter(|method| *method == "tools/call")?;
         let (whole, arguments) =
@@ -68,7 +68,7 @@ pub fn mcp_on_stdio(service: Service) -> io::Result<()> {
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_time().build()?;
     let ((reader, mut writer), handle) = (tokio::io::duplex(PIPE_BYTES), runtime.handle().clone());
     std::thread::Builder::new().spawn(move || {
-        for block in json_texts(io::stdin(), JsonLayout::Lines, MAX_RECORD_BYTES) {
+        for block in json_texts(io::stdin(), JsonLayout::Lines, limits::RECORD_BYTES.get()) {
             for text in block?.texts() {
                 // For a message past the limit, the SDK gets something that it answers with a parse error.
                 let message = with_arguments_as_text(text.json().unwrap_or(b"too long"));

@@ -72,7 +72,7 @@ impl ArrowTable {
         name: &str,
         batches: impl Iterator<Item = Result<RecordBatch, ArrowError>> + Send + 'static,
     ) -> Source {
-        let (notes, table, mut rows_before) = (self.layout.binding.notes(), Arc::new(self), 0);
+        let (notes, table, mut rows_before) = (self.layout.binding.notes([]), Arc::new(self), 0);
         let blocks = batches.flat_map(move |batch| {
             let (table, first_line) = (Arc::clone(&table), rows_before + 1);
             let (batch, error) = batch

@@ -1,7 +1,7 @@
 //! Matching a table's columns with a tool's inputs. Whatever is missing or doubtful stops the run here, once, with the
 //! option that would settle it.
 
-use super::super::{Mapping, quoted};
+use super::super::{Mapping, Notes, quoted};
 use crate::input::{Shortened, closest, is_within, letters};
 use crate::{InputSpec, ValueKind};
 
@@ -60,14 +60,17 @@ impl Binding {
         self.input_kind(column).is_some() || self.kept.contains(&column)
     }
 
-    /// What a user would want to know of how the columns were taken.
-    pub fn notes(&self) -> Vec<String> {
+    /// What a user would want to know of how the columns were taken, after the `earlier` notes.
+    pub fn notes(&self, earlier: impl IntoIterator<Item = String>) -> Notes {
         let unused: Vec<_> = self.unused().collect();
         let absent =
             self.absent.iter().filter(|path| !self.absent.iter().any(|outer| outer != *path && is_within(path, outer)));
         let absent: Vec<_> = absent.map(String::as_str).collect();
+        let may_miss_an_input = !absent.is_empty() && !unused.is_empty();
         let notes = [("no column for", absent), ("columns left out:", unused)].into_iter();
-        notes.filter(|(_, names)| !names.is_empty()).map(|(lead, names)| format!("{lead} {}", listed(&names))).collect()
+        let notes =
+            notes.filter(|(_, names)| !names.is_empty()).map(|(lead, names)| format!("{lead} {}", listed(&names)));
+        Notes { lines: earlier.into_iter().chain(notes).collect(), may_miss_an_input }
     }
 
     /// `prefixes` are those of the inputs' paths and of their columns' names.

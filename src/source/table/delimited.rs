@@ -12,13 +12,12 @@ use wide::u8x32;
 use super::super::text::{End, Splitter, Text, TextBlock, TextBlocks};
 use super::super::{Block, Cells, Mapping, Record, Scratch, Source};
 use super::header::{self, SEARCHED_ROWS, Wanted};
-use super::{Layout, Row, is_blank};
-use crate::input::MAX_RECORD_BYTES;
+use super::{Layout, Row, is_blank, too_long};
+use crate::limits;
 
 /// How much of a table's start is looked at for its header and its spelling.
 const SAMPLE_BYTES: usize = 256 << 10;
 const DELIMITERS: [u8; 4] = *b",;\t|";
-const MOST_COLUMNS: usize = 20_000;
 
 #[derive(Clone, Copy)]
 struct Dialect {
@@ -69,7 +68,7 @@ impl Splitter for RowSplitter {
 impl Dialect {
     fn blocks<R: Read>(self, input: R) -> TextBlocks<R, RowSplitter> {
         let splitter = RowSplitter { dialect: self, line: 1, first_line: 1, in_quotes: false, has_closed: false };
-        TextBlocks::new(input, splitter, MAX_RECORD_BYTES)
+        TextBlocks::new(input, splitter, limits::RECORD_BYTES.get())
     }
 
     /// The whole rows at the start of a table that are not blank.
@@ -131,7 +130,7 @@ impl Dialect {
                 cell.push_str(unquoted);
                 rest.get(end? + 1..)
             });
-            match after.filter(|_| cells.len() <= MOST_COLUMNS) {
+            match after.filter(|_| cells.len() <= limits::COLUMNS.get()) {
                 Some(after) => rest = after,
                 None => return has_strays,
             }
@@ -151,7 +150,16 @@ struct Table {
 /// The rows of a text table in UTF-8.
 pub fn delimited(name: &str, mut input: impl Read + Send + 'static, mapping: &Arc<Mapping>) -> io::Result<Source> {
     let mut start = Vec::new();
-    let is_whole = input.by_ref().take(SAMPLE_BYTES as u64).read_to_end(&mut start)? < SAMPLE_BYTES;
+    let is_whole = loop {
+        let from = start.len();
+        let is_whole = input.by_ref().take(SAMPLE_BYTES as u64).read_to_end(&mut start)? < SAMPLE_BYTES;
+        if is_whole || memchr::memchr2(b'\n', b'\r', start.get(from..).unwrap_or_default()).is_some() {
+            break is_whole;
+        }
+        if start.len() > limits::RECORD_BYTES.get() {
+            return Err(io::Error::other(format!("its first line is longer than {}", limits::RECORD_BYTES)));
+        }
+    };
     let line_end = if start.contains(&b'\r') && !start.contains(&b'\n') { b'\r' } else { b'\n' };
     let sample =
         memchr::memrchr(line_end, &start).filter(|_| !is_whole).and_then(|end| start.get(..end)).unwrap_or(&start);
@@ -181,8 +189,8 @@ pub fn delimited(name: &str, mut input: impl Read + Send + 'static, mapping: &Ar
     let mut rows = dialect.rows_in(sample, usize::MAX).into_iter().skip(skipped + place);
     let ((header_line, header), rows) =
         (rows.next().unwrap_or_default(), rows.map(|(_, cells)| cells).collect::<Vec<_>>());
-    if header.len() > MOST_COLUMNS {
-        return Err(io::Error::other(format!("it has more than the limit of {MOST_COLUMNS} columns")));
+    if header.len() > limits::COLUMNS.get() {
+        return Err(io::Error::other(format!("it has more than {}", limits::COLUMNS)));
     }
     let named =
         header.len() - header.iter().collect::<Vec<_>>().into_iter().rev().take_while(|name| is_blank(name)).count();
@@ -191,7 +199,7 @@ pub fn delimited(name: &str, mut input: impl Read + Send + 'static, mapping: &Ar
     let widths = [named, header.len(), header.len() + usize::from(has_trailing_delimiter)];
     let rows: Vec<_> = rows.into_iter().filter(|row| (named..=widths[2]).contains(&row.len())).collect();
     let layout = Layout::new(header::names_in(&header), &rows, Some(dialect.delimiter), mapping)?;
-    let notes = header::note_on(place, header_line).into_iter().chain(layout.binding.notes()).collect();
+    let notes = layout.binding.notes(header::note_on(place, header_line));
     let table = Arc::new(Table { dialect, layout, header_line, header, widths });
     let blocks = dialect.blocks(io::Cursor::new(start).chain(input));
     Ok(Source { notes, ..Source::new(name, blocks.map(move |block| Ok(Rows(block?, Arc::clone(&table))))) })
@@ -206,15 +214,14 @@ impl Block for Rows {
             cells.clear();
             let text = match bytes {
                 Ok(bytes) => unicode.map_or_else(|| String::from_utf8_lossy(bytes), Cow::Borrowed),
-                Err(limit) => {
-                    let fault = format!("the row is longer than the limit of {} MiB", limit >> 20);
-                    table.layout.visit(Row::of(line, &cells), Some(fault), scratch, visit);
+                Err(_) => {
+                    table.layout.visit(Row::of(line, &cells), Some(too_long()), scratch, visit);
                     continue;
                 }
             };
             let (is_damaged, text) = (matches!(text, Cow::Owned(_)), text.trim_end_matches('\r'));
             let mut has_strays = false;
-            let row = if text.len() > MOST_COLUMNS || text.contains('"') {
+            let row = if text.len() > limits::COLUMNS.get() || text.contains('"') {
                 has_strays = table.dialect.unquote(text, &mut cells);
                 Row::of(line, &cells)
             } else {

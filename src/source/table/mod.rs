@@ -22,9 +22,9 @@ use self::columns::{Binding, Bound};
 use self::dates::DateSpelling;
 use self::numbers::NumberSpelling;
 use super::{Cells, Mapping, Record, Scratch};
-use crate::ValueKind;
 use crate::input::{Shortened, read_cell};
 use crate::json::{Document, Node};
+use crate::{ValueKind, limits};
 
 /// What can change a cell before the reader sees it.
 enum Spelling {
@@ -102,6 +102,9 @@ impl Layout {
     }
 
     fn fill(&self, row: &Row<'_>, Scratch { record, part, .. }: &mut Scratch) -> Result<Option<String>, String> {
+        if row.text.len() > limits::RECORD_BYTES.get() {
+            return Err(too_long());
+        }
         let (offset, mut remark) = (record.start_from(&self.skeleton, row.text), None);
         let has_marks = memchr::memchr2(b'.', row.stray_mark, row.text.as_bytes()).is_some();
         for Scalar { column, slot, spelling } in &self.scalars {
@@ -140,6 +143,10 @@ impl Layout {
         }
         Ok(self.mapping.scale(record)?.or(remark))
     }
+}
+
+fn too_long() -> String {
+    format!("the row is longer than {}", limits::RECORD_BYTES)
 }
 
 #[inline]

@@ -6,17 +6,17 @@ use std::sync::{Arc, mpsc};
 
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
 
-use super::super::{BLOCK_RECORDS, Block, Cells, Mapping, Record, Scratch, Source, quoted};
+use super::super::{BLOCK_BYTES, BLOCK_RECORDS, Block, Cells, Mapping, Record, Scratch, Source, quoted, unpack};
 use super::columns::listed;
 use super::header::{self, Wanted};
 use super::{Layout, Row, is_blank};
+use crate::limits;
 use crate::numeric::write_float;
 
 /// How many rows are looked at for the header and the spelling of numbers and dates.
 const SAMPLE_ROWS: usize = 2000;
 const MOST_COLUMNS: usize = 16_384;
-/// A workbook's texts are held in memory. A full sheet of thirty columns unpacks to about half of this.
-const MOST_UNPACKED_GIB: u64 = 2;
+const SAMPLE_BYTES: usize = 4 << 20;
 
 type Workbook = Xlsx<BufReader<File>>;
 
@@ -43,10 +43,11 @@ pub fn workbook(name: &str, file: File, mapping: &Arc<Mapping>) -> io::Result<So
     let (wanted, mut tried) = (Wanted::new(mapping), Vec::new());
     let sheets = sheets_to_try(&workbook, mapping.options.sheet.as_deref())?;
     for sheet in &sheets {
-        let mut sample = Vec::new();
+        let (mut sample, mut bytes) = (Vec::new(), 0);
         each_row(&mut workbook, sheet, &|_| true, |row| {
+            bytes += row.cells.text.len();
             sample.push(row);
-            sample.len() < SAMPLE_ROWS
+            sample.len() < SAMPLE_ROWS && bytes < SAMPLE_BYTES
         })?;
         let Some((place, likeness)) = wanted.header_among(sample.iter().map(|row| &row.cells)) else { continue };
         let mut rows = sample.into_iter().skip(place);
@@ -73,7 +74,7 @@ pub fn workbook(name: &str, file: File, mapping: &Arc<Mapping>) -> io::Result<So
         best.ok_or_else(|| io::Error::other("it is empty, and a table has at least a header"))?;
     let layout = Arc::new(layout.map_err(|error| super::super::named(&format!("sheet {sheet}"), error))?);
     let which = (sheets.len() > 1).then(|| format!("only the sheet {sheet} is read"));
-    let notes = which.into_iter().chain(header::note_on(place, header_line)).chain(layout.binding.notes()).collect();
+    let notes = layout.binding.notes(which.into_iter().chain(header::note_on(place, header_line)));
     let rows = workbook
         .worksheet_cells_reader(&sheet)
         .ok()
@@ -82,11 +83,12 @@ pub fn workbook(name: &str, file: File, mapping: &Arc<Mapping>) -> io::Result<So
     // The reader of cells borrows the workbook, so a thread of its own holds both.
     let (sender, blocks) = mpsc::sync_channel(4);
     std::thread::Builder::new().spawn(move || {
-        let mut block = Vec::new();
+        let (mut block, mut bytes) = (Vec::new(), 0);
         let send = |rows: Vec<SheetRow>| sender.send(Ok(Rows(rows, Arc::clone(&layout)))).is_ok();
         let read = each_row(&mut workbook, &sheet, &|column| layout.binding.input_kind(column).is_some(), |row| {
+            bytes = row.cells.text.len() + if block.is_empty() { 0 } else { bytes };
             block.extend((row.line > header_line).then_some(row));
-            block.len() < BLOCK_RECORDS || send(std::mem::take(&mut block))
+            block.len() < BLOCK_RECORDS && bytes < BLOCK_BYTES || send(std::mem::take(&mut block))
         });
         let _nobody_listens = send(block) && sender.send(read.map(|()| Rows(Vec::new(), Arc::clone(&layout)))).is_ok();
     })?;
@@ -99,14 +101,13 @@ fn unusable(cause: impl std::fmt::Display) -> io::Error {
 
 /// The sizes that the file states give a quick refusal. They may be false, so each part is also unpacked that far.
 fn check_unpacked_size(file: &File) -> io::Result<()> {
+    let (packed, mut unpacked) = (file.metadata()?.len(), 0_u64);
     let mut archive = zip::ZipArchive::new(BufReader::new(file)).map_err(unusable)?;
-    let mut left = MOST_UNPACKED_GIB << 30;
     for index in 0..archive.len() {
         let part = archive.by_index(index).map_err(unusable)?;
         let stated = part.size();
-        left = left.checked_sub(stated).ok_or_else(|| {
-            io::Error::other(format!("it unpacks to more than the limit of {MOST_UNPACKED_GIB} GiB: save it as CSV"))
-        })?;
+        unpacked = unpacked.saturating_add(stated);
+        unpack::check("it", packed, unpacked, unpack::HELD_ALLOWANCE)?;
         if io::copy(&mut part.take(stated + 1), &mut io::sink()).map_err(unusable)? > stated {
             return Err(unusable("a part is longer than it says"));
         }
@@ -153,7 +154,8 @@ fn each_row(
         if !(cells.len()..MOST_COLUMNS).contains(&column) {
             return Err(io::Error::other(format!("the cells of row {line} are out of order, or past the last column")));
         }
-        if cell.value != DataRef::Empty || cell.formula.is_some() {
+        // Past the limit the row is refused, whatever else it has.
+        if (cell.value != DataRef::Empty || cell.formula.is_some()) && cells.text.len() <= limits::RECORD_BYTES.get() {
             (cells.len()..column).for_each(|_| cells.push(""));
             cells.push_with(|out| write_cell(out, &cell.value, cell.formula.as_deref(), is_input(column)));
             let is_number = matches!(cell.value, DataRef::Float(_));
