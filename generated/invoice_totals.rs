@@ -549,7 +549,7 @@ impl<'a> InputType<'a> for LinesItemReader {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn check(&self, input: &Self::Value, problems: &mut Problems) {
         Self::QUANTITY.check(Some(&input.quantity), problems);
         Self::UNIT_PRICE.check(Some(&input.unit_price), problems);
@@ -735,7 +735,7 @@ impl Tool for Compiled {
                 if let Some(detail) = written
                     .detail
                     .as_mut()
-                    .filter(|detail| detail.is_full)
+                    .filter(|detail| detail.explains)
                 {
                     detail.explanation = explain(&input, arena);
                 }

@@ -527,7 +527,7 @@ impl<'a> InputType<'a> for PayeesItemReader {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn check(&self, input: &Self::Value, problems: &mut Problems) {
         Self::ACCOUNT.check(Some(&input.account), problems);
         Self::SHARES.check(Some(&input.shares), problems);
@@ -686,7 +686,7 @@ impl Tool for Compiled {
                 if let Some(detail) = written
                     .detail
                     .as_mut()
-                    .filter(|detail| detail.is_full)
+                    .filter(|detail| detail.explains)
                 {
                     detail.explanation = explain(&input, arena);
                 }

@@ -629,7 +629,7 @@ impl<'a> InputType<'a> for PoolsItemReader {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn check(&self, input: &Self::Value, problems: &mut Problems) {
         Self::RESERVE_IN.check(Some(&input.reserve_in), problems);
         Self::RESERVE_OUT.check(Some(&input.reserve_out), problems);
@@ -774,7 +774,7 @@ impl Tool for Compiled {
                 if let Some(detail) = written
                     .detail
                     .as_mut()
-                    .filter(|detail| detail.is_full)
+                    .filter(|detail| detail.explains)
                 {
                     detail.explanation = explain(&input, arena);
                 }

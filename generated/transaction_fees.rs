@@ -795,7 +795,7 @@ impl<'a> InputType<'a> for FeeScheduleReader {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn check(&self, input: &Self::Value, problems: &mut Problems) {
         Self::EPOCH.check(Some(&input.epoch), problems);
         Self::MAXIMUM_FEE.check(Some(&input.maximum_fee), problems);
@@ -878,7 +878,7 @@ impl<'a> InputType<'a> for TransfersItemReader {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn check(&self, input: &Self::Value, problems: &mut Problems) {
         Self::SOURCE.check(Some(&input.source), problems);
         Self::DESTINATION.check(Some(&input.destination), problems);
@@ -935,7 +935,7 @@ impl<'a> InputType<'a> for CreditsItemReader {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn check(&self, input: &Self::Value, problems: &mut Problems) {
         Self::ACCOUNT.check(Some(&input.account), problems);
         Self::AMOUNT.check(Some(&input.amount), problems);
@@ -1096,7 +1096,7 @@ impl Tool for Compiled {
                 if let Some(detail) = written
                     .detail
                     .as_mut()
-                    .filter(|detail| detail.is_full)
+                    .filter(|detail| detail.explains)
                 {
                     detail.explanation = explain(&input, arena);
                 }

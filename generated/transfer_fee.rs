@@ -1012,7 +1012,7 @@ impl<'a> InputType<'a> for FeeScheduleReader {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn check(&self, input: &Self::Value, problems: &mut Problems) {
         Self::EPOCH.check(Some(&input.epoch), problems);
         Self::MAXIMUM_FEE.check(Some(&input.maximum_fee), problems);
@@ -1268,7 +1268,7 @@ impl Tool for Compiled {
                 if let Some(detail) = written
                     .detail
                     .as_mut()
-                    .filter(|detail| detail.is_full)
+                    .filter(|detail| detail.explains)
                 {
                     detail.explanation = explain(&input, arena);
                 }

@@ -680,7 +680,7 @@ impl Tool for Compiled {
                 if let Some(detail) = written
                     .detail
                     .as_mut()
-                    .filter(|detail| detail.is_full)
+                    .filter(|detail| detail.explains)
                 {
                     detail.explanation = explain(&input, arena);
                 }

@@ -161,8 +161,10 @@ pub struct Detail {
     pub figures: String,
     /// What the findings with the worst verdict say.
     pub message: String,
-    /// Whether the findings and the explanation are kept too.
-    pub is_full: bool,
+    /// Whether the findings are kept too.
+    pub has_findings: bool,
+    /// Whether the explanation is.
+    pub explains: bool,
     /// Each finding's check, verdict and message.
     pub findings: Vec<[String; 3]>,
     /// How the values and the checks were worked out.
@@ -189,13 +191,13 @@ impl Detail {
         if let more @ 1.. = worst.count() {
             self.message.push_str(&format!(" And {more} more."));
         }
-        let all = findings.iter().filter(|_| self.is_full);
+        let all = findings.iter().filter(|_| self.has_findings);
         self.findings.extend(all.map(|found| [found.check, found.verdict, found.message].map(str::to_owned)));
     }
 
     fn clear(&mut self) {
         [&mut self.figures, &mut self.message].into_iter().for_each(String::clear);
-        if self.is_full {
+        if self.has_findings {
             (self.findings, self.explanation) = Default::default();
         }
     }
@@ -236,7 +238,12 @@ impl Run {
     /// A run that also keeps the [`Detail`].
     #[must_use]
     pub fn with_detail() -> Self {
-        let detail = Some(Detail { is_full: true, ..Detail::default() });
+        Self::with_findings(true)
+    }
+
+    /// The same, with the explanation only if asked for, since it costs more than the run.
+    pub(crate) fn with_findings(explains: bool) -> Self {
+        let detail = Some(Detail { has_findings: true, explains, ..Detail::default() });
         Self { written: Written { detail, ..Written::default() }, ..Self::default() }
     }
 

@@ -2,7 +2,6 @@
 
 import json
 import subprocess
-from collections.abc import Callable
 from pathlib import Path
 
 import duckdb
@@ -10,7 +9,7 @@ import pyarrow.csv
 import pyarrow.parquet
 
 from . import inputs
-from .measure import FINISHED, Setup, compare, memory_mib, require
+from .measure import FINISHED, Job, Setup, compare, memory_mib, require
 
 QUERY = Path(__file__).with_name("transfer_fee.sql").read_text()
 FIXTURES = Path(__file__).parents[2] / "fixtures/art-715-token2022-transfer-fee-reconciler.fixtures.json"
@@ -23,7 +22,7 @@ def run(setup: Setup) -> None:
     pyarrow.csv.write_csv(table, csv, pyarrow.csv.WriteOptions(quoting_style="none"))
     pyarrow.parquet.write_table(table, parquet)
 
-    def batch(source: Path, jobs: int, output: str | None = None) -> Callable[[], None]:
+    def batch(source: Path, jobs: int, output: str | None = None) -> Job:
         to_file = ["-o", setup.scratch / output] if output else []
         return setup.command("batch", "transfer-fee", source, "--jobs", jobs, *to_file)
 
@@ -57,7 +56,7 @@ def run(setup: Setup) -> None:
             print(f"| {source.suffix}, with a report | {rows:,} | {peak_mib(setup, source, rows):.1f} |", flush=True)
 
 
-def peer(setup: Setup, source: Path, output: Path) -> Callable[[], object]:
+def peer(setup: Setup, source: Path, output: Path) -> Job:
     note = json.loads(FIXTURES.read_text())["vectors"][0]["output_payload"]["note"]
     connection = duckdb.connect(config={"threads": 2})
     connection.execute("SET VARIABLE note = ?", [note])

@@ -1,5 +1,4 @@
 //! The real `rulemint` command: builds it, asks for its tools and runs `batch`.
-//! The benchmark links none of Rulemint, so it times what a user runs.
 
 use std::env;
 use std::ffi::OsStr;

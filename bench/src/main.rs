@@ -53,6 +53,10 @@ enum Part {
     Tools,
     /// Time and memory as lists grow
     Lists,
+    /// The typed API against a hand-written function
+    Typed,
+    /// Only write the inputs of `tools`, for --keep
+    Inputs,
 }
 
 fn main() -> Result<()> {
@@ -67,11 +71,15 @@ fn main() -> Result<()> {
 
     let setup = Setup::new(arguments.records.get(), arguments.seed, arguments.tool, arguments.keep)?;
     println!("{}. Seed {}, best of {} interleaved rounds.", machine::describe(), arguments.seed, timing::ROUNDS);
-    for part in arguments.part.as_ref().map_or(Part::value_variants(), std::slice::from_ref) {
+    for part in
+        arguments.part.as_ref().map_or(&[Part::Peers, Part::Tools, Part::Lists, Part::Typed][..], std::slice::from_ref)
+    {
         match part {
             Part::Peers => parts::peers::run(&setup)?,
             Part::Tools => parts::tools::run(&setup)?,
             Part::Lists => parts::lists::run(&setup)?,
+            Part::Typed => parts::typed::run(&setup)?,
+            Part::Inputs => parts::tools::write_all_inputs(&setup)?,
         }
     }
     setup.finish()

@@ -133,7 +133,7 @@ impl Batch<'_> {
                     Some(refused) => &refused.cause,
                     None => detail.map_or("", |detail| &detail.message),
                 };
-                let _absent_if_refused = figures.reparse(detail.map_or(b"", |it| it.figures.as_bytes()), usize::MAX);
+                let _absent_if_refused = figures.reparse_text(detail.map_or("", |it| &it.figures), usize::MAX);
                 let hash_cell = columns.push_row(rows, name, &record, outcome, figures.root(), message);
                 hash_cells.extend(ran.map(|_| hash_cell));
             }

@@ -1,11 +1,26 @@
 //! JSON that a tool takes as it comes, and the ways to reach into it.
 
 use crate::Arena;
-use crate::json::{Document, Node};
+use crate::json::{Document, Node, end_of_value};
 
 /// Any JSON value, in canonical form.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Json<'a>(&'a str);
+#[derive(Clone, Copy, Eq)]
+pub struct Json<'a>(
+    /// From the value's start on. Most values are only passed through on the way to a part, so their end is not looked for.
+    &'a str,
+);
+
+impl PartialEq for Json<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.as_str() == other.as_str()
+    }
+}
+
+impl std::fmt::Debug for Json<'_> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(self.as_str())
+    }
+}
 
 impl<'a> Json<'a> {
     /// A copy of a parsed value.
@@ -22,15 +37,16 @@ impl<'a> Json<'a> {
     /// The JSON text.
     #[must_use]
     pub fn as_str(self) -> &'a str {
-        self.0
+        end_of_value(self.0.as_bytes()).and_then(|end| self.0.get(..end)).unwrap_or(self.0)
     }
 
     /// An object's member, unless it is null. The key is a canonical JSON string.
     #[doc(hidden)]
+    #[inline(always)]
     #[must_use]
     pub fn member(self, key: &str) -> Option<Self> {
         let value = parts(self.0.strip_prefix('{')?).find_map(|member| member.strip_prefix(key)?.strip_prefix(':'))?;
-        (value != "null").then_some(Self(value))
+        (!value.starts_with("null")).then_some(Self(value))
     }
 
     /// A list's items.
@@ -42,43 +58,27 @@ impl<'a> Json<'a> {
     /// A string's content, or a number or a boolean as it is written.
     #[doc(hidden)]
     pub fn text(self, arena: &'a Arena) -> Option<&'a str> {
-        match self.0.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+        let whole = self.as_str();
+        match whole.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
             Some(content) if !content.contains('\\') => Some(content),
             Some(_) => {
-                let parsed = Document::parse(self.0.as_bytes(), 0).ok()?;
+                let parsed = Document::parse(whole.as_bytes(), 0).ok()?;
                 Some(arena.text_of(|out| out.push_str(parsed.root().text())))
             }
-            None => Some(self.0).filter(|text| *text != "null" && !text.starts_with(['[', '{'])),
+            None => Some(whole).filter(|text| *text != "null" && !text.starts_with(['[', '{'])),
         }
     }
 }
 
-/// What stands between the commas of a list or an object, given the text after its opening bracket.
-fn parts(mut rest: &str) -> impl Iterator<Item = &str> {
+/// The text from each item or member on, given the text after the opening bracket.
+#[inline(always)]
+fn parts(inside: &str) -> impl Iterator<Item = &str> {
+    let mut previous = None::<&str>;
     std::iter::from_fn(move || {
-        let (bytes, mut at, mut depth) = (rest.as_bytes(), 0, 0_usize);
-        loop {
-            match bytes.get(at)? {
-                b'"' => at = end_of_string(bytes, at + 1)?,
-                b',' | b']' | b'}' if depth == 0 => break,
-                b'[' | b'{' => depth += 1,
-                b']' | b'}' => depth -= 1,
-                _ => {}
-            }
-            at += 1;
-        }
-        let part = rest.get(..at).filter(|part| !part.is_empty());
-        rest = rest.get(at + 1..)?;
-        part
+        previous = Some(match previous {
+            Some(previous) => previous.get(end_of_value(previous.as_bytes())?..)?.strip_prefix(',')?,
+            None => Some(inside).filter(|inside| !inside.starts_with([']', '}']))?,
+        });
+        previous
     })
-}
-
-fn end_of_string(bytes: &[u8], mut at: usize) -> Option<usize> {
-    loop {
-        at += memchr::memchr2(b'"', b'\\', bytes.get(at..)?)?;
-        if bytes.get(at) == Some(&b'"') {
-            return Some(at);
-        }
-        at += 2;
-    }
 }

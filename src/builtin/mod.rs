@@ -43,7 +43,11 @@ pub fn word<T: Word>(text: &str) -> Option<T> {
 #[inline(always)]
 #[must_use]
 pub fn worst<T: Copy + Ord>(verdicts: &[Option<T>]) -> Option<T> {
-    verdicts.iter().flatten().min().copied()
+    let worse = |worst: Option<T>, verdict: &Option<T>| {
+        // Verdicts vary from record to record, so a branch here would be mispredicted.
+        std::hint::select_unpredictable(verdict.is_some() & (worst.is_none() | (*verdict < worst)), *verdict, worst)
+    };
+    verdicts.iter().fold(None, worse)
 }
 
 /// A value that the compiler proved to be there. A fault in that proof must stop the run, not pass as a default.

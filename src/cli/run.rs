@@ -54,7 +54,7 @@ impl Run {
         let tool = fresh_tool(tools, &self.tool)?;
         let issuing = Issuing { chain: chain_of(&self.parent, tools)?, ..self.signing.issuing()? };
         let (issuer, record) = (Issuer::with(tool.spec(), &issuing), self.record(tool.spec())?);
-        let mut run = crate::Run::with_detail();
+        let mut run = crate::Run::with_findings(self.explain);
         let outcome = run.execute(tool, record.root());
         match self.format {
             Printed::Text => {

@@ -124,7 +124,8 @@ impl<W: Write + Send> Export<W> {
 /// How many digits a cell has, if it is a plain number.
 fn digits_in(cell: &str) -> Option<usize> {
     let unsigned = cell.strip_prefix('-').unwrap_or(cell);
-    let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, ""));
-    let is_plain = !whole.is_empty() && whole.bytes().chain(fraction.bytes()).all(|digit| digit.is_ascii_digit());
+    let (whole, rest) = unsigned.split_at(unsigned.bytes().take_while(u8::is_ascii_digit).count());
+    let fraction = if rest.is_empty() { rest } else { rest.strip_prefix('.')? };
+    let is_plain = !whole.is_empty() && fraction.bytes().all(|digit| digit.is_ascii_digit());
     is_plain.then_some(whole.len() + fraction.len())
 }

@@ -23,6 +23,8 @@ pub struct Sheets {
 impl Sheets {
     pub fn new(columns: &Columns) -> Result<Self, XlsxError> {
         let mut sheets = Self { workbook: Workbook::new(), columns: columns.clone(), sheets: 0, row: 0 };
+        // The default level takes as long as all the rest, for a file that is not much smaller.
+        sheets.workbook.set_zip_compression_level(2);
         sheets.start_sheet().map(|()| sheets)
     }
 

@@ -92,9 +92,12 @@ struct Problem {
     words: String,
 }
 
-/// The problems found in one input.
+/// The problems found in one input. Most inputs have none, which then costs one word.
 #[derive(Debug, Default)]
-pub struct Problems {
+pub struct Problems(Option<Box<Found>>);
+
+#[derive(Debug, Default)]
+struct Found {
     noted: Vec<Problem>,
     raised: Vec<(&'static ErrorCode, String)>,
 }
@@ -104,30 +107,32 @@ impl Problems {
     #[inline]
     #[must_use]
     pub fn is_empty(&self) -> bool {
-        self.noted.is_empty() && self.raised.is_empty()
+        self.0.is_none()
     }
 
     /// Adds an error whose condition in the spec holds.
     #[cold]
     pub fn raise(&mut self, code: &'static ErrorCode, message: &str) {
-        if self.raised.len() < MOST_RAISED {
-            self.raised.push((code, message.to_owned()));
+        let raised = &mut self.0.get_or_insert_default().raised;
+        if raised.len() < MOST_RAISED {
+            raised.push((code, message.to_owned()));
         }
     }
 
     /// The first `limit` problems, in the order of the spec's errors and then of its inputs.
     #[cold]
     #[must_use]
-    pub fn into_refusal(mut self, limit: usize) -> Refusal {
-        self.noted.sort_by(|left, right| left.positions.iter().rev().cmp(right.positions.iter().rev()));
-        let noted = self.noted.into_iter().map(|mut problem| {
+    pub fn into_refusal(self, limit: usize) -> Refusal {
+        let Found { mut noted, raised } = *self.0.unwrap_or_default();
+        noted.sort_by(|left, right| left.positions.iter().rev().cmp(right.positions.iter().rev()));
+        let noted = noted.into_iter().map(|mut problem| {
             let code = problem.code.unwrap_or(&ErrorCode::INVALID_INPUT);
             let input = problem.path.strip_prefix('.').unwrap_or("the record").to_owned();
             problem.words.insert_str(0, &input);
             let message = if code.wording == ["", ""] { problem.words } else { code.wording.join(&problem.words) };
             (code, Some(input), message)
         });
-        let mut all: Vec<_> = noted.chain(self.raised.into_iter().map(|(code, words)| (code, None, words))).collect();
+        let mut all: Vec<_> = noted.chain(raised.into_iter().map(|(code, words)| (code, None, words))).collect();
         all.sort_by_key(|(code, ..)| code.rank);
         let errors =
             all.into_iter().take(limit).map(|(code, input, message)| InputError { code: code.code, input, message });
@@ -136,11 +141,12 @@ impl Problems {
 
     #[inline]
     pub(super) fn count(&self) -> usize {
-        self.noted.len()
+        self.0.as_ref().map_or(0, |found| found.noted.len())
     }
 
+    /// Keeps the first `count`, which is at least one.
     pub(super) fn truncate(&mut self, count: usize) {
-        self.noted.truncate(count);
+        self.0.iter_mut().for_each(|found| found.noted.truncate(count));
     }
 
     #[cold]
@@ -149,7 +155,7 @@ impl Problems {
         let mut problem =
             Problem { path: String::new(), positions: Vec::new(), code: None, words: String::with_capacity(256) };
         let _cannot_fail = write!(problem.words, " {words}");
-        self.noted.push(problem);
+        self.0.get_or_insert_default().noted.push(problem);
     }
 
     #[cold]
@@ -160,7 +166,7 @@ impl Problems {
     /// Places every problem from `first` on under `step`.
     #[cold]
     pub(super) fn place(&mut self, first: usize, step: Step<'_>) {
-        for problem in self.noted.iter_mut().skip(first) {
+        for problem in self.0.iter_mut().flat_map(|found| &mut found.noted).skip(first) {
             let mut path = String::with_capacity(64);
             let (_cannot_fail, position) = match step {
                 Step::Field { name, position, code } => {

@@ -207,9 +207,17 @@ impl<'a> Node<'a> {
     }
 
     /// The member with this key, if it is an object that has one.
+    #[inline]
     #[must_use]
     pub fn get(self, key: &str) -> Option<Self> {
-        self.children().find(|(name, _)| self.kind == Kind::Object && *name == key).map(|(_, member)| member)
+        let mut rest = Some(self.children()).filter(|_| self.kind == Kind::Object)?;
+        loop {
+            if let (place, name) = (rest.place(), rest.next_key()?)
+                && name == key.as_bytes()
+            {
+                return self.children().at(place);
+            }
+        }
     }
 }
 

@@ -8,6 +8,7 @@ mod edit;
 mod number;
 mod parse;
 mod pretty;
+mod skip;
 mod special;
 
 pub use canonical::{close, key_order, write_canonical, write_object, write_string};
@@ -16,3 +17,4 @@ pub use document::{Children, Document, Kind, Node};
 pub use number::{LongNumbers, keep_number_exact};
 pub use parse::{JsonError, JsonFault};
 pub use pretty::pretty;
+pub(crate) use skip::end_of_value;

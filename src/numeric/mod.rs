@@ -9,6 +9,8 @@ mod power;
 mod quotient;
 mod rounding;
 mod signed;
+#[cfg(test)]
+mod tests;
 
 pub use decimal::Decimal;
 pub(crate) use digits::{WINDOW, parse_short};

@@ -31,9 +31,7 @@ pub enum Rounding {
 #[inline(always)]
 pub fn round<T: Integer>(dividend: T, divisor: T, rounding: Rounding) -> T {
     let (lower, remainder) = dividend.div_rem_floor(divisor);
-    if rounding == Rounding::Floor || remainder.limbs().as_ref().iter().all(|limb| *limb == 0) {
-        return lower;
-    }
+    let is_between = remainder.limbs().as_ref().iter().fold(0, |bits, limb| bits | limb) != 0;
     let negative = dividend.below_zero();
     let nearer = |higher_on_a_tie: bool| match remainder.cmp(&(divisor - remainder)) {
         Ordering::Less => false,
@@ -51,7 +49,7 @@ pub fn round<T: Integer>(dividend: T, divisor: T, rounding: Rounding) -> T {
         Rounding::HalfUp => nearer(!negative),
         Rounding::HalfEven => nearer(lower.limbs().as_ref().first().is_some_and(|limb| limb & 1 == 1)),
     };
-    if higher { lower + T::ONE } else { lower }
+    lower + T::cast(u64::from(is_between & higher))
 }
 
 /// `dividend / divisor`, rounded down.

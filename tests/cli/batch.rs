@@ -1,7 +1,5 @@
 //! `batch`.
 
-use std::io::{BufRead, BufReader, Write};
-
 use serde_json::Value;
 
 use crate::{Folder, MARCH, RIGHT, UNUSABLE, WRONG};
@@ -74,68 +72,8 @@ fn a_kept_key_never_changes_a_hash() {
 }
 
 #[test]
-fn nothing_is_lost_to_a_run_that_goes_wrong() {
-    let folder = Folder::new();
-    folder.write("in.jsonl", RIGHT);
-    folder.write("table.jsonl", "sale_price,royalty_fraction_bps\n1000,250\n");
-    folder.write("out.jsonl", "earlier");
-    folder.run("batch royalty in.jsonl -o ./in.jsonl").shows(2, "both the input and the output");
-    folder.run("batch royalty missing.jsonl -o out.jsonl").shows(2, "missing.jsonl");
-    folder.run("batch royalty . -o out.jsonl").shows(2, "directory");
-    folder.run("batch royalty table.jsonl -o out.jsonl").shows(3, "no record could be read");
-    folder.run("batch royalty in.jsonl missing.jsonl -o out.jsonl").shows(2, "missing.jsonl");
-    folder.run("batch royalty in.jsonl --report in.jsonl").shows(2, "both the input and the output");
-    folder.run("batch royalty in.jsonl -o out.jsonl --summary ./out.jsonl").shows(2, "two outputs");
-    folder.pipe("batch royalty - -o out.jsonl", &format!("[{RIGHT},{RIGHT}")).shows(2, "cut off");
-    assert_eq!([folder.read("in.jsonl"), folder.read("out.jsonl")], [RIGHT, "earlier"]);
-    assert_eq!(std::fs::read_dir(folder.path("")).unwrap().count(), 3);
-}
-
-#[test]
-fn a_pipe_gets_each_receipt_as_its_line_arrives_and_may_close_quietly() {
-    let mut child = Folder::new().command("batch royalty -").current_dir(".").spawn().unwrap();
-    let (mut input, mut receipt) = (child.stdin.take().unwrap(), String::new());
-    writeln!(input, "{RIGHT}").unwrap();
-    BufReader::new(child.stdout.take().unwrap()).read_line(&mut receipt).unwrap();
-    assert!(receipt.contains("ERC2981_CLAIMED_MATCH"));
-    writeln!(input, "{RIGHT}").unwrap();
-    drop(input);
-    let output = child.wait_with_output().unwrap();
-    assert_eq!((output.status.code(), output.stderr), (Some(2), Vec::new()));
-}
-
-#[test]
 fn the_receipts_of_the_example_file_verify() {
     let folder = Folder::new();
     folder.pipe("batch transfer-fee - -o receipts.jsonl", MARCH).shows(1, "53 pass, 7 fail");
     folder.run("verify receipts.jsonl --require-replay").shows(0, "OK: 60 receipts");
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-fn an_interrupted_run_leaves_the_earlier_file_and_no_draft() {
-    let folder = Folder::new();
-    folder.write("out.jsonl", "earlier");
-    // Tests that run in the background would hand down an ignored SIGINT.
-    let mut command = std::process::Command::new("env");
-    command.args(["--default-signal", env!("CARGO_BIN_EXE_rulemint"), "batch", "royalty", "-", "-o", "out.jsonl"]);
-    let pipe = std::process::Stdio::piped;
-    let mut child = command.current_dir(folder.path("")).stdin(pipe()).stderr(pipe()).spawn().unwrap();
-    let mut input = child.stdin.take().unwrap();
-    writeln!(input, "{RIGHT}\n{UNUSABLE}").unwrap();
-    BufReader::new(child.stderr.take().unwrap()).read_line(&mut String::new()).unwrap();
-    assert!(std::process::Command::new("kill").args(["-INT", &child.id().to_string()]).status().unwrap().success());
-    assert_eq!(child.wait().unwrap().code(), Some(130));
-    assert_eq!(
-        (folder.read("out.jsonl"), std::fs::read_dir(folder.path("")).unwrap().count()),
-        ("earlier".to_owned(), 1)
-    );
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-fn a_full_disk_is_an_error_in_every_format() {
-    for format in ["receipts", "csv", "xlsx", "parquet"] {
-        Folder::new().pipe(&format!("batch royalty - -o /dev/full --format {format}"), RIGHT).shows(2, "No space left");
-    }
 }

@@ -3,7 +3,9 @@
 mod authoring;
 mod batch;
 mod export;
+mod faults;
 mod fixtures;
+mod limits;
 mod mapping;
 mod run;
 mod serve;
@@ -15,7 +17,7 @@ mod verify;
 
 use std::io::Write;
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -79,9 +81,14 @@ impl Folder {
     fn pipe(&self, arguments: &str, input: &str) -> Ran {
         let mut child = self.command(arguments).spawn().unwrap();
         child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
-        let output = child.wait_with_output().unwrap();
+        child.wait_with_output().unwrap().into()
+    }
+}
+
+impl From<Output> for Ran {
+    fn from(output: Output) -> Self {
         let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Ran { status: output.status.code().unwrap(), out, err }
+        Self { status: output.status.code().unwrap(), out, err }
     }
 }
 

@@ -8,6 +8,12 @@ fn keygen(folder: &Folder, name: &str) -> String {
     folder.run(&format!("keygen -o {name}")).shows(0, "did:key:z6Mk").out.trim().to_owned()
 }
 
+fn hashed_again(mut receipt: Value) -> String {
+    let document = rulemint::json::Document::parse(receipt.to_string().as_bytes(), 64).unwrap();
+    receipt["execution_hash"] = rulemint::receipt::computed_hash(document.root()).unwrap().as_str().into();
+    receipt.to_string()
+}
+
 /// The JSON pointer of every value that is not a list or an object.
 fn leaves(value: &Value, path: &str) -> Vec<String> {
     match value {
@@ -131,9 +137,7 @@ fn a_manifest_shows_a_receipt_that_was_removed_added_edited_or_moved() {
         let mut flattering = manifest.clone();
         *flattering["output_payload"].pointer_mut(figure).unwrap() = 0.into();
         flattering["audit_signature"].as_object_mut().unwrap().remove("proof");
-        let document = rulemint::json::Document::parse(flattering.to_string().as_bytes(), 64).unwrap();
-        flattering["execution_hash"] = rulemint::receipt::computed_hash(document.root()).unwrap().as_str().into();
-        folder.write("flattering", flattering.to_string());
+        folder.write("flattering", hashed_again(flattering));
         folder.pipe("verify - --manifest flattering", &receipts).shows(1, &format!("other figures under {path}"));
     }
     let passes = folder.pipe("batch transfer-fee - --manifest some --only pass", MARCH).out;
@@ -142,6 +146,11 @@ fn a_manifest_shows_a_receipt_that_was_removed_added_edited_or_moved() {
     let mixed =
         folder.pipe("batch royalty - --manifest mixed", &[RIGHT, "{", crate::WRONG, crate::UNUSABLE].join("\n")).out;
     folder.pipe("verify - --manifest mixed", &mixed).shows(0, "they come to its counts and totals");
+    folder.write(
+        "miscounted",
+        hashed_again(folder.read("mixed").replace(r#""INVALID_INPUT":1"#, r#""OTHER":1"#).parse().unwrap()),
+    );
+    folder.pipe("verify - --manifest miscounted", &mixed).shows(1, "other figures under errors");
     folder.write("manifest", manifest.to_string().replace("\"count\":60", "\"count\":59"));
     verify(&lines[..59]).shows(1, "manifest: the hash does not hold");
 }

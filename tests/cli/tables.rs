@@ -11,7 +11,7 @@ fn interest(table: impl AsRef<[u8]>, options: &str) -> Ran {
     Folder::new().batch("accrued-interest", "in.csv", table, &format!("{TERMS} {options}"))
 }
 
-fn gzip(text: &str) -> Vec<u8> {
+pub fn gzip(text: &str) -> Vec<u8> {
     let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
     encoder.write_all(text.as_bytes()).and_then(|()| encoder.finish()).unwrap()
 }

@@ -153,7 +153,7 @@ fn a_workbook_that_is_empty_too_large_or_false_about_its_size_is_refused() {
     let (folder, whole) = (Folder::new(), workbook(&["March"], 19.99));
     folder.batch("accrued-interest", "in.xlsx", "", "").shows(2, "in.xlsx: it is empty");
     let entry = whole.windows(4).position(|bytes| bytes == b"PK\x01\x02").unwrap();
-    for (size, cause) in [(3_u32 << 30, "limit of 2 GiB"), (1, "not a usable xlsx")] {
+    for (size, cause) in [(3_u32 << 30, "limit of 200 times its size"), (1, "not a usable xlsx")] {
         let mut changed = whole.clone();
         changed[entry + 24..entry + 28].copy_from_slice(&size.to_le_bytes());
         folder.batch("accrued-interest", "in.xlsx", &changed, "").shows(2, cause);

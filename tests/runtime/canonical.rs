@@ -2,6 +2,7 @@
 
 use proptest::prelude::*;
 use rulemint::json::{self, Document, JsonFault, LongNumbers};
+use rulemint::{Arena, Json};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
@@ -43,6 +44,24 @@ pub fn assert_canonical(line: &str) {
     );
 }
 
+fn assert_parts_agree(ours: Json<'_>, arena: &Arena) {
+    let theirs: Value = ours.as_str().parse().unwrap();
+    assert_eq!(ours.items(arena).map(<[_]>::len), theirs.as_array().map(Vec::len));
+    assert!(!theirs.is_string() || ours.text(arena) == theirs.as_str());
+    let items = ours
+        .items(arena)
+        .unwrap_or_default()
+        .iter()
+        .map(|item| Some(*item))
+        .zip(theirs.as_array().into_iter().flatten());
+    let members = theirs.as_object().into_iter().flatten().filter(|(_, member)| !member.is_null());
+    for (ours, theirs) in items.chain(members.map(|(key, member)| (ours.member(&json!(key).to_string()), member))) {
+        assert_eq!(&ours.unwrap().as_str().parse::<Value>().unwrap(), theirs);
+        assert_parts_agree(ours.unwrap(), arena);
+    }
+    assert_eq!(ours.member(r#""a""#).is_some(), !theirs["a"].is_null());
+}
+
 proptest! {
     #![proptest_config(crate::seeded(2000))]
 
@@ -51,6 +70,21 @@ proptest! {
         let (document, mut ours) = (Document::parse(format!("{value:#}").as_bytes(), 64).unwrap(), String::new());
         prop_assert_eq!(json::write_canonical(&mut ours, document.root(), LongNumbers::AsDoubles), None);
         prop_assert_eq!(ours, serde_json_canonicalizer::to_string(&value).unwrap());
+    }
+
+    #[test]
+    fn plain_members_are_read_as_serde_json_reads_them(members in prop::collection::vec(("[ab]{0,40}", r#"[a1é"\\]{0,3}[0-9]{0,70}"#), 0..6), end in r#"(,|,"a":1|"|)\}"#) {
+        let written: Vec<_> = members.iter().map(|(key, text)| format!("{}:{}", json!(key), json!(text))).collect();
+        let source = format!("{{{}{end}", written.join(","));
+        let expected = source.parse::<Value>().ok().filter(|value| value.as_object().unwrap().len() == members.len() + usize::from(end.len() > 2));
+        let ours = Document::parse(source.as_bytes(), 64).ok().map(|document| document.root().to_canonical().parse::<Value>().unwrap());
+        prop_assert_eq!(ours, expected, "{}", source);
+    }
+
+    #[test]
+    fn a_tool_reaches_each_part_of_any_json(value in any_json()) {
+        let (document, arena) = (Document::parse(value.to_string().as_bytes(), 64).unwrap(), Arena::new());
+        assert_parts_agree(Json::new(document.root(), &arena), &arena);
     }
 
     #[test]

@@ -110,6 +110,7 @@ macro_rules! at_each_width {
                 fn caps_adds_and_shifts(a in any_of::<T>(), b in any_of::<T>(), shift in 0..bits::<T>() + 70) {
                     prop_assert_eq!(big(numeric::cap(a, b)), big(a).min(big(b)));
                     prop_assert_eq!(big(<$wide>::cast(a) + <$wide>::cast(b)), big(a) + big(b));
+                    prop_assert_eq!(big(numeric::abs(<$wide>::cast(a))), big(a).abs());
                     prop_assert_eq!(big(numeric::shift_right(a, shift)), big(a) >> shift);
                 }
 
@@ -154,6 +155,21 @@ proptest! {
     #[test]
     fn raises_to_a_power(base in any_of::<i64>(), exponent in 0..16_u32) {
         prop_assert_eq!(big(numeric::pow(Int::<1024, 16>::cast(base), exponent.into())), big(base).pow(exponent));
+    }
+
+    #[test]
+    fn adds_quotients_over_their_least_common_multiple(a in any::<i32>(), b in 1..1000_i64, c in any::<i32>(), d in 1..1000_i64) {
+        let (total, common) = numeric::add_quotient((i64::from(a), b), (i64::from(c), d));
+        prop_assert_eq!((total * (b * d / common), common), (i64::from(a) * d + i64::from(c) * b, b.lcm(&d)));
+    }
+
+    #[test]
+    fn finds_the_root_of_a_small_power_and_of_its_neighbours(root in 0..40_u64, degree in 2..6_u32, step in 0..3_u64) {
+        let radicand = (root.pow(degree) + step).saturating_sub(1);
+        let halves = (BigInt::from(radicand) << degree).nth_root(degree);
+        let is_exact = halves.pow(degree) == BigInt::from(radicand) << degree;
+        let quarters = numeric::root_in_quarters(U256::cast(radicand), U256::ONE, degree.into());
+        prop_assert_eq!(big(quarters), halves * 2 + u8::from(!is_exact));
     }
 
     #[test]

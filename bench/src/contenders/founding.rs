@@ -10,6 +10,7 @@ use crate::inputs::{royalty, transfer_fee};
 pub struct FoundingTool {
     pub name: &'static str,
     pub record: fn(&mut Random, Amounts) -> Value,
+    pub most_times_the_floor: f64,
     pub(super) id: &'static str,
     pub(super) mandate_type: &'static str,
     /// Payload paths whose values come from the fixtures; the rules see them under `texts`.
@@ -24,6 +25,7 @@ pub const TOOLS: [FoundingTool; 2] = [
     FoundingTool {
         name: "royalty",
         record: royalty::record,
+        most_times_the_floor: 1.0,
         id: "art-608-erc2981-royalty-calculator",
         mandate_type: "payment_policy",
         constant_texts: &["related_tools", "not_proven", "scope_note"],
@@ -35,6 +37,7 @@ pub const TOOLS: [FoundingTool; 2] = [
     FoundingTool {
         name: "transfer-fee",
         record: transfer_fee::record,
+        most_times_the_floor: 1.3,
         id: "art-715-token2022-transfer-fee-reconciler",
         mandate_type: "settlement_mandate",
         constant_texts: &["note", "consumer_view/note"],

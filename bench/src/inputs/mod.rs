@@ -10,6 +10,7 @@ mod invoice_totals;
 pub mod random;
 mod record;
 pub mod royalty;
+mod rpc_transfer_fees;
 mod splitter;
 mod swap_route;
 mod transaction_fees;
@@ -36,7 +37,7 @@ pub struct Tool {
     pub long_record: Option<ListGenerator>,
 }
 
-pub const TOOLS: [Tool; 14] = [
+pub const TOOLS: [Tool; 15] = [
     Tool::new("royalty", |random| royalty::record(random, Amounts::EveryLength)),
     Tool::new("transfer-fee", |random| transfer_fee::record(random, Amounts::EveryLength)),
     Tool::new("vault", vault::record).claiming("result"),
@@ -48,6 +49,7 @@ pub const TOOLS: [Tool; 14] = [
     Tool::new("blob-fee", blob_fee::record).claiming("total_fee"),
     Tool::new("auction-price", auction_price::record).claiming("amount"),
     Tool::new("transaction-fees", transaction_fees::record).with_list(transaction_fees::long_record),
+    Tool::new("rpc-transfer-fees", rpc_transfer_fees::record),
     Tool::new("accrued-interest", accrued_interest::record).claiming("interest"),
     Tool::new("invoice-totals", invoice_totals::record).claiming("gross_total").with_list(invoice_totals::long_record),
     Tool::new("iban", iban::record),

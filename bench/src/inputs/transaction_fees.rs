@@ -70,6 +70,6 @@ impl Transaction {
     }
 }
 
-fn account(random: &mut Random) -> String {
+pub(super) fn account(random: &mut Random) -> String {
     random.characters(BASE58, 44)
 }

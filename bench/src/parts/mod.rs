@@ -4,3 +4,4 @@
 pub mod lists;
 pub mod peers;
 pub mod tools;
+pub mod typed;

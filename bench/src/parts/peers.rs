@@ -15,8 +15,7 @@ use crate::setup::Setup;
 use crate::table::{Table, met_or_missed, ratio, share, whole};
 use crate::timing::{Job, best_nanoseconds, time};
 
-const MOST_TIMES_THE_FLOOR: f64 = 2.0;
-const LEAST_TIMES_FASTER: f64 = 5.0;
+const LEAST_TIMES_FASTER: f64 = 10.0;
 
 pub fn run(setup: &Setup) -> Result<()> {
     for tool in founding::TOOLS.iter().filter(|tool| setup.selects(tool.name)) {
@@ -45,7 +44,7 @@ fn compare(setup: &Setup, tool: &FoundingTool, contenders: &mut Vec<Contender>) 
     }
 
     let table = Table::start(&format!("`{}`, targets on one thread", tool.name), &["target", "measured", "result"]);
-    for (target, cells) in [full.verdict_against_floor()].into_iter().chain(verdicts) {
+    for (target, cells) in [full.verdict_against_floor(tool.most_times_the_floor)].into_iter().chain(verdicts) {
         table.row(&target, cells);
     }
     Ok(())
@@ -155,9 +154,9 @@ impl Race {
         }
     }
 
-    fn verdict_against_floor(&self) -> (String, Vec<String>) {
+    fn verdict_against_floor(&self, most: f64) -> (String, Vec<String>) {
         let times = self.ours[0].nanoseconds / self.floor.nanoseconds;
-        (format!("at most {MOST_TIMES_THE_FLOOR} times the floor"), self.verdict(times, times <= MOST_TIMES_THE_FLOOR))
+        (format!("at most {most} times the floor"), self.verdict(times, times <= most))
     }
 
     fn verdict_against(&self, peer: &Row, remark: &str) -> (String, Vec<String>) {

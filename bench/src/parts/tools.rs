@@ -66,6 +66,10 @@ pub fn run(setup: &Setup) -> Result<()> {
     Ok(())
 }
 
+pub fn write_all_inputs(setup: &Setup) -> Result<()> {
+    TOOLS.iter().filter(|tool| setup.selects(tool.name)).try_for_each(|tool| write_inputs(setup, tool).map(drop))
+}
+
 fn measure(setup: &Setup, tool: &Tool) -> Result<Measurement> {
     let inputs = write_inputs(setup, tool)?;
     let mut floor = Floor::default();

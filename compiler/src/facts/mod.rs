@@ -4,6 +4,8 @@
 mod knowledge;
 mod linear;
 mod symbol;
+#[cfg(test)]
+mod tests;
 
 pub use knowledge::Knowledge;
 pub use linear::Linear;

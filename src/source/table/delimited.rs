@@ -115,8 +115,9 @@ impl Dialect {
                 let start = cell.len();
                 if let Some(mut inside) = rest.trim_start_matches(' ').strip_prefix('"') {
                     loop {
-                        let part;
-                        (part, rest) = inside.split_once('"').unwrap_or((inside, ""));
+                        // In a cell of JSON the next quote is too near for a faster search to pay.
+                        let (part, after) = inside.split_at(inside.bytes().take_while(|byte| *byte != b'"').count());
+                        rest = after.get(1..).unwrap_or_default();
                         cell.push_str(part);
                         let Some(more) = rest.strip_prefix('"') else { break };
                         cell.push('"');

@@ -28,7 +28,7 @@ impl Rate {
         uncapped.min(self.maximum_fee.into()) as u64
     }
 
-    fn smallest_amount_with_net(self, net: u64) -> u128 {
+    pub fn smallest_amount_with_net(self, net: u64) -> u128 {
         let capped = u128::from(net) + u128::from(self.maximum_fee);
         match (net, ALL_BPS - self.bps) {
             (0, _) => 0,

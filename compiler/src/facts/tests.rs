@@ -1,0 +1,77 @@
+//! The facts against every value of three small terms.
+
+use num_bigint::BigInt;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::{Condition, Knowledge, Linear, Term};
+use crate::model::Range;
+
+const ENDS: i32 = 3;
+/// The values of the terms 0 to 2. The term 3 is a truth, which holds where the first is odd.
+type Point = [i32; 3];
+
+fn any_sum(random: &mut ChaCha8Rng) -> Linear {
+    (0..3).fold(Linear::constant(random.random_range(-4..=4)), |sum, term| {
+        let coefficient = [0, 0, 0, 1, 1, -1, -1, 2, -3][random.random_range(0..9)];
+        sum.plus(&Linear::term(Term(term)).times(&coefficient.into()))
+    })
+}
+
+fn value_of(sum: &Linear, point: Point) -> BigInt {
+    sum.terms.iter().map(|(Term(term), coefficient)| coefficient * point[*term]).sum::<BigInt>() + &sum.constant
+}
+
+/// A condition, and whether it holds at each point, worked out without it.
+fn any_condition(random: &mut ChaCha8Rng, points: &[Point], depth: u32) -> (Condition, Vec<bool>) {
+    let (left, right) = (any_sum(random), Linear::constant(random.random_range(-1..=1)));
+    let each = |holds: &dyn Fn(Point) -> bool| points.iter().copied().map(holds).collect();
+    match random.random_range(0..if depth == 0 { 6 } else { 12 }) {
+        0 => (Condition::Is(Term(3), true), each(&|point| point[0] % 2 != 0)),
+        1 => (Condition::equal(&left, &right), each(&|point| value_of(&left, point) == right.constant)),
+        2 => (Condition::nonzero(&left), each(&|point| value_of(&left, point) != BigInt::ZERO)),
+        3..6 => (Condition::at_least(&left, &right), each(&|point| value_of(&left, point) >= right.constant)),
+        6 | 7 => {
+            let (inner, holds) = any_condition(random, points, depth - 1);
+            (inner.negated(), holds.iter().map(|holds| !holds).collect())
+        }
+        kind => {
+            let [(first, one), (second, other)] = [(); 2].map(|()| any_condition(random, points, depth - 1));
+            let holds = one.iter().zip(other).map(|(one, other)| if kind < 10 { one & other } else { one | other });
+            (if kind < 10 { first.and(second) } else { first.or(second) }, holds.collect())
+        }
+    }
+}
+
+#[test]
+fn nothing_false_is_proved_and_most_of_what_is_true_is() {
+    let values = || -ENDS..=ENDS;
+    let all: Vec<Point> = values().flat_map(|a| values().flat_map(move |b| values().map(move |c| [a, b, c]))).collect();
+    let (mut random, mut knowledge) = (ChaCha8Rng::seed_from_u64(1), Knowledge::default());
+    (0..3).for_each(|term| knowledge.bound(Term(term), &Range::new(-ENDS, ENDS)));
+    let (start, mut unproved, mut slack) = (knowledge.mark(), 0, BigInt::ZERO);
+    for _ in 0..150 {
+        let mut points = all.clone();
+        knowledge.restore(start);
+        for _ in 0..4 {
+            let (condition, holds) = any_condition(&mut random, &points, 2);
+            let (is_true, is_proved) = (holds.iter().all(|holds| *holds), knowledge.proves(&condition));
+            assert!(is_true || !is_proved, "{condition:?}");
+            unproved += usize::from(is_true && !is_proved);
+
+            points = points.into_iter().zip(holds).filter_map(|(point, holds)| holds.then_some(point)).collect();
+            assert!(knowledge.assume(&condition) || points.is_empty(), "{condition:?}");
+            let sum = any_sum(&mut random);
+            let taken = points.iter().map(|point| Range::point(value_of(&sum, *point)));
+            let Some(taken) = taken.reduce(|range, value| range.hull(&value)) else { break };
+            let known = knowledge.range(&sum).unwrap();
+            assert!(known.contains(&taken) && knowledge.never_negative(&sum) == (known.low >= BigInt::ZERO), "{sum:?}");
+            slack += (known.high - known.low) - (taken.high - taken.low);
+        }
+    }
+    // A change that proves less would reject specs that are accepted today.
+    assert!(
+        unproved <= 11 && slack <= 447.into(),
+        "{unproved} truths are not proved, and the ranges are {slack} too wide"
+    );
+}
