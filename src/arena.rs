@@ -6,8 +6,6 @@ use std::ops::{Deref, DerefMut};
 
 use bumpalo::Bump;
 
-use crate::builtin::Show;
-
 /// Where a tool keeps the text and lists that it builds. Making one allocates nothing.
 #[derive(Default)]
 pub struct Arena {
@@ -34,13 +32,6 @@ impl Arena {
     #[inline]
     pub fn text(&self) -> TextBuilder<'_> {
         TextBuilder { text: self.spare_text.take(), arena: self }
-    }
-
-    /// The parts of a message as one text.
-    #[doc(hidden)]
-    #[inline]
-    pub fn join(&self, parts: impl Show) -> &str {
-        self.text_of(|out| parts.show(out))
     }
 
     /// Starts a list.

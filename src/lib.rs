@@ -19,12 +19,14 @@ pub mod cli;
 pub mod description;
 #[cfg(feature = "tables")]
 pub mod export;
+mod findings;
 pub mod fixtures;
 pub mod history;
 pub mod input;
 pub mod json;
 pub mod limits;
 pub mod numeric;
+mod outcome;
 #[cfg(feature = "python")]
 pub mod python;
 pub mod receipt;
@@ -56,10 +58,12 @@ macro_rules! include_tools {
 
 pub use arena::Arena;
 pub use builtin::{Entry, Json, Word};
+pub use findings::{Detail, Finding};
 pub use input::{InputError, Refusal};
 pub use jiff::Timestamp;
 pub use jiff::civil::Date;
 pub use numeric::{Decimal, U256};
+pub use outcome::Outcome;
 pub use spec::{Described, InputSpec, Spec, ValueKind};
-pub use tool::{Detail, Finding, Outcome, Run, Tool, find_edition, find_tool};
+pub use tool::{Run, Tool, find_edition, find_tool};
 pub use trace::{Explanation, Filled, Part, Step, Tone};

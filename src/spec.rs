@@ -145,3 +145,17 @@ impl Spec {
         path.split('.').try_fold(ValueKind::Record(self.inputs), ValueKind::member)
     }
 }
+
+impl Outcome {
+    /// What it means for a run of this tool.
+    #[must_use]
+    pub fn meaning(self, spec: &Spec) -> &'static str {
+        match self {
+            Self::Pass => "every check holds",
+            Self::Fail => "there is a discrepancy",
+            Self::Undetermined if spec.checks.is_empty() => "the values are worked out, and this tool checks no claim",
+            Self::Undetermined => "there is no claim to compare",
+            Self::Refused => "the input is not usable",
+        }
+    }
+}

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-use crate::driver::{Cache, GeneratedFile, generate};
+use crate::driver::{Cache, generate};
 use crate::project::{at, read_directory, read_libraries};
 use crate::schema::schemas;
+use crate::source::GeneratedFile;
 
 /// Where this names the package being built, its generated/ is kept current.
 const PROJECT_VARIABLE: &str = "RULEMINT_PROJECT";

@@ -2,7 +2,7 @@
 
 use crate::check::check_tool;
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::source::Sources;
+use crate::source::{GeneratedFile, Sources};
 use crate::unit::parse_units;
 
 /// Room for the deepest formula that the parser allows, in a build with no optimisation.
@@ -25,15 +25,6 @@ pub fn tool_names(sources: &Sources) -> Vec<[String; 2]> {
         let units = parse_units(sources, &mut Diagnostics::default()).into_iter();
         units.map(|unit| [unit.spec.identity.id.text, unit.spec.identity.name.text]).collect()
     })
-}
-
-/// One file that the build writes.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct GeneratedFile {
-    /// Its name.
-    pub name: String,
-    /// Its content.
-    pub text: String,
 }
 
 /// Keeps each tool's Rust from one build to the next, under a key that covers all that it is made from.

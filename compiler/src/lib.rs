@@ -34,10 +34,10 @@ mod unit;
 #[cfg(feature = "emit")]
 pub use build_script::compile;
 pub use diagnostic::Diagnostic;
-pub use driver::{GeneratedFile, check, tool_names};
+pub use driver::{check, tool_names};
 #[cfg(feature = "emit")]
 #[doc(hidden)]
 pub use export::export;
 pub use project::{read_directory, read_specs};
 pub use schema::schemas;
-pub use source::{Source, Sources};
+pub use source::{GeneratedFile, Source, Sources};

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::driver::GeneratedFile;
+use crate::source::GeneratedFile;
 use crate::syntax::grammar::{self, Block, Holds};
 
 /// spec.schema.json and library.schema.json.

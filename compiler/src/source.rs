@@ -1,4 +1,4 @@
-//! The text of specs, and places in it.
+//! The text that goes in and comes out, and places in a spec.
 
 use std::ops::Range;
 
@@ -57,6 +57,15 @@ impl Sources {
     pub(crate) fn file(&self, index: usize) -> Option<&Source> {
         self.specs.iter().chain(self.libraries.iter().map(|(_, source)| source)).nth(index)
     }
+}
+
+/// One file that the build writes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct GeneratedFile {
+    /// Its name.
+    pub name: String,
+    /// Its content.
+    pub text: String,
 }
 
 /// A stretch of bytes in one file.

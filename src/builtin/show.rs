@@ -5,6 +5,7 @@ use std::fmt::Write;
 use jiff::Timestamp;
 use jiff::civil::Date;
 
+use crate::Arena;
 use crate::numeric::{Integer, write_integer, write_units};
 
 /// A value with one clean spelling.
@@ -28,6 +29,15 @@ impl<T: Integer> Show for Places<T> {
     #[inline]
     fn show(&self, out: &mut String) {
         write_units(out, self.0, self.1, self.2);
+    }
+}
+
+impl Arena {
+    /// The parts of a message as one text.
+    #[doc(hidden)]
+    #[inline]
+    pub fn join(&self, parts: impl Show) -> &str {
+        self.text_of(|out| parts.show(out))
     }
 }
 

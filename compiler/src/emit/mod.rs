@@ -12,8 +12,8 @@ mod tool;
 use serde::Serialize;
 
 use self::names::{Case, Names};
-use crate::driver::GeneratedFile;
 use crate::model::Tool;
+use crate::source::GeneratedFile;
 use crate::syntax::ast::Identity;
 use crate::unit::Unit;
 
