@@ -3,7 +3,7 @@
 use num_integer::{div_ceil, div_floor, mod_floor};
 use rulemint_build::{Source, Sources, check};
 
-/// `a` is from -4 to 6, `n` from 0 to 7, and `p` from 1 to 5.
+/// `a` is from -4 to 6, `n` and each of `items` from 0 to 7, and `p` from 1 to 5.
 struct Inputs {
     a: i64,
     n: i64,
@@ -13,7 +13,7 @@ struct Inputs {
 /// It is in the message that says that the formula does not fit a type which is far away.
 fn compiled(guard: &str, formula: &str) -> (i64, i64) {
     let spec = format!(
-        "id: sample\nversion: 1.0.0\nnot_proven: [Anything.]\ninputs: {{a: -4..6, n: 0..7, p: 1..5}}\n\
+        "id: sample\nversion: 1.0.0\nnot_proven: [Anything.]\ninputs: {{a: -4..6, n: 0..7, p: 1..5, items: {{type: list of 0..7, min: 1}}}}\n\
          values:\n  result:\n    when: {guard}\n    is: {formula}\n    type: 1000000..1000001\n"
     );
     let sources = Sources { specs: vec![Source::new("sample.yaml", &spec)], libraries: Vec::new() };
@@ -76,6 +76,7 @@ fn quotients_and_remainders() {
         "n - floor(n * p / (p + 1))" => n - n * p / (p + 1), (0, 3);
         "n - floor(n * (p + 1) / p)" => n - n * (p + 1) / p, (28, 7);
         "floor(a * 2^40 / 2^41)" => div_floor(a, 2);
+        "a mod 4" => mod_floor(a, 4);
         "a mod p" => mod_floor(a, p);
         "p - a mod p" => p - mod_floor(a, p);
         "n - n mod p" => n - n % p;
@@ -92,6 +93,7 @@ fn powers() {
         "(a - 9) ^ 2" => (a - 9).pow(2), (8, 0);
         "(p + 1) ^ 2" => (p + 1).pow(2);
         "(p + 1) ^ p" => (p + 1).pow(p as u32);
+        "min(n, 1) ^ (n * 5000)" => i64::from(n >= 0), (1, 0);
         "n ^ p" => n.pow(p as u32);
         "a ^ p" => a.pow(p as u32), (6752, 0);
         "(n - n) ^ n" => i64::from(n == 0);
@@ -118,6 +120,11 @@ fn extremes_sizes_and_bits() {
         "bit_or(12, 10) + n" => 14 + n;
         "bit_xor(12, 10) + n" => 6 + n;
     }
+}
+
+#[test]
+fn a_guard_on_all_items_bounds_each() {
+    assert_range("all(each < 3 for each in items)", "items[0]", (0, 0), |Inputs { n, .. }| (n < 3).then_some(n));
 }
 
 #[test]

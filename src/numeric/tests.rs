@@ -68,9 +68,24 @@ fn a_spelling_is_read_only_if_it_has_one_meaning() {
     ] {
         assert_eq!(parse_units::<i64>(text, 2), hundredths, "{text}");
     }
-    for text in
-        ["", ".", "0x", "0xg", "1e", "1ef", "1exf", "1.x", "1x000", "1  000", "0 000", "1234 567", "1 23 456", "1 2345"]
-    {
+    for text in [
+        "",
+        ".",
+        "0x",
+        "0xg",
+        "1e",
+        "1ef",
+        "1exf",
+        "1.x",
+        "1x000",
+        "1 2x4",
+        "1  000",
+        "0 000",
+        "1234 567",
+        "1 23 456",
+        "1 2345",
+        "1 23 45 678",
+    ] {
         assert_eq!(parse_units::<i64>(text, 2), Err(NotANumber), "{text}");
     }
     assert_eq!(TooPrecise { places: 2 }.to_string(), "has more than 2 decimal places");
@@ -78,9 +93,14 @@ fn a_spelling_is_read_only_if_it_has_one_meaning() {
 
 #[test]
 fn the_point_moves_without_losing_a_digit() {
-    for (text, places, shifted) in
-        [("2.01", 6, "2010000"), ("-1.5", 1, "-15"), ("0.0015", 2, "0.15"), ("1.234", 1, "12.34"), ("-0.0", 3, "0")]
-    {
+    for (text, places, shifted) in [
+        ("2.01", 6, "2010000"),
+        ("-1.5", 1, "-15"),
+        ("0.0015", 2, "0.15"),
+        ("1.234", 1, "12.34"),
+        ("-0.0", 3, "0"),
+        ("123.45", 0, "123.45"),
+    ] {
         assert_eq!(shift_point(text, places).as_deref(), Ok(shifted));
     }
     assert_eq!(shift_point("1e-10001", 0), Err(NumberFault::TooPrecise { places: 0 }));

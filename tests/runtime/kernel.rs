@@ -39,7 +39,12 @@ fn any_of<T: Integer>() -> impl Strategy<Value = T> {
     (prop::collection::vec(limb, bits::<T>() / 64), prop_oneof![Just(0), 0..bits::<T>()]).prop_map(|(words, shift)| {
         let mut limbs = T::ZERO.limbs();
         limbs.as_mut().copy_from_slice(&words);
-        numeric::shift_right(T::with_limbs(limbs), shift)
+        // Not by the kernel's own shift, in which a fault could make every value the same.
+        let shifted = big(T::with_limbs(limbs)) >> shift;
+        for (index, limb) in limbs.as_mut().iter_mut().enumerate() {
+            *limb = ((&shifted >> (64 * index)) & BigInt::from(u64::MAX)).try_into().unwrap();
+        }
+        T::with_limbs(limbs)
     })
 }
 

@@ -4,7 +4,7 @@ use num_bigint::BigInt;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::{Condition, Knowledge, Linear, Term};
+use super::{Condition, ITEM, Knowledge, Linear, Symbol, Term, Terms};
 use crate::model::Range;
 
 const ENDS: i32 = 3;
@@ -74,4 +74,35 @@ fn nothing_false_is_proved_and_most_of_what_is_true_is() {
         unproved <= 11 && slack <= 447.into(),
         "{unproved} truths are not proved, and the ranges are {slack} too wide"
     );
+}
+
+#[test]
+fn a_choice_is_split_where_neither_side_is_ruled_out() {
+    let (mut knowledge, truth) = (Knowledge::default(), |term| Condition::Is(Term(term), true));
+    let mut proves_after = |others: std::ops::Range<usize>| {
+        others.for_each(|term| assert!(knowledge.assume(&truth(2 * term).or(truth(2 * term + 1)))));
+        let signs = [(false, false), (false, true), (true, false), (true, true)];
+        let cases = signs.map(|(one, other)| Condition::Is(Term(0), one).and(Condition::Is(Term(1), other)));
+        cases.into_iter().reduce(Condition::or).is_some_and(|always| always.size() == 8 && knowledge.proves(&always))
+    };
+    assert!(proves_after(0..0) && proves_after(1..40));
+}
+
+#[test]
+fn a_value_is_fixed_in_a_loop_only_if_all_its_parts_come_from_before() {
+    let mut terms = Terms::default();
+    let [outer, before, inner] = [(); 3].map(|()| terms.fresh());
+    let number = |term| Symbol::Number(Linear::term(term));
+    let item = terms.of(ITEM, &[&Symbol::Term(outer)]);
+    let [field, square, power] = [
+        terms.of("field", &[&Symbol::Term(outer)]),
+        terms.product(&Linear::term(outer), &Linear::term(outer)),
+        terms.of("^", &[&number(outer), &number(item)]),
+    ];
+    let is_fixed =
+        [outer, field, square, before, inner, item, power].map(|term| terms.is_fixed(&Linear::term(term), before));
+    assert_eq!(is_fixed, [true, true, true, false, false, false, false]);
+    assert_eq!([terms.power(power), terms.power(square)], [Some([&Linear::term(outer), &Linear::term(item)]), None]);
+    let (double, two) = (Linear::term(item).times(&2.into()), BigInt::from(2));
+    assert_eq!([double.as_multiple(), double.offset(1).as_multiple()], [Some((item, &two)), None]);
 }

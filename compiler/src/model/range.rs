@@ -150,3 +150,49 @@ impl Length {
         )
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_width_is_the_narrowest_that_holds_both_ends() {
+        let (unsigned, signed) = (Range::new(0, u64::MAX), Range::new(i64::MIN, i64::MAX));
+        assert_eq!([Range::of_bits(64, false), Range::of_bits(64, true)], [unsigned.clone(), signed.clone()]);
+        for (range, width) in [(unsigned, Width::U64), (signed, Width::I64)] {
+            assert!(Width::of(&range) == width && width.holds(&range));
+            for wider in
+                [Range::new(&range.low - 1, range.high.clone()), Range::new(range.low.clone(), &range.high + 1)]
+            {
+                assert!(Width::of(&wider).bits == 128 && !width.holds(&wider));
+            }
+        }
+    }
+
+    #[test]
+    fn a_negative_factor_swaps_the_ends() {
+        assert_eq!(Range::new(-2, 5).times(&BigInt::from(-3)), Range::new(-15, 6));
+    }
+
+    #[test]
+    fn only_an_end_that_moved_is_widened() {
+        let (earlier, most) = (Range::new(5, 9), i128::from(u64::MAX));
+        for (moved, widened) in
+            [((5, 9), (5, 9)), ((6, 8), (6, 8)), ((4, 9), (1, 9)), ((0, 9), (0, 9)), ((-1, 10), (-most, most))]
+        {
+            assert_eq!(Range::new(moved.0, moved.1).widened_from(&earlier), Range::new(widened.0, widened.1));
+        }
+        assert_eq!(Range::new(5, u64::MAX).widened_from(&earlier), Range::new(5, u128::MAX));
+        for (moved, widened) in [((5, 9), (5, 9)), ((6, 8), (6, 8)), ((4, 10), (0, 1 << 48))] {
+            let Length { min, max } = Length::new(moved.0, moved.1).widened_from(Length::new(5, 9));
+            assert_eq!((min, max), widened);
+        }
+    }
+
+    #[test]
+    fn lengths_add_and_multiply_end_by_end() {
+        let (short, long) = (Length::new(2, 5), Length::new(3, 7));
+        assert_eq!([short.plus(long), short.times(long)], [Length::new(5, 12), Length::new(6, 35)]);
+        assert!(short.hull(long).contains(short) && !long.contains(short));
+    }
+}
