@@ -82,7 +82,10 @@ fn signing_again_makes_a_set_and_a_bad_receipt_is_not_signed() {
     let mut set = folder.pipe("sign - --key first", &signed).json();
     set["audit_signature"]["proof"].as_array_mut().unwrap().remove(0);
     folder.pipe(&format!("verify - --signer {first}"), &set.to_string()).shows(0, "OK");
-    folder.pipe("sign - --key first --countersign", &signed).shows(1, "--proof-id");
+    let partly_named = folder.pipe("sign - --key first --proof-id urn:proof:1", &signed).out;
+    for unnamed in [&signed, &partly_named, &folder.pipe("batch royalty -", WRONG).out] {
+        folder.pipe("sign - --key first --countersign", unnamed).shows(1, "--proof-id");
+    }
     folder
         .pipe("sign - --key first -o out", &signed.replace("\"26\"", "\"25\""))
         .shows(1, "stdin:1: not signed, because the hash does not hold");
@@ -111,6 +114,9 @@ fn a_chain_is_held_to_the_parents_that_are_given() {
     {
         folder.pipe("verify root -", &folder.read("child").replace(from, to)).shows(1, cause);
     }
+    folder
+        .pipe("verify last -", &folder.read("child").replace(r#"depth":1"#, r#"depth":5"#))
+        .shows(1, "is not above that of its parent");
     folder.write("forged", folder.read("root").replace(r#""sale_price":"1""#, r#""sale_price":"3""#));
     folder.run("run royalty --parent forged").shows(1, "cannot be a parent");
 }
@@ -128,7 +134,7 @@ fn a_manifest_shows_a_receipt_that_was_removed_added_edited_or_moved() {
     };
     let lines: Vec<_> = receipts.lines().collect();
     verify(&lines).shows(0, "these are the 60 receipts that the batch wrote");
-    verify(&lines[..59]).shows(1, "at least one was removed");
+    verify(&lines[..59]).shows(1, "at least one was removed; they first differ within receipts 59 to 60");
     verify(&[&lines, &lines[..1]].concat()).shows(1, "at least one was added");
     verify(&[&lines[..20], &[lines[21], lines[20]], &lines[22..]].concat())
         .shows(1, "edited, replaced or moved; they first differ within receipts 21 to 22");
@@ -151,6 +157,11 @@ fn a_manifest_shows_a_receipt_that_was_removed_added_edited_or_moved() {
         hashed_again(folder.read("mixed").replace(r#""INVALID_INPUT":1"#, r#""OTHER":1"#).parse().unwrap()),
     );
     folder.pipe("verify - --manifest miscounted", &mixed).shows(1, "other figures under errors");
+    folder.write(
+        "no-stride",
+        hashed_again(folder.read("mixed").replace(r#""stride":1"#, r#""stride":0"#).parse().unwrap()),
+    );
+    folder.pipe("verify - --manifest no-stride", &mixed).shows(1, "it is not a manifest");
     folder.write("manifest", manifest.to_string().replace("\"count\":60", "\"count\":59"));
     verify(&lines[..59]).shows(1, "manifest: the hash does not hold");
 }

@@ -4,7 +4,7 @@ use rand::seq::{IndexedRandom, IteratorRandom};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rulemint::json::Document;
-use rulemint::receipt::{ExecutionHash, Replay, Verification, Verifier};
+use rulemint::receipt::{Chain, ExecutionHash, Replay, Verification, Verifier};
 use rulemint::tools::ALL;
 use rulemint::{Outcome, limits};
 use serde_json::{Value, json};
@@ -163,4 +163,35 @@ fn the_hash_covers_every_digit_or_fails() {
             .contains("cannot hold the number 9007199254740993")
     );
     assert!(verify("{}").hash.unwrap_err().starts_with("it is not a receipt"));
+}
+
+#[test]
+fn a_chain_with_no_depth_has_the_least_that_it_can() {
+    let read = |text: &str| Chain::read(Document::parse(text.as_bytes(), 2).unwrap().root()).map(|chain| chain.depth);
+    let parent = format!(r#""parent_hashes":["{}"],"parent_tool_ids":["a"]"#, "ab".repeat(32));
+    assert_eq!([read("{}"), read(&format!("{{{parent}}}"))], [Ok(0), Ok(1)]);
+    assert!(read(&format!(r#"{{{parent},"chain_depth":0}}"#)).is_err());
+}
+
+#[test]
+fn an_envelope_that_departs_from_the_schema_earns_only_remarks() {
+    let odd = forged(|receipt| {
+        receipt["memo"] = json!(1);
+        receipt.as_object_mut().unwrap().retain(|key, _| key != "generated_at" && key != "compliance_flags");
+    });
+    let expected = ["has the key \"memo\"", "lacks the key \"generated_at\"", "leaves out the compliance_flags"];
+    assert!(
+        odd.remarks.len() == 3 && odd.remarks.iter().zip(expected).all(|(remark, start)| remark.starts_with(start))
+    );
+    assert_eq!(odd.failure(), None);
+}
+
+#[test]
+fn a_receipt_may_have_a_hundred_proofs() {
+    let with_proofs =
+        |count| forged(|receipt| receipt["audit_signature"]["proof"] = vec![json!({}); count].into()).signers;
+    assert!(with_proofs(100).unwrap_err().starts_with("signature 1 cannot be checked"));
+    assert!(with_proofs(2).unwrap_err().starts_with("signature 1 cannot be checked"));
+    assert!(with_proofs(1).unwrap_err().starts_with("the signature cannot be checked"));
+    assert!(with_proofs(101).unwrap_err().contains("limit of 100 proofs"));
 }
