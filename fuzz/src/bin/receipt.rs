@@ -1,10 +1,10 @@
 //! No receipt makes `verify` panic, and one that passes has the hash of its own content.
 #![no_main]
 
-use rulemint::json::{Document};
+use rulemint::json::Document;
+use rulemint::limits;
 use rulemint::receipt::Verifier;
 use sha2::{Digest, Sha256};
-use rulemint::limits;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(stored) = Document::parse(bytes, limits::RECEIPT_NESTING) else { return };

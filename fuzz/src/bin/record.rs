@@ -1,9 +1,9 @@
 //! Whatever record is read at all gets a receipt that is JSON and that verifies. The first byte picks the tool.
 #![no_main]
 
-use rulemint::json::{Document};
+use rulemint::json::Document;
 use rulemint::receipt::{Issuer, Verifier};
-use rulemint::{Run, Timestamp, tools, limits};
+use rulemint::{Run, Timestamp, limits, tools};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let (Some((choice, text)), mut record) = (bytes.split_first(), Document::default()) else { return };
