@@ -27,7 +27,7 @@ fn too_wide(span: Span) -> Box<Diagnostic> {
 pub enum Mode {
     Floor,
     Ceil,
-    /// Any other, as a `Rounding` of the kernel's.
+    /// Any other, as a `Rounding` of the kernel's. It cannot refuse, so it may be dropped.
     Either(Expr),
 }
 
@@ -156,7 +156,7 @@ impl Checker<'_> {
 
     /// The divisor is positive.
     pub(super) fn divide(&mut self, dividend: &Value, divisor: &Value, mode: &Mode, span: Span) -> Checked<Value> {
-        if divisor.literal().is_some_and(One::is_one) && !matches!(mode, Mode::Either(mode) if mode.can_refuse()) {
+        if divisor.literal().is_some_and(One::is_one) {
             return Ok(dividend.clone());
         }
         let floors = dividend.range().combine(&divisor.range(), Integer::div_floor);
