@@ -104,9 +104,39 @@ fn no_row_goes_missing_unnoticed() {
     };
     royalty("1,1,\n1,000,250,\n").shows(3, "in.csv:3: refused, with no receipt: the row has 4 cells");
     royalty("1,1,\n1000,25").shows(3, "it is cut off");
-    royalty("1,1,\"big\n2,2,\n").shows(2, "line 2 is never closed");
-    royalty("1,1,\"big\n2,2,\n3,3,\"small\n4,4,\n").shows(3, "joins lines 2 to 4");
+    royalty("1,1,\n2,2,\"big\n").shows(2, "line 3 is never closed");
+    royalty("1,1,\"big\nx,2,\nx,3,\"small\n4,4,\n").shows(3, "joins lines 2 to 4");
     for packed in [gzip(CLEAN), zstd::encode_all(CLEAN.as_bytes(), 1).unwrap()] {
         interest(&packed[..packed.len() - 3], "").shows(2, "in.csv");
+    }
+}
+
+#[test]
+fn a_stray_quote_costs_its_own_row_and_no_other() {
+    let far = "1000,250,25,\n".repeat(40_000);
+    for (header, stray, later, end) in [
+        ("sale_price,royalty_fraction_bps,claimed_royalty_amount,memo", "1,1,0,\"rush", "1,1,0,frame 24\"", "\n"),
+        ("sale_price,royalty_fraction_bps,claimed_royalty_amount,memo", "1,1,0,\"rush", "1,1,0,", ""),
+        ("sale_price,royalty_fraction_bps,claimed_royalty_amount,memo", "\"1,1,0,", "1,1,0,\"a, b\"", "\r\n"),
+    ] {
+        for (between, passes) in [(String::new(), 1), (far.clone(), 40_001)] {
+            let table = format!("{header}\n{stray}\n1000,250,26,\n{between}{later}{end}");
+            let ran = Folder::new().batch("royalty", "in.csv", table, "--only fail");
+            let counts = format!("{passes} pass, 1 fail, 0 undetermined, 1 refused");
+            ran.shows(1, "in.csv:2: refused, with no receipt: it has a stray quote").shows(1, &counts);
+        }
+    }
+    let two = "iban,memo\nDE89370400440532013000,\"rush\nDE89370400440532013001,24\"";
+    Folder::new().batch("iban", "in.csv", two, "").shows(1, "2 records: 0 pass, 1 fail, 0 undetermined, 1 refused");
+}
+
+#[test]
+fn a_cell_with_line_breaks_and_commas_is_no_stray_quote() {
+    let address = "\"ACME\nUnit 5, 12 Main St, Springfield\n1, 2\n\"";
+    for table in [
+        format!("sale_price,royalty_fraction_bps,address\n1,1,{address}\n2,2,{address}"),
+        format!("address,sale_price,royalty_fraction_bps\n{address},1,1\n{address},2,2\n"),
+    ] {
+        Folder::new().batch("royalty", "in.csv", table, "").shows(0, "2 records: 0 pass, 0 fail, 2 undetermined");
     }
 }

@@ -6,8 +6,10 @@ use crate::input::{Shortened, closest, is_within, letters};
 use crate::{InputSpec, ValueKind};
 
 const MOST_LISTED: usize = 40;
-/// How alike two names must be, from 0 to 1, for one to be offered as the other's column.
-const LIKELY: f64 = 0.25;
+/// A column is offered for an input only if it has the start of one of the input's words, up to this many letters.
+const STEM: usize = 4;
+/// How alike they must be for that to interrupt a run that works.
+const LIKELY: f64 = 0.5;
 
 pub fn folded(name: &str) -> String {
     letters(name).collect()
@@ -18,6 +20,7 @@ pub struct Bound {
     pub path: String,
     pub column: usize,
     pub kind: ValueKind,
+    pub is_required: bool,
 }
 
 #[derive(Default)]
@@ -70,7 +73,10 @@ impl Binding {
         let notes = [("no column for", absent), ("columns left out:", unused)].into_iter();
         let notes =
             notes.filter(|(_, names)| !names.is_empty()).map(|(lead, names)| format!("{lead} {}", listed(&names)));
-        Notes { lines: earlier.into_iter().chain(notes).collect(), may_miss_an_input }
+        let likely =
+            self.likely_columns(self.unused()).into_iter().filter(|(input, column)| likeness(input, column) >= LIKELY);
+        let hints = likely.map(|(input, column)| format!("perhaps you meant {}", map_option(input, column)));
+        Notes { lines: earlier.into_iter().chain(notes).chain(hints).collect(), may_miss_an_input }
     }
 
     /// `prefixes` are those of the inputs' paths and of their columns' names.
@@ -95,7 +101,7 @@ impl Binding {
             } else if let Some(column) = self.find(&name)? {
                 self.missing.truncate(before.1);
                 self.absent.truncate(before.2);
-                self.inputs.push(Bound { path, column, kind: input.kind });
+                self.inputs.push(Bound { path, column, kind: input.kind, is_required: input.required });
             } else if !is_part_set && !input.required {
                 let fields = self.missing.split_off(before.1);
                 self.absent.extend(fields.into_iter().chain([path]));
@@ -110,11 +116,21 @@ impl Binding {
     fn bind_keys(&mut self, path: &str, name: &str, kind: ValueKind, mapping: &Mapping) -> Result<(), String> {
         for (column, header) in self.names.iter().enumerate() {
             let key = header.rsplit_once('.').filter(|(outer, _)| folded(outer) == folded(name));
-            self.inputs.extend(key.map(|(_, key)| Bound { path: format!("{path}.{key}"), column, kind }));
+            self.inputs.extend(key.map(|(_, key)| Bound {
+                path: format!("{path}.{key}"),
+                column,
+                kind,
+                is_required: false,
+            }));
         }
         for (input, name) in mapping.maps.iter().filter(|(input, _)| input != path && is_within(input, path)) {
             let kind = mapping.spec.input_at(input).unwrap_or(kind);
-            self.inputs.extend(self.find(name)?.map(|column| Bound { path: input.clone(), column, kind }));
+            self.inputs.extend(self.find(name)?.map(|column| Bound {
+                path: input.clone(),
+                column,
+                kind,
+                is_required: false,
+            }));
         }
         Ok(())
     }
@@ -162,28 +178,31 @@ impl Binding {
         format!("there is no column {}, which {option} names{hint}\n{}", Shortened(name), self.found())
     }
 
-    fn check_missing(&self) -> Result<(), String> {
-        if self.missing.is_empty() {
-            return Ok(());
-        }
-        let kept = self.kept.iter().map(|column| self.name(*column));
-        let columns: Vec<_> = self.unused().chain(kept).take(1000).collect();
-        let likeness = |input: &str, column: &str| {
-            let leaf = input.rsplit('.').next().unwrap_or(input);
-            [input, leaf].map(|name| strsim::sorensen_dice(&folded(name), &folded(column))).into_iter().sum::<f64>()
-                / 2.0
-        };
-        let rivals = self.missing.iter().chain(&self.absent);
+    /// For the inputs with no column, the likeliest of these columns, each at most once.
+    fn likely_columns<'a>(&self, columns: impl Iterator<Item = &'a str>) -> Vec<(&String, &'a str)> {
+        let columns: Vec<_> = columns.take(1000).collect();
+        // A required input is the likelier to have a column.
+        let rivals = self.missing.iter().map(|input| (input, 1.0)).chain(self.absent.iter().map(|input| (input, 0.8)));
         let mut pairs: Vec<_> = rivals
-            .flat_map(|input| columns.iter().map(move |column| (likeness(input, column), input, *column)))
+            .flat_map(|(input, odds)| {
+                columns.iter().map(move |column| (odds * likeness(input, column), input, *column))
+            })
             .collect();
         pairs.sort_by(|left, right| right.0.total_cmp(&left.0));
         let mut chosen = Vec::<(&String, &str)>::new();
-        for (_, input, column) in pairs.into_iter().take_while(|(likeness, ..)| *likeness >= LIKELY) {
+        for (_, input, column) in pairs.into_iter().take_while(|(likeness, ..)| *likeness > 0.0) {
             if chosen.iter().all(|(has_one, taken)| *has_one != input && *taken != column) {
                 chosen.push((input, column));
             }
         }
+        chosen
+    }
+
+    fn check_missing(&self) -> Result<(), String> {
+        if self.missing.is_empty() {
+            return Ok(());
+        }
+        let chosen = self.likely_columns(self.unused().chain(self.kept.iter().map(|column| self.name(*column))));
         let advice = self.missing.iter().map(|input| match chosen.iter().find(|(chosen, _)| *chosen == input) {
             Some((_, column)) => format!("\n  {}", map_option(input, column)),
             None => format!("\n  --map {input}=COLUMN, or --set {input}=VALUE"),
@@ -216,6 +235,13 @@ impl Binding {
         }
         Ok(())
     }
+}
+
+/// From 0, for names that have no word in common, to 1.
+fn likeness(input: &str, column: &str) -> f64 {
+    let column = folded(column);
+    let mut stems = input.split(['_', '.']).filter(|word| word.len() > 2).map(|word| word.get(..STEM).unwrap_or(word));
+    if stems.any(|stem| column.contains(stem)) { strsim::sorensen_dice(&folded(input), &column) } else { 0.0 }
 }
 
 fn map_option(input: &str, column: &str) -> String {

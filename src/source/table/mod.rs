@@ -5,9 +5,11 @@ mod arrow_values;
 mod columns;
 mod dates;
 mod delimited;
+mod dialect;
 mod header;
 mod numbers;
 mod parquet;
+mod row_shape;
 mod workbook;
 
 use std::io;
@@ -133,7 +135,7 @@ impl Layout {
         let blank = self.groups.iter().filter(|(_, columns)| columns.iter().all(|column| is_blank(row.cell(*column))));
         blank.for_each(|(slot, _)| record.blank(*slot));
         if self.has_json {
-            for Bound { path, column, kind } in self.binding.inputs.iter().filter(|bound| !bound.kind.is_scalar()) {
+            for Bound { path, column, kind, .. } in self.binding.inputs.iter().filter(|bound| !bound.kind.is_scalar()) {
                 read_cell(part, path, *kind, row.cell(*column)).map_err(|error| error.to_string())?;
                 if !is_blank(row.cell(*column)) {
                     record.set(path, part.root());
