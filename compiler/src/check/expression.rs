@@ -152,7 +152,8 @@ impl Checker<'_> {
     }
 
     fn name(&mut self, name: &str, span: Span) -> Checked<Value> {
-        if self.place.calls.is_empty() && !self.used_names.contains(name) {
+        let is_the_tools = self.place.calls.is_empty() || self.definitions.constants.contains_key(name);
+        if is_the_tools && !self.used_names.contains(name) {
             self.used_names.insert(name.to_owned());
         }
         let local = |wanted: &str| self.locals.iter().rev().find(|(local, _)| local == wanted).map(|(_, value)| value);

@@ -12,11 +12,15 @@ pub fn warn_of_unused(spec: &Spec, names: &BTreeSet<String>, codes: &BTreeSet<St
         .map(|input| (&input.name, "unused-input", "use it in a formula, a check or the payload, or remove it"));
     let values =
         spec.values.iter().map(|value| (&value.name, "unused-value", "use it in a check or the payload, or remove it"));
+    let constants =
+        spec.shared.constants.iter().map(|(name, _)| (name, "unused-constant", "use it in a formula, or remove it"));
     let unraised = spec.errors.iter().filter(|error| error.when.is_none() && !codes.contains(&error.code.text));
     let errors = unraised.map(|error| {
         (&error.code, "unused-error", "give it a `when`, name it in an `error` or a `refuse`, or remove it")
     });
-    for (name, code, help) in inputs.chain(values).filter(|(name, ..)| !names.contains(&name.text)).chain(errors) {
+    for (name, code, help) in
+        inputs.chain(constants).chain(values).filter(|(name, ..)| !names.contains(&name.text)).chain(errors)
+    {
         diagnostics.add(*Diagnostic::new(code, name.span, format!("`{name}` is never used")).help(help).warning());
     }
 }

@@ -98,7 +98,7 @@ impl Value {
     pub fn mismatch(&self, span: Span, wanted: &str) -> Box<Diagnostic> {
         match self.ty() {
             Type::Optional(_) => Diagnostic::new("may-be-absent", span, "this may be absent here")
-                .help("guard it with `is present` or `is absent`, or give a fallback with `otherwise`"),
+                .help("guard it with `is present` or `is absent`, or give it a fallback of its own: `(x otherwise 0)`"),
             ty if ty.is_quotient() => {
                 Diagnostic::new("unrounded-quotient", span, "this quotient is exact, so it must be rounded by name")
                     .help("write floor(...), ceil(...) or round(..., places, half_even)")

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::ast::{Cases, Clause, Comparison, Each, Expr, ExprKind, Operator, Piece, TypeKind, TypeSyntax, Written};
 use super::lexer::{Token, token};
+use super::slips::check_comma;
 use super::yaml::Scalar;
 use crate::diagnostic::{Checked, Diagnostic};
 use crate::source::{Name, Span};
@@ -272,12 +273,14 @@ impl<'a> Parser<'a> {
     }
 
     fn separated<T>(&mut self, closer: &str, item: fn(&mut Self) -> Checked<T>) -> Checked<Vec<T>> {
-        let mut items = Vec::new();
+        let (mut items, start) = (Vec::new(), self.at.saturating_sub(1));
         while !self.eat(closer)? {
             items.push(item(self)?);
             if !self.eat(",")? {
                 return self.expect(closer).map(|()| items);
             }
+            let list = self.scalar.text.get(start..).unwrap_or_default();
+            check_comma(list, self.at - 1 - start, self.scalar.span_of(self.at - 1..self.at))?;
         }
         Ok(items)
     }

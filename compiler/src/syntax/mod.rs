@@ -8,6 +8,7 @@ pub mod grammar;
 mod lexer;
 mod mapping;
 mod shape;
+mod slips;
 mod spec;
 pub mod yaml;
 

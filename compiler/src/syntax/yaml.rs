@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use granit_parser::{Event, Parser, ScalarStyle};
 
+use super::slips;
 use crate::diagnostic::{Checked, Diagnostic};
 use crate::source::{NESTING_VARIABLE, Name, Source, Span};
 
@@ -180,8 +181,12 @@ pub fn parse(file: usize, Source { text, max_nesting, .. }: &Source) -> Checked<
             }
             _ => continue,
         };
+        slips::check_comment(text, &node)?;
         match open.last_mut() {
-            Some((.., children)) => children.push(node),
+            Some((_, first, children)) => {
+                slips::check_item(text, *first, &node)?;
+                children.push(node);
+            }
             None => root = Some(node),
         }
     }

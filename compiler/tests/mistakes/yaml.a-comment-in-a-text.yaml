@@ -1,0 +1,5 @@
+inputs:
+  number: u64 #the invoice
+values:
+  title:
+    text: Invoice #{number}
