@@ -762,12 +762,21 @@ fn write_figures<'a>(
     arena: &'a Arena,
     out: &mut String,
 ) {
+    let Input { claimed, .. } = *input;
     let Output { days, interest, difference, .. } = *output;
     out.push_str(r#"{"days":""#);
     days.show(out);
     out.push_str(r#"","interest":""#);
     Places(interest.units, 2, 2).show(out);
-    out.push_str(r#"","difference":"#);
+    out.push_str(r#"","claimed":"#);
+    if claimed.is_some() {
+        out.push('"');
+        Places(proven(claimed).units, 12, 0).show(out);
+        out.push('"');
+    } else {
+        out.push_str("null");
+    }
+    out.push_str(r#","difference":"#);
     if difference.is_some() {
         out.push('"');
         Places(proven(difference).units, 12, 2).show(out);
@@ -786,11 +795,15 @@ fn write_tally<'a>(
     arena: &'a Arena,
     out: &mut Tally,
 ) {
+    let Input { claimed, .. } = *input;
     let Output { interest, difference, claim, .. } = *output;
     out.check(0, Some(claim));
     out.total(0, interest.units);
+    if claimed.is_some() {
+        out.total(1, proven(claimed).units);
+    }
     if difference.is_some() {
-        out.stake(1, proven(difference).units);
+        out.stake(2, proven(difference).units);
     }
 }
 
@@ -892,11 +905,11 @@ static SPEC: Spec = Spec {
     version: "1.0.0",
     mandate_type: None,
     summary: "Works out simple interest between two dates under a day-count convention.",
-    digest: "sha256:dfe50156d82fce648a26373eb74541121dd7122243d42ae9a88155fb29774c6d",
+    digest: "sha256:337af3400f8d7a61e8b096bdec56976581289b05b5d61bdfbb977b3c9f17b115",
     files: &[
         (
             "accrued-interest.yaml",
-            "sha256:dfe50156d82fce648a26373eb74541121dd7122243d42ae9a88155fb29774c6d",
+            "sha256:337af3400f8d7a61e8b096bdec56976581289b05b5d61bdfbb977b3c9f17b115",
         ),
     ],
     is_current: true,
@@ -1016,6 +1029,13 @@ static SPEC: Spec = Spec {
             },
         ),
         (
+            "claimed",
+            ValueKind::Number {
+                digits: 32,
+                places: 12,
+            },
+        ),
+        (
             "difference",
             ValueKind::Number {
                 digits: 59,
@@ -1023,7 +1043,7 @@ static SPEC: Spec = Spec {
             },
         ),
     ],
-    totals: &[("interest", 2)],
+    totals: &[("interest", 2), ("claimed", 12)],
     at_stake: Some(("difference", 12)),
     verdicts: &[
         ("fail", Outcome::Fail),

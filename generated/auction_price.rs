@@ -707,10 +707,19 @@ fn write_figures<'a>(
     arena: &'a Arena,
     out: &mut String,
 ) {
+    let Input { claimed, .. } = *input;
     let Output { amount, difference, .. } = *output;
     out.push_str(r#"{"amount":""#);
     amount.show(out);
-    out.push_str(r#"","difference":"#);
+    out.push_str(r#"","claimed":"#);
+    if claimed.is_some() {
+        out.push('"');
+        proven(claimed).show(out);
+        out.push('"');
+    } else {
+        out.push_str("null");
+    }
+    out.push_str(r#","difference":"#);
     if difference.is_some() {
         out.push('"');
         proven(difference).show(out);
@@ -729,11 +738,15 @@ fn write_tally<'a>(
     arena: &'a Arena,
     out: &mut Tally,
 ) {
+    let Input { claimed, .. } = *input;
     let Output { amount, difference, claim, .. } = *output;
     out.check(0, Some(claim));
     out.total(0, amount);
+    if claimed.is_some() {
+        out.total(1, proven(claimed));
+    }
     if difference.is_some() {
-        out.stake(1, proven(difference));
+        out.stake(2, proven(difference));
     }
 }
 
@@ -835,11 +848,11 @@ static SPEC: Spec = Spec {
     version: "1.0.0",
     mandate_type: None,
     summary: "Works out a Seaport item's amount at a moment of its auction.",
-    digest: "sha256:557ac9ed1bee0f91e765c2cd6237b97268d51cb38c5d46c52262c6a0d2040d46",
+    digest: "sha256:7b8e9c02b93b04b40724e3e158011a1fbde8a7a8d3d064a8f2d6d87763e436ba",
     files: &[
         (
             "auction-price.yaml",
-            "sha256:557ac9ed1bee0f91e765c2cd6237b97268d51cb38c5d46c52262c6a0d2040d46",
+            "sha256:7b8e9c02b93b04b40724e3e158011a1fbde8a7a8d3d064a8f2d6d87763e436ba",
         ),
     ],
     is_current: true,
@@ -979,6 +992,13 @@ static SPEC: Spec = Spec {
             },
         ),
         (
+            "claimed",
+            ValueKind::Number {
+                digits: 78,
+                places: 0,
+            },
+        ),
+        (
             "difference",
             ValueKind::Number {
                 digits: 78,
@@ -986,7 +1006,7 @@ static SPEC: Spec = Spec {
             },
         ),
     ],
-    totals: &[("amount", 0)],
+    totals: &[("amount", 0), ("claimed", 0)],
     at_stake: Some(("difference", 0)),
     verdicts: &[
         ("fail", Outcome::Fail),

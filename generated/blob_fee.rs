@@ -576,12 +576,21 @@ fn write_figures<'a>(
     arena: &'a Arena,
     out: &mut String,
 ) {
+    let Input { claimed, .. } = *input;
     let Output { blob_base_fee, total_fee, difference, .. } = *output;
     out.push_str(r#"{"blob_base_fee":""#);
     blob_base_fee.show(out);
     out.push_str(r#"","total_fee":""#);
     total_fee.show(out);
-    out.push_str(r#"","difference":"#);
+    out.push_str(r#"","claimed":"#);
+    if claimed.is_some() {
+        out.push('"');
+        proven(claimed).show(out);
+        out.push('"');
+    } else {
+        out.push_str("null");
+    }
+    out.push_str(r#","difference":"#);
     if difference.is_some() {
         out.push('"');
         proven(difference).show(out);
@@ -600,11 +609,15 @@ fn write_tally<'a>(
     arena: &'a Arena,
     out: &mut Tally,
 ) {
+    let Input { claimed, .. } = *input;
     let Output { total_fee, difference, claim, .. } = *output;
     out.check(0, Some(claim));
     out.total(0, total_fee);
+    if claimed.is_some() {
+        out.total(1, proven(claimed));
+    }
     if difference.is_some() {
-        out.stake(1, proven(difference));
+        out.stake(2, proven(difference));
     }
 }
 
@@ -706,11 +719,11 @@ static SPEC: Spec = Spec {
     version: "1.0.0",
     mandate_type: None,
     summary: "Works out the base fee for blob gas under EIP-4844, and the fee for some blobs.",
-    digest: "sha256:b3a8eed0e212377b49896e1b543c2ddaeeee17652381c242ae43aa086116fb74",
+    digest: "sha256:d89ba0c6b0ec2a3a32a850d3abf2a370fdd4108213983830d08d8e6efa5930cd",
     files: &[
         (
             "blob-fee.yaml",
-            "sha256:b3a8eed0e212377b49896e1b543c2ddaeeee17652381c242ae43aa086116fb74",
+            "sha256:d89ba0c6b0ec2a3a32a850d3abf2a370fdd4108213983830d08d8e6efa5930cd",
         ),
     ],
     is_current: true,
@@ -802,6 +815,13 @@ static SPEC: Spec = Spec {
             },
         ),
         (
+            "claimed",
+            ValueKind::Number {
+                digits: 78,
+                places: 0,
+            },
+        ),
+        (
             "difference",
             ValueKind::Number {
                 digits: 78,
@@ -809,7 +829,7 @@ static SPEC: Spec = Spec {
             },
         ),
     ],
-    totals: &[("total_fee", 0)],
+    totals: &[("total_fee", 0), ("claimed", 0)],
     at_stake: Some(("difference", 0)),
     verdicts: &[
         ("fail", Outcome::Fail),

@@ -626,6 +626,7 @@ fn write_figures<'a>(
     arena: &'a Arena,
     out: &mut String,
 ) {
+    let Input { claimed, .. } = *input;
     let Output { vat, net_total, gross_total, difference, .. } = *output;
     out.push_str(r#"{"net_total":""#);
     Places(net_total.units, 2, 2).show(out);
@@ -642,7 +643,15 @@ fn write_figures<'a>(
     json::close(out, ']');
     out.push_str(r#","gross_total":""#);
     Places(gross_total.units, 2, 2).show(out);
-    out.push_str(r#"","difference":"#);
+    out.push_str(r#"","claimed":"#);
+    if claimed.is_some() {
+        out.push('"');
+        Places(proven(claimed).units, 12, 0).show(out);
+        out.push('"');
+    } else {
+        out.push_str("null");
+    }
+    out.push_str(r#","difference":"#);
     if difference.is_some() {
         out.push('"');
         Places(proven(difference).units, 12, 2).show(out);
@@ -661,12 +670,16 @@ fn write_tally<'a>(
     arena: &'a Arena,
     out: &mut Tally,
 ) {
+    let Input { claimed, .. } = *input;
     let Output { net_total, gross_total, difference, claim, .. } = *output;
     out.check(0, Some(claim));
     out.total(0, net_total.units);
     out.total(1, gross_total.units);
+    if claimed.is_some() {
+        out.total(2, proven(claimed).units);
+    }
     if difference.is_some() {
-        out.stake(2, proven(difference).units);
+        out.stake(3, proven(difference).units);
     }
 }
 
@@ -768,11 +781,11 @@ static SPEC: Spec = Spec {
     version: "1.0.0",
     mandate_type: None,
     summary: "Works out an invoice's net total, its VAT by rate and its gross total, as EN 16931 sums them.",
-    digest: "sha256:ef0e4f374acc7db7559f2448d6995725cbeb6dd5c060b204a468e9a92f433c79",
+    digest: "sha256:427e36bc3877ca9f7c1e187bb05bdb07fd93e3a98fe7f623ba4d1c739e8781ad",
     files: &[
         (
             "invoice-totals.yaml",
-            "sha256:ef0e4f374acc7db7559f2448d6995725cbeb6dd5c060b204a468e9a92f433c79",
+            "sha256:427e36bc3877ca9f7c1e187bb05bdb07fd93e3a98fe7f623ba4d1c739e8781ad",
         ),
     ],
     is_current: true,
@@ -881,6 +894,13 @@ static SPEC: Spec = Spec {
             },
         ),
         (
+            "claimed",
+            ValueKind::Number {
+                digits: 32,
+                places: 12,
+            },
+        ),
+        (
             "difference",
             ValueKind::Number {
                 digits: 83,
@@ -888,7 +908,7 @@ static SPEC: Spec = Spec {
             },
         ),
     ],
-    totals: &[("net_total", 2), ("gross_total", 2)],
+    totals: &[("net_total", 2), ("gross_total", 2), ("claimed", 12)],
     at_stake: Some(("difference", 12)),
     verdicts: &[
         ("fail", Outcome::Fail),

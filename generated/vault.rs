@@ -604,10 +604,19 @@ fn write_figures<'a>(
     arena: &'a Arena,
     out: &mut String,
 ) {
+    let Input { claimed, .. } = *input;
     let Output { result, difference, .. } = *output;
     out.push_str(r#"{"result":""#);
     result.show(out);
-    out.push_str(r#"","difference":"#);
+    out.push_str(r#"","claimed":"#);
+    if claimed.is_some() {
+        out.push('"');
+        proven(claimed).show(out);
+        out.push('"');
+    } else {
+        out.push_str("null");
+    }
+    out.push_str(r#","difference":"#);
     if difference.is_some() {
         out.push('"');
         proven(difference).show(out);
@@ -626,11 +635,15 @@ fn write_tally<'a>(
     arena: &'a Arena,
     out: &mut Tally,
 ) {
+    let Input { claimed, .. } = *input;
     let Output { result, difference, claim, .. } = *output;
     out.check(0, Some(claim));
     out.total(0, result);
+    if claimed.is_some() {
+        out.total(1, proven(claimed));
+    }
     if difference.is_some() {
-        out.stake(1, proven(difference));
+        out.stake(2, proven(difference));
     }
 }
 
@@ -732,11 +745,11 @@ static SPEC: Spec = Spec {
     version: "1.0.0",
     mandate_type: None,
     summary: "Previews a deposit, mint, withdrawal or redemption in an ERC-4626 vault with virtual shares.",
-    digest: "sha256:e16979e110ef8c67f6c9e5efa4440c29c2bc3d744a7c0dbdeb1e30389b1c47a3",
+    digest: "sha256:e55e471a3505fbe4278afd784844eaf72cada4b2e8ba6b4f0c477d7f155b460b",
     files: &[
         (
             "vault.yaml",
-            "sha256:e16979e110ef8c67f6c9e5efa4440c29c2bc3d744a7c0dbdeb1e30389b1c47a3",
+            "sha256:e55e471a3505fbe4278afd784844eaf72cada4b2e8ba6b4f0c477d7f155b460b",
         ),
     ],
     is_current: true,
@@ -843,6 +856,13 @@ static SPEC: Spec = Spec {
             },
         ),
         (
+            "claimed",
+            ValueKind::Number {
+                digits: 78,
+                places: 0,
+            },
+        ),
+        (
             "difference",
             ValueKind::Number {
                 digits: 78,
@@ -850,7 +870,7 @@ static SPEC: Spec = Spec {
             },
         ),
     ],
-    totals: &[("result", 0)],
+    totals: &[("result", 0), ("claimed", 0)],
     at_stake: Some(("difference", 0)),
     verdicts: &[
         ("fail", Outcome::Fail),

@@ -581,12 +581,21 @@ fn write_figures<'a>(
     arena: &'a Arena,
     out: &mut String,
 ) {
+    let Input { claimed, .. } = *input;
     let Output { vested, releasable, difference, .. } = *output;
     out.push_str(r#"{"vested":""#);
     vested.show(out);
     out.push_str(r#"","releasable":""#);
     releasable.show(out);
-    out.push_str(r#"","difference":"#);
+    out.push_str(r#"","claimed":"#);
+    if claimed.is_some() {
+        out.push('"');
+        proven(claimed).show(out);
+        out.push('"');
+    } else {
+        out.push_str("null");
+    }
+    out.push_str(r#","difference":"#);
     if difference.is_some() {
         out.push('"');
         proven(difference).show(out);
@@ -605,13 +614,17 @@ fn write_tally<'a>(
     arena: &'a Arena,
     out: &mut Tally,
 ) {
+    let Input { claimed, .. } = *input;
     let Output { vested, releasable, difference, release, claim, .. } = *output;
     out.check(0, Some(release));
     out.check(1, Some(claim));
     out.total(0, vested);
     out.total(1, releasable);
+    if claimed.is_some() {
+        out.total(2, proven(claimed));
+    }
     if difference.is_some() {
-        out.stake(2, proven(difference));
+        out.stake(3, proven(difference));
     }
 }
 
@@ -713,11 +726,11 @@ static SPEC: Spec = Spec {
     version: "1.0.0",
     mandate_type: None,
     summary: "Works out what has vested, and what can be released, under linear vesting with a cliff.",
-    digest: "sha256:7a83132a7ad4c3daa391890f22b882763a3aa3a961fb91bb4c012c1c188c74cc",
+    digest: "sha256:8beaedcdc37180bc82978d53d3809856b110a4df9cde5384cf470b2e758e1775",
     files: &[
         (
             "vesting.yaml",
-            "sha256:7a83132a7ad4c3daa391890f22b882763a3aa3a961fb91bb4c012c1c188c74cc",
+            "sha256:8beaedcdc37180bc82978d53d3809856b110a4df9cde5384cf470b2e758e1775",
         ),
     ],
     is_current: true,
@@ -845,6 +858,13 @@ static SPEC: Spec = Spec {
             },
         ),
         (
+            "claimed",
+            ValueKind::Number {
+                digits: 78,
+                places: 0,
+            },
+        ),
+        (
             "difference",
             ValueKind::Number {
                 digits: 78,
@@ -852,7 +872,7 @@ static SPEC: Spec = Spec {
             },
         ),
     ],
-    totals: &[("vested", 0), ("releasable", 0)],
+    totals: &[("vested", 0), ("releasable", 0), ("claimed", 0)],
     at_stake: Some(("difference", 0)),
     verdicts: &[
         ("fail", Outcome::Fail),

@@ -11,6 +11,7 @@ from conftest import BINARY, rulemint
 from mcp import ClientSession, StdioServerParameters, stdio_client
 from mcp.client.streamable_http import streamable_http_client
 
+SOMEONE = "did:key:z6MkrJVnaZkeFzdQyMZu1cgjg7k1pZZ6pvBQ7XJPt4swbTQ2"
 ROYALTY = "calculate_erc2981_royalty"
 HELLO = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
 
@@ -42,10 +43,18 @@ async def exercise(transport):
         refusal = await session.call_tool(ROYALTY, {"policy_parameters": {"sale_price": "ten"}})
         assert (refusal.is_error, refusal.structured_content["outcome"]) == (True, "refused")
 
+        extra = await session.call_tool(ROYALTY, {"policy_parameters": inputs | {"claim": "1"}})
+        assert extra.content[1].text == extra.structured_content["note"]
+        assert extra.content[1].text.endswith("no such input: claim")
+
         async def verify(arguments):
             return (await session.call_tool("verify_execution_hash", arguments)).structured_content
 
         assert (await verify({"artifact": artifact})).items() >= {"valid": True, "replay": "same"}.items()
+        stranger = {"artifact": artifact | {"tool_id": "another"}}
+        assert "anyone can edit one" in (await verify(stranger))["not_established"]
+        assert "is not here" in (await verify(stranger | {"require_replay": True}))["cause"]
+        assert not (await verify({"artifact": artifact, "signer": SOMEONE}))["valid"]
         artifact["output_payload"]["computed_royalty_amount"] = "1"
         parts = {key: artifact[key] for key in ("policy_parameters", "output_payload")}
         found = await verify(parts | {"claimed_hash": artifact["execution_hash"]})

@@ -83,7 +83,8 @@ not_proven:
   - Compounding, or any move of a date to a business day.
 
 output: [days, interest, difference]
-totals: [interest]
+figures: [days, interest, claimed, difference]
+totals: [interest, claimed]
 at_stake: difference
 
 example: {principal: "10000", annual_rate: "0.05", start_date: 2023-02-28, end_date: 2023-08-31, day_count: act/360, claimed: "255.56"}

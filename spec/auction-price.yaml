@@ -79,7 +79,8 @@ not_proven:
   - That the order allows partial fills, or that this much of it is left.
 
 output: [amount, difference]
-totals: [amount]
+figures: [amount, claimed, difference]
+totals: [amount, claimed]
 at_stake: difference
 
 example: {start_amount: "100", end_amount: "50", start_time: "0", end_time: "3", at: "1", side: offer, claimed: "83"}

@@ -61,7 +61,8 @@ not_proven:
   - The transaction's fee for ordinary gas.
 
 output: [blob_base_fee, total_fee, difference]
-totals: [total_fee]
+figures: [blob_base_fee, total_fee, claimed, difference]
+totals: [total_fee, claimed]
 at_stake: difference
 
 example: {excess_blob_gas: "10000000", fork: cancun, blobs: "2", claimed: "4980736"}

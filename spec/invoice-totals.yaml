@@ -55,7 +55,8 @@ not_proven:
   - That the invoice meets the standard's other rules.
 
 output: [net_total, vat, gross_total, difference]
-totals: [net_total, gross_total]
+figures: [net_total, vat, gross_total, claimed, difference]
+totals: [net_total, gross_total, claimed]
 at_stake: difference
 
 example:

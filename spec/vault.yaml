@@ -70,7 +70,8 @@ not_proven:
   - That the vault converts as OpenZeppelin's does, with no fee on entry or exit.
 
 output: [result, difference]
-totals: [result]
+figures: [result, claimed, difference]
+totals: [result, claimed]
 at_stake: difference
 
 example: {total_assets: "1500", total_supply: "1000", operation: withdraw, amount: "100", claimed: "67"}

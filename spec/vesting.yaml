@@ -67,7 +67,8 @@ not_proven:
   - That the wallet holds the releasable amount, or who may release it.
 
 output: [vested, releasable, difference]
-totals: [vested, releasable]
+figures: [vested, releasable, claimed, difference]
+totals: [vested, releasable, claimed]
 at_stake: difference
 
 example: {total_allocation: "1200", released: "100", start: "1000", duration: "12", cliff: "3", at: "1006", claimed: "500"}

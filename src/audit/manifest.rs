@@ -10,7 +10,7 @@ use crate::json::{Document, Node};
 use crate::receipt::{Issuer, Issuing, Receipts, Verifier, canonical};
 use crate::{Outcome, Tool, find_edition, limits, report};
 
-const ID: &str = "rulemint-batch-manifest";
+pub const ID: &str = "rulemint-batch-manifest";
 const VERSION: &str = "1.0.0";
 const MOST_CHECKPOINTS: usize = 32;
 
@@ -89,6 +89,8 @@ pub struct Manifest {
     pub signers: Vec<String>,
     pub count: u64,
     pub records: u64,
+    /// The name and the digest of each file that the batch read.
+    pub inputs: Vec<[String; 2]>,
     /// The outcomes whose records got a receipt.
     pub only: Vec<Outcome>,
     /// What the replays come to, for as long as they can show all of the batch's figures.
@@ -118,6 +120,9 @@ impl Manifest {
         let checkpoints = checkpoints.map(|(_, digest)| digest.text().to_owned()).collect();
         let (signers, digest) = (verification.signers?, text("output_payload.receipts.digest").to_owned());
         let only = manifest.at("policy_parameters.only").unwrap_or(Node::NULL).children();
+        let inputs = manifest.at("policy_parameters.inputs").unwrap_or(Node::NULL).children();
+        let inputs =
+            inputs.map(|(_, file)| ["name", "digest"].map(|key| file.get(key).map_or("", Node::text).to_owned()));
         let tool = find_edition(tools, text("policy_parameters.tool_id"), text("policy_parameters.tool_version"));
         // Another edition of the rule may mark other amounts.
         let spec = tool.map(Tool::spec).filter(|spec| spec.digest == text("policy_parameters.kernel_digest"));
@@ -126,6 +131,7 @@ impl Manifest {
             signers,
             count,
             records,
+            inputs: inputs.collect(),
             only: only.filter_map(|(_, word)| word.text().parse().ok()).collect(),
             replayed: spec.map(Summary::new),
             figures: figures.unwrap_or_default(),

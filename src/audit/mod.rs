@@ -10,7 +10,7 @@ use std::io::{self, Read};
 use std::num::NonZeroUsize;
 
 pub use manifest::{Sequence, manifest};
-pub use statement::Faults;
+pub use statement::{Faults, NOT_REPLAYED};
 pub use stored::{Place, for_each_receipt};
 
 use self::lineage::Lineage;
@@ -22,6 +22,7 @@ use crate::{Run, Tool, limits};
 
 /// How many kinds of remark and how many signers are counted.
 const MOST_KINDS: usize = 1000;
+const LOOSE_MANIFEST: &str = "is a manifest, which the receipts are held to only with --manifest";
 
 /// What is asked of each receipt, beyond what it claims itself.
 #[derive(Clone, Debug, Default)]
@@ -32,6 +33,21 @@ pub struct Demands {
     pub require_replay: bool,
     /// Each must have signed it, or the manifest.
     pub signers: Vec<String>,
+}
+
+impl Demands {
+    /// Why it is a bad receipt, or does not meet these.
+    #[must_use]
+    pub fn failure_of(&self, verification: &Verification) -> Option<String> {
+        let missing = |signers: &[String]| self.signers.iter().find(|signer| !signers.contains(signer));
+        match (verification.failure(), &verification.replay) {
+            (Some(cause), _) => Some(cause.to_owned()),
+            (_, Replay::UnknownTool(id)) if self.require_replay => {
+                Some(format!("it cannot be replayed: the tool {id:?} is not here"))
+            }
+            _ => missing(verification.signers.as_ref().ok()?).map(|signer| format!("it is not signed by {signer}")),
+        }
+    }
 }
 
 /// A bad receipt, or something wrong with the receipts as a whole.
@@ -204,7 +220,7 @@ impl<'t> Audit<'t> {
 
 impl Tally {
     fn count(&mut self, verification: Verification, replay: &Run, demands: &Demands) -> Result<(), String> {
-        let mut failure = verification.failure().map(str::to_owned);
+        let failure = demands.failure_of(&verification);
         self.hashes_held += u64::from(verification.hash.is_ok());
         match verification.replay {
             Replay::Matched(outcome) => {
@@ -214,15 +230,12 @@ impl Tally {
             Replay::Failed(_) => self.replays_failed += 1,
             Replay::UnknownTool(id) => {
                 self.not_replayed += 1;
-                failure = failure
-                    .or(demands.require_replay.then(|| format!("it cannot be replayed: the tool {id:?} is not here")));
+                count_kinds(&mut self.remarks, (id == manifest::ID).then(|| (LOOSE_MANIFEST.to_owned(), 1)));
             }
             Replay::Skipped => {}
         }
         match verification.signers {
             Ok(signers) => {
-                let missing = demands.signers.iter().find(|signer| !signers.contains(signer));
-                failure = failure.or(missing.map(|signer| format!("it is not signed by {signer}")));
                 self.unsigned += u64::from(signers.is_empty());
                 count_kinds(&mut self.signers, BTreeSet::from_iter(signers).into_iter().map(|signer| (signer, 1)));
             }

@@ -7,6 +7,8 @@ use crate::Outcome;
 use crate::report::counted;
 
 const MOST_SHOWN: usize = 10;
+/// What is not established about a receipt that was not replayed.
+pub const NOT_REPLAYED: &str = "That a result which was not replayed follows from its input. A hash shows only that a receipt agrees with itself: anyone can edit one and hash it again.";
 
 fn first_few(mut lines: impl ExactSizeIterator<Item = String>) -> Vec<String> {
     let mut shown: Vec<_> = lines.by_ref().take(MOST_SHOWN).collect();
@@ -77,6 +79,10 @@ impl Audit<'_> {
                 "manifest",
                 Vec::from_iter((!left_out.is_empty()).then(|| format!("--only left out these outcomes: {left_out}"))),
             );
+            add(
+                "manifest",
+                first_few(manifest.inputs.iter().map(|[name, digest]| format!("names the input {name}, {digest}"))),
+            );
             add("manifest", first_few(manifest.signers.iter().map(|signer| format!("signed by {signer}"))));
         }
         let mut remarks: Vec<_> = tally.remarks.iter().collect();
@@ -95,10 +101,7 @@ impl Audit<'_> {
     pub fn not_established(&self) -> Vec<&'static str> {
         let is_vouched_for = self.manifest.as_ref().is_some_and(|manifest| !manifest.signers.is_empty());
         let limits = [
-            (
-                self.demands.hash_only || self.tally.not_replayed > 0,
-                "That a result which was not replayed follows from its input. A hash shows only that a receipt agrees with itself: anyone can edit one and hash it again.",
-            ),
+            (self.demands.hash_only || self.tally.not_replayed > 0, NOT_REPLAYED),
             (self.tally.unsigned > 0 && !is_vouched_for, "Who issued a receipt that is not signed."),
             (
                 is_vouched_for || !self.tally.signers.is_empty(),

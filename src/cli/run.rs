@@ -9,8 +9,9 @@ use super::files::Input;
 use super::options::{Signing, chain_of};
 use super::reading::with_files;
 use super::status::{Failure, Status};
+use super::terminal::Printable;
 use super::{Tools, fresh_tool, report};
-use crate::input::{Arguments, Unreadable, parse_record};
+use crate::input::{Arguments, Unreadable, parse_record, unused_keys};
 use crate::json::{self, Document};
 use crate::receipt::{Issuer, Issuing};
 use crate::source::{Mapping, Options};
@@ -67,6 +68,9 @@ impl Run {
         if self.explain && !matches!(self.format, Printed::Text) {
             // Standard output stays JSON.
             super::explain::write(&mut anstream::stderr().lock(), tool.spec(), &run)?;
+        }
+        if let Some(note) = unused_keys(tool.spec(), record.root()) {
+            writeln!(std::io::stderr(), "note: {}", Printable(&note))?;
         }
         Ok(outcome.into())
     }

@@ -9,7 +9,7 @@ use super::status::{Failure, Status};
 use super::terminal::{BAD, GOOD, Printable, counted};
 use super::{Tools, project, tool_named};
 use crate::Tool;
-use crate::fixtures::{FixtureFile, unreached};
+use crate::fixtures::{FixtureFile, Vector, refused_example, unreached, untested};
 
 #[derive(Args)]
 pub struct Test {
@@ -41,7 +41,7 @@ impl Test {
         let tested: Vec<_> =
             tools.iter().copied().filter(|tool| chosen.is_empty() || chosen.contains(&tool.spec().id)).collect();
         tested.iter().try_for_each(|tool| project::refuse_stale(tool.spec()))?;
-        let (mut untested, mut files) = (chosen.clone(), Vec::new());
+        let (mut unseen, mut files) = (chosen.clone(), Vec::new());
         for path in FixtureFile::paths_in(&folder)? {
             let file = FixtureFile::read(&path);
             if file.as_ref().is_ok_and(|file| {
@@ -57,7 +57,7 @@ impl Test {
             }
             match file.and_then(|file| Ok((file.tool(tools)?, file))) {
                 Ok((tool, file)) => {
-                    untested.retain(|id| *id != tool.spec().id);
+                    unseen.retain(|id| *id != tool.spec().id);
                     if self.update {
                         update(&file, tool, &mut score, &mut out)?
                     } else {
@@ -68,9 +68,14 @@ impl Test {
                 Err(cause) => score.fail(&mut out, &cause, &[])?,
             }
         }
-        if let Some(missing) = untested.first().copied().or((score.passed + score.failed == 0).then_some("any tool")) {
+        if let Some(missing) = unseen.first().copied().or((score.passed + score.failed == 0).then_some("any tool")) {
             return Err(Failure::could_not_run(format!("{} has no vectors for {missing}", folder.display())));
         }
+        for cause in tested.iter().filter_map(|tool| refused_example(*tool)) {
+            score.fail(&mut out, &cause, &[])?;
+        }
+        let with_vectors: Vec<_> = files.iter().map(|(tool, _)| *tool).collect();
+        untested(&tested, &with_vectors).try_for_each(|lapse| writeln!(out, "note {lapse}"))?;
         let gaps = if self.coverage { coverage(&tested, &files, &mut out)? } else { 0 };
         writeln!(out, "{} passed, {} failed", score.passed, score.failed)?;
         Ok(Status::discrepancy_if(score.failed > 0 || gaps > 0))
@@ -124,7 +129,16 @@ fn update(file: &FixtureFile, tool: &dyn Tool, score: &mut Score, out: &mut impl
             output.write_all(text.as_bytes())?;
             output.finish()?;
             score.passed += file.vectors().count() as u64;
-            writeln!(out, "{GOOD}ok{GOOD:#}   {path}: {} updated", counted(changed as u64, "vector"))
+            writeln!(out, "{GOOD}ok{GOOD:#}   {path}: {} updated", counted(changed as u64, "vector"))?;
+            let unpinned: Vec<_> = file.vectors().filter(|vector| !vector.is_pinned()).map(Vector::name).collect();
+            if unpinned.is_empty() {
+                return Ok(());
+            }
+            writeln!(
+                out,
+                "note with no spec_pins, whatever the tool gives is taken as right: {}",
+                Printable(&unpinned.join(", "))
+            )
         }
         Err(contradicted) => {
             contradicted.iter().try_for_each(|(name, causes)| score.fail(out, &format!("{path}: {name}"), causes))?;

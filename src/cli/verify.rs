@@ -12,6 +12,9 @@ use super::status::{Failure, Status};
 use super::terminal::{BAD, GOOD, HEADING, Printable};
 use crate::audit::{Audit, Demands, Fault, Faults};
 
+/// What else `batch` writes.
+const RESULTS: [&str; 5] = ["csv", "tsv", "xlsx", "parquet", "html"];
+
 #[derive(Args)]
 pub struct Verify {
     /// One receipt, a JSON list of them, or JSON Lines (- is standard input)
@@ -44,6 +47,11 @@ fn signer(text: &str) -> Result<String, &'static str> {
 
 impl Verify {
     pub fn run(self, tools: Tools<'_>) -> Result<Status, Failure> {
+        let is_result = |path: &&PathBuf| path.extension().is_some_and(|it| RESULTS.iter().any(|other| it == *other));
+        if let Some(path) = self.files.iter().find(is_result) {
+            let advice = "they are what `batch` writes with -o receipts.jsonl";
+            return Err(Failure::could_not_run(format!("{} holds no receipts: {advice}", path.display())));
+        }
         let demands =
             Demands { hash_only: self.hash_only, require_replay: self.require_replay, signers: self.signer.clone() };
         let (mut audit, mut kept) = (Audit::new(tools, demands), Faults::default());

@@ -8,6 +8,7 @@ mod number;
 mod problem;
 mod record;
 mod scalar;
+mod unused;
 
 pub(crate) use arguments::is_within;
 #[cfg(feature = "tables")]
@@ -22,6 +23,7 @@ pub(crate) use problem::Shortened;
 pub use problem::{ErrorCode, InputError, Problems, Refusal};
 pub use record::{Field, Fields};
 pub use scalar::{AddressType, BooleanType, BytesType, DateType, EnumType, JsonType, TextType, TimestampType};
+pub use unused::unused_keys;
 
 use crate::json::{self, Document, JsonError, JsonFault, Kind, LongNumbers, Node};
 use crate::{Arena, limits};

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Integer, NumberFault, parse_units, write_units};
+use super::{Integer, NumberFault, parse_units, try_cast, write_units};
 
 /// The number `units / 10^PLACES`. Parse one from text: `"19.99".parse()`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -16,6 +16,13 @@ impl<T, const PLACES: usize> Decimal<T, PLACES> {
     /// The number `units / 10^PLACES`.
     pub const fn from_units(units: T) -> Self {
         Self { units }
+    }
+}
+
+impl<T: Integer, const PLACES: usize> Decimal<T, PLACES> {
+    /// The same number in another integer type, if that holds it.
+    pub fn cast<U: Integer>(self) -> Option<Decimal<U, PLACES>> {
+        try_cast(self.units).map(Decimal::from_units)
     }
 }
 

@@ -2,12 +2,12 @@
 
 use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use super::text::{End, Splitter, Text, TextBlock, TextBlocks};
 use super::{Block, Mapping, Record, Scratch, Source};
-use crate::input::{Unreadable, as_record};
+use crate::input::{Unreadable, as_record, unused_keys};
 use crate::json::{Document, JsonError, JsonFault, Kind};
 use crate::limits;
 
@@ -165,21 +165,30 @@ struct Shared {
     /// For each of the maps, whether any record had its source.
     found: Vec<AtomicBool>,
     has_records: AtomicBool,
+    /// The keys of the first record that are not inputs. To look at every record would slow them all.
+    unused: OnceLock<String>,
 }
 
 impl Source {
     /// The JSON objects in a stream of UTF-8.
     pub fn json(name: &str, input: impl Read + Send + 'static, layout: JsonLayout, mapping: &Arc<Mapping>) -> Self {
         let found = mapping.maps.iter().map(|_| AtomicBool::new(false)).collect();
-        let shared =
-            Arc::new(Shared { mapping: Arc::clone(mapping), layout, found, has_records: AtomicBool::new(false) });
+        let (has_records, unused) = Default::default();
+        let shared = Arc::new(Shared { mapping: Arc::clone(mapping), layout, found, has_records, unused });
         let blocks = json_texts(input, layout, limits::RECORD_BYTES.get()).zip(std::iter::repeat(Arc::clone(&shared)));
-        let mut source = Self::new(name, blocks.map(|(block, shared)| Ok(JsonBlock(block?, shared))));
+        let mut source = Self::new(
+            name,
+            blocks
+                .enumerate()
+                .map(|(index, (block, shared))| Ok(JsonBlock { texts: block?, shared, is_first: index == 0 })),
+        );
         source.notes.lines.extend(
             (layout == JsonLayout::Packed).then(|| "its records are numbered as items, not by line".to_owned()),
         );
-        // Otherwise a mistyped path would turn every claim into no claim.
-        source.last_check = Box::new(move || {
+        source.last_check = Box::new(move |notes| {
+            notes.lines.extend(shared.unused.get().cloned());
+            notes.may_miss_an_input = shared.unused.get().is_some();
+            // Otherwise a mistyped path would turn every claim into no claim.
             let mut maps =
                 shared.mapping.maps.iter().zip(&shared.found).filter(|_| shared.has_records.load(Ordering::Relaxed));
             maps.find(|(_, found)| !found.load(Ordering::Relaxed)).map_or(Ok(()), |((input, path), _)| {
@@ -190,7 +199,11 @@ impl Source {
     }
 }
 
-struct JsonBlock(TextBlock, Arc<Shared>);
+struct JsonBlock {
+    texts: TextBlock,
+    shared: Arc<Shared>,
+    is_first: bool,
+}
 
 fn raise(flag: &AtomicBool) {
     if !flag.load(Ordering::Relaxed) {
@@ -200,8 +213,9 @@ fn raise(flag: &AtomicBool) {
 
 impl Block for JsonBlock {
     fn each(&self, scratch: &mut Scratch, visit: &mut dyn FnMut(Record<'_>)) {
-        let Shared { mapping, layout, found, has_records } = &*self.1;
-        for text in self.0.texts() {
+        let Shared { mapping, layout, found, has_records, unused } = &*self.shared;
+        let mut is_first = self.is_first;
+        for text in self.texts.texts() {
             let parsed = as_record(text.parse_into(&mut scratch.record, limits::NESTING.get()), &scratch.record);
             let Scratch { record, part, kept } = scratch;
             kept.clear();
@@ -215,6 +229,11 @@ impl Block for JsonBlock {
                 Ok(()) => {
                     raise(has_records);
                     mapping.rearrange(record, part, |map| found.get(map).into_iter().for_each(raise));
+                    if std::mem::take(&mut is_first)
+                        && let Some(note) = unused_keys(mapping.spec, record.root())
+                    {
+                        unused.get_or_init(|| note);
+                    }
                     (text.line, mapping.scale(record))
                 }
                 Err(ref unreadable @ Unreadable::Json(ref error)) if *layout == JsonLayout::Indented => {

@@ -72,13 +72,15 @@ pub trait Block: Send {
 }
 
 type Blocks = Box<dyn Iterator<Item = io::Result<Box<dyn Block>>> + Send>;
+/// What can be checked or noted only after the last record.
+type LastCheck = Box<dyn Fn(&mut Notes) -> Result<(), String> + Send>;
 
 /// How a file was read, where that is not obvious.
 #[derive(Clone, Debug, Default)]
 pub struct Notes {
     /// In words.
     pub lines: Vec<String>,
-    /// An input has no column while a column is left out, so a claim may have been taken for no claim.
+    /// An input has no column while a column is left out, or a key is not used, so a claim may have been taken for no claim.
     pub may_miss_an_input: bool,
 }
 
@@ -91,8 +93,7 @@ pub struct Source {
     blocks: Blocks,
     notes: Notes,
     meter: Option<Arc<Meter>>,
-    /// What can be checked only after the last record.
-    last_check: Box<dyn Fn() -> Result<(), String> + Send>,
+    last_check: LastCheck,
 }
 
 impl Source {
@@ -104,13 +105,13 @@ impl Source {
             blocks,
             notes: Notes::default(),
             meter: None,
-            last_check: Box::new(|| Ok(())),
+            last_check: Box::new(|_| Ok(())),
         }
     }
 
     /// Its notes and its digest, once every record has been visited.
-    pub(crate) fn finish(self) -> io::Result<(Notes, Option<String>)> {
-        (self.last_check)().map_err(|cause| named(&self.name, io::Error::other(cause)))?;
+    pub(crate) fn finish(mut self) -> io::Result<(Notes, Option<String>)> {
+        (self.last_check)(&mut self.notes).map_err(|cause| named(&self.name, io::Error::other(cause)))?;
         Ok((self.notes, self.meter.and_then(|meter| meter.digest())))
     }
 }

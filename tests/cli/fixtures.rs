@@ -70,3 +70,16 @@ fn coverage_lists_the_cases_and_error_codes_that_no_vector_reaches() {
     ran.shows(1, "no vector reaches the case reconciliation: otherwise")
         .shows(1, "no vector reaches the error AMOUNT_INVALID");
 }
+
+#[test]
+fn what_tests_nothing_is_pointed_out() {
+    let folder = Folder::new();
+    for key in ["spec_pin", "pins", "expected"] {
+        folder.write(FILE, drafted(json!({"computed_royalty_amount": "26"})).replace("spec_pins", key));
+        folder.run("test --update").shows(1, &format!("{key} is not a key of a vector: did you mean spec_pins?"));
+    }
+    folder.write(FILE, drafted(json!({})));
+    let ran =
+        folder.run("test --update").shows(0, "is taken as right: drafted").shows(0, "note vault 1.0.0 has no vectors");
+    assert!(!ran.out.contains("note royalty"), "{}", ran.out);
+}

@@ -77,3 +77,22 @@ fn responses_are_read_as_the_rpc_sends_them() {
         format!("batch rpc-transfer-fees one.json one.json --map transaction=result --set {}", shared.join(" --set "));
     folder.run(&batch).shows(0, "2 pass");
 }
+
+#[test]
+fn a_column_is_offered_only_for_an_input_that_it_shares_a_word_with() {
+    let ran = Folder::new().batch("transfer-fee", "in.csv", "Epoch,Received (USDC),Memo\n1,2,3", "");
+    let ran = ran.shows(2, "--map execution_epoch=Epoch").shows(2, "--map amount=COLUMN");
+    assert!(!ran.err.contains("=Received"), "{}", ran.err);
+    royalty("in.csv", "sale_price,royalty_fraction_bps,Royalty Claimed\n1000,250,26", "")
+        .shows(0, "perhaps you meant --map 'claimed_royalty_amount=Royalty Claimed'");
+}
+
+#[test]
+fn a_key_that_is_no_input_is_named() {
+    let (folder, sale) = (Folder::new(), r#"{"sale_price":1,"royalty_fraction_bps":1,"claim":9,"id":7,"none":null}"#);
+    royalty("in.jsonl", sale, "--keep id").shows(0, "not used, since royalty has no such input: claim\n");
+    folder.pipe("run royalty -", sale).shows(0, "note: not used, since royalty has no such input: claim, id\n");
+    let lines = r#"lines=[{"quantity":1,"unit_price":100,"vat_rate":20,"discount":10}]"#;
+    folder.run(&format!("run invoice-totals {lines} claimed=120")).shows(0, "no such input: lines.discount");
+    assert_eq!(folder.pipe("run royalty -", crate::RIGHT).err, "");
+}

@@ -133,7 +133,10 @@ fn a_manifest_shows_a_receipt_that_was_removed_added_edited_or_moved() {
         folder.pipe(&format!("verify - --manifest manifest --require-replay --signer {signer}"), &lines.join("\n"))
     };
     let lines: Vec<_> = receipts.lines().collect();
-    verify(&lines).shows(0, "these are the 60 receipts that the batch wrote");
+    let input = &manifest["policy_parameters"]["inputs"][0]["digest"];
+    verify(&lines).shows(0, "these are the 60 receipts that the batch wrote").shows(0, input.as_str().unwrap());
+    folder.pipe("verify - manifest", &receipts).shows(0, "1 is a manifest, which the receipts are held to only with");
+    folder.run("verify wrong.xlsx").shows(2, "wrong.xlsx holds no receipts");
     verify(&lines[..59]).shows(1, "at least one was removed; they first differ within receipts 59 to 60");
     verify(&[&lines, &lines[..1]].concat()).shows(1, "at least one was added");
     verify(&[&lines[..20], &[lines[21], lines[20]], &lines[22..]].concat())

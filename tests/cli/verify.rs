@@ -139,3 +139,11 @@ fn an_audit_holds_receipts_to_its_own_limit_and_is_not_ok_before_it_has_any() {
     assert_eq!([is_valid(right.len()), is_valid(right.len() - 1)], [true, false]);
     assert!(!audit().is_ok());
 }
+
+#[test]
+fn the_replay_names_only_what_it_came_to() {
+    let folder = Folder::new();
+    let receipt = folder.pipe("batch royalty -", crate::RIGHT).out;
+    folder.pipe("verify -", &receipt).shows(0, "  replay     gives the same result for 1 (1 pass)\n");
+    folder.pipe("verify - --hash-only", &receipt).shows(0, "  replay     skipped\n");
+}

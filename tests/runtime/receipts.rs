@@ -195,3 +195,12 @@ fn a_receipt_may_have_a_hundred_proofs() {
     assert!(with_proofs(1).unwrap_err().starts_with("the signature cannot be checked"));
     assert!(with_proofs(101).unwrap_err().contains("limit of 100 proofs"));
 }
+
+#[test]
+fn the_hash_covers_the_input_as_it_stands_and_not_as_a_replay_would_spell_it() {
+    let (_, line) = issue("royalty", SALE);
+    let respelt = line.replace(r#"250,"sale_price":"1000"}"#, r#"250,"sale_price":"0x3e8"}"#);
+    assert_ne!(respelt, line);
+    let found = verify(&respelt);
+    assert_eq!((found.hash.is_ok(), found.replay), (false, Replay::Matched(Outcome::Fail)));
+}

@@ -11,9 +11,10 @@ use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::{Value, json};
 
 use super::super::Service;
-use crate::input::{closest, parse_record};
+use crate::audit::{Demands, NOT_REPLAYED};
+use crate::input::{closest, parse_record, unused_keys};
 use crate::json::{Document, Kind, Node};
-use crate::receipt::{Chain, ExecutionHash, Replay, Verifier, computed_hash};
+use crate::receipt::{Chain, ExecutionHash, Replay, Verifier, computed_hash, signer_in};
 use crate::{Outcome, Run, Spec, Tool, description, limits};
 
 /// The one argument that the SDK sees, which holds all the others.
@@ -54,8 +55,10 @@ fn listed_tool(spec: &'static Spec) -> Listed {
 impl Calls {
     pub fn new(service: Arc<Service>) -> Self {
         let properties = json!({
-            "artifact": {"type": "object", "description": "A whole receipt. Or else give the three below."},
+            "artifact": {"type": "object", "description": "A whole receipt. Or else give policy_parameters, output_payload and claimed_hash, which checks the hash alone."},
             "policy_parameters": {"type": "object"}, "output_payload": {"type": "object"}, "claimed_hash": {"type": "string"},
+            "require_replay": {"type": "boolean", "description": "Fail a receipt that cannot be replayed here. Set it before you rely on the amounts."},
+            "signer": {"type": "string", "description": "Fail a receipt that this did:key has not signed."},
         });
         let summary =
             "Verifies a receipt: recomputes its hash, replays it if its tool is here, and checks its signatures.";
@@ -92,7 +95,11 @@ impl ServerHandler for Calls {
             .copied()
             .find(|tool| tool.spec().is_current && tool.spec().mcp_name == request.name);
         if tool.is_none() && request.name != VERIFY {
-            return Err(ErrorData::invalid_params("there is no such tool", None));
+            let names: Vec<_> = self.listed.iter().map(|tool| &*tool.name).collect();
+            return Err(ErrorData::invalid_params(
+                format!("there is no such tool; there are {}", names.join(", ")),
+                None,
+            ));
         }
         let service = Arc::clone(&self.service);
         let result = tokio::task::spawn_blocking(move || {
@@ -119,18 +126,34 @@ fn run(service: &Service, tool: &dyn Tool, arguments: Node<'_>) -> Result<CallTo
     let source = parameters.ok_or("the inputs go in policy_parameters, which is an object")?.source();
     parse_record(&mut record, source.as_bytes()).map_err(|unreadable| unreadable.to_string())?;
     let outcome = run.execute(tool, record.root());
+    let note = unused_keys(tool.spec(), record.root());
     let receipt = service.issuer(tool.spec(), Chain::read(arguments)?).receipt(&run);
     let artifact: Value = receipt.parse().map_err(|error| format!("{error}"))?;
     record.reparse(receipt.as_bytes(), limits::RECEIPT_NESTING).map_err(|error| error.to_string())?;
     let computed = computed_hash(record.root())?;
     let hash_valid = artifact.get("execution_hash").is_some_and(|hash| hash == computed.as_str());
-    let content = vec![ContentBlock::text(receipt)];
+    let content = [Some(receipt), note.clone()].into_iter().flatten().map(ContentBlock::text).collect();
     let mut result =
         if outcome == Outcome::Refused { CallToolResult::error(content) } else { CallToolResult::success(content) };
-    result.structured_content = Some(
-        json!({"artifact": artifact, "computed_hash": computed.as_str(), "hash_valid": hash_valid, "outcome": outcome.word()}),
-    );
+    let members = [
+        ("artifact", artifact),
+        ("computed_hash", computed.as_str().into()),
+        ("hash_valid", hash_valid.into()),
+        ("outcome", outcome.word().into()),
+    ];
+    result.structured_content = Some(members.into_iter().chain(note.map(|note| ("note", note.into()))).collect());
     Ok(result)
+}
+
+fn demands(arguments: Node<'_>) -> Result<Demands, String> {
+    let given = |key| arguments.get(key).filter(|value| value.kind() != Kind::Null);
+    let require_replay = given("require_replay").map_or(Ok(false), |value| value.text().parse());
+    let signer = given("signer").map(|signer| signer_in(signer.text()).ok_or("signer is not an Ed25519 did:key"));
+    Ok(Demands {
+        hash_only: false,
+        require_replay: require_replay.or(Err("require_replay is true or false"))?,
+        signers: signer.transpose()?.into_iter().map(str::to_owned).collect(),
+    })
 }
 
 fn verify(service: &Service, arguments: Node<'_>) -> Result<CallToolResult, String> {
@@ -164,15 +187,16 @@ fn verify(service: &Service, arguments: Node<'_>) -> Result<CallToolResult, Stri
         receipt.set("execution_hash", claimed);
     }
     let (receipt, found) = (receipt.root(), Verifier::new(&service.tools).verify(receipt.root()));
-    let replay = match &found.replay {
-        Replay::Matched(_) => "same",
-        Replay::Failed(_) => "contradicted",
-        Replay::UnknownTool(_) | Replay::Skipped => "not replayed",
+    let cause = demands(arguments)?.failure_of(&found);
+    let (replay, not_established) = match &found.replay {
+        Replay::Matched(_) => ("same", None),
+        Replay::Failed(_) => ("contradicted", None),
+        Replay::UnknownTool(_) | Replay::Skipped => ("not replayed", Some(NOT_REPLAYED)),
     };
     let signature =
         found.signers.as_ref().map_or("failed", |signers| if signers.is_empty() { "unsigned" } else { "holds" });
     Ok(CallToolResult::structured(json!({
-        "valid": found.failure().is_none(), "cause": found.failure(),
+        "valid": cause.is_none(), "cause": cause, "not_established": not_established,
         "computed_hash": computed_hash(receipt).ok().as_ref().map(ExecutionHash::as_str), "claimed_hash": receipt.get("execution_hash").map(Node::text),
         "hash_valid": found.hash.is_ok(), "replay": replay, "signature": signature, "signers": found.signers.as_deref().unwrap_or_default(),
     })))
