@@ -8,7 +8,7 @@ from pathlib import Path
 
 from .measure import ROUNDS, Setup
 
-PARTS = ["batches", "calls", "tables", "receipts", "server", "package", "spark"]
+PARTS = ["batches", "calls", "tables", "growth", "receipts", "server", "package", "spark"]
 
 
 def main() -> None:

@@ -3,7 +3,7 @@
 import itertools
 import json
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -42,17 +42,22 @@ class Sample:
         return self.copy(f"SELECT {columns}", suffix)
 
     def workbook(self) -> Path:
-        workbook, path = openpyxl.Workbook(write_only=True), self.lines.with_suffix(".xlsx")
-        sheet, rows = workbook.create_sheet(), duckdb.execute(f"FROM '{self.table('.parquet')}'")
-        for row in [list(paths(self.tool["inputs"])), *rows.fetchall()]:
-            sheet.append(row)
-        workbook.save(path)
-        return path
+        rows = duckdb.execute(f"FROM '{self.table('.parquet')}'").fetchall()
+        return write_workbook(self.lines.with_suffix(".xlsx"), list(paths(self.tool["inputs"])), rows)
 
     def copy(self, select: str, suffix: str, options: str = "") -> Path:
         path = self.lines.with_suffix(suffix)
         duckdb.execute(f"COPY ({select} FROM read_ndjson_objects('{self.lines}')) TO '{path}' {options}")
         return path
+
+
+def write_workbook(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> Path:
+    workbook = openpyxl.Workbook(write_only=True)
+    sheet = workbook.create_sheet()
+    for row in itertools.chain([header], rows):
+        sheet.append(row)
+    workbook.save(path)
+    return path
 
 
 def paths(inputs: list[dict[str, Any]], prefix: str = "") -> Iterator[str]:

@@ -1,7 +1,6 @@
-"""`batch` on each format, on one thread and two, its peak memory, and the same job in DuckDB."""
+"""`batch` on each format, on one thread and two, and the same job in DuckDB."""
 
 import json
-import subprocess
 from pathlib import Path
 
 import duckdb
@@ -9,7 +8,7 @@ import pyarrow.csv
 import pyarrow.parquet
 
 from . import inputs
-from .measure import FINISHED, Job, Setup, compare, memory_mib, require
+from .measure import Job, Setup, compare, require
 
 QUERY = Path(__file__).with_name("transfer_fee.sql").read_text()
 FIXTURES = Path(__file__).parents[2] / "fixtures/art-715-token2022-transfer-fee-reconciler.fixtures.json"
@@ -50,11 +49,6 @@ def run(setup: Setup) -> None:
         ]
         require(hashes[0] == hashes[1], "DuckDB gives the same hashes")
 
-    print("\n| peak memory, two threads | rows | MiB |\n| --- | ---: | ---: |")
-    for source in (lines, csv):
-        for rows in (1_000_000, 10_000_000):
-            print(f"| {source.suffix}, with a report | {rows:,} | {peak_mib(setup, source, rows):.1f} |", flush=True)
-
 
 def peer(setup: Setup, source: Path, output: Path) -> Job:
     note = json.loads(FIXTURES.read_text())["vectors"][0]["output_payload"]["note"]
@@ -62,29 +56,3 @@ def peer(setup: Setup, source: Path, output: Path) -> Job:
     connection.execute("SET VARIABLE note = ?", [note])
     connection.execute(f"CREATE VIEW transfers AS FROM '{source}'")
     return lambda: connection.execute(f"COPY ({QUERY}) TO '{output}'")
-
-
-def peak_mib(setup: Setup, source: Path, rows: int) -> float:
-    """The file's rows go down a pipe, as often as it takes."""
-    text = source.read_bytes()
-    start = text.index(b"\n") + 1 if source.suffix == ".csv" else 0
-    command = [
-        str(setup.binary),
-        "batch",
-        "transfer-fee",
-        "-",
-        "--jobs",
-        "2",
-        "--report",
-        f"{setup.scratch}/report.html",
-    ]
-    with subprocess.Popen(
-        command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    ) as batch:
-        assert batch.stdin
-        batch.stdin.write(text[:start])
-        batch.stdin.writelines([memoryview(text)[start:]] * -(-rows // setup.rows))
-        batch.stdin.flush()
-        peak = memory_mib(batch.pid, "VmHWM")
-    require(batch.returncode in FINISHED, "the batch finished")
-    return peak
