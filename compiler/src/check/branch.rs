@@ -90,6 +90,9 @@ impl Checker<'_> {
             return Err(Diagnostic::new("unreachable-case", span, "this case can never decide")
                 .help("the types, the errors or the cases before it leave nothing for it: remove it, or move it up"));
         }
+        if !self.place.reused && !self.dead_branches.contains(&span) {
+            self.dead_branches.push(span);
+        }
         parts.into_iter().try_for_each(|part| self.skip(part))
     }
 

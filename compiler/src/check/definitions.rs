@@ -100,6 +100,7 @@ impl<'s> Checker<'s> {
             work: 0,
             valid_patterns,
             used_names,
+            dead_branches: Vec::new(),
             cases,
         };
         for (name, node) in constants() {

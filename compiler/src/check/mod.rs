@@ -55,6 +55,8 @@ struct Checker<'s> {
     work: usize,
     valid_patterns: HashSet<String>,
     used_names: BTreeSet<String>,
+    /// The sides of an `if` that are never taken.
+    dead_branches: Vec<Span>,
     /// Where the cases with each wording stand.
     cases: HashMap<String, Vec<Span>>,
 }

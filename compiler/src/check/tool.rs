@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::Checker;
 use super::dependencies::{free_names, free_names_of_error};
 use super::trace;
-use super::unused::warn_of_unused;
+use super::unused::{warn_of_dead_branches, warn_of_unused};
 use super::value::Value;
 use crate::diagnostic::{Checked, Diagnostic, Diagnostics};
 use crate::model::ir::{Expr, Kind, Statement, Variable};
@@ -71,6 +71,7 @@ pub fn check_tool(Unit { spec, libraries, edition }: &Unit, diagnostics: &mut Di
         let used = if spec.chose_figures { checker.used_names.clone() } else { used_without_figures };
         spec.shared.functions.iter().for_each(|function| _ = diagnostics.keep(checker.check_names_in(function)));
         warn_of_unused(spec, &used, &checker.definitions.named_errors.borrow(), diagnostics);
+        warn_of_dead_branches(&checker.dead_branches, diagnostics);
     }
     Tool {
         identity: spec.identity.clone(),

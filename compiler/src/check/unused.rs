@@ -3,7 +3,15 @@
 use std::collections::BTreeSet;
 
 use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::source::Span;
 use crate::syntax::ast::Spec;
+
+pub fn warn_of_dead_branches(spans: &[Span], diagnostics: &mut Diagnostics) {
+    for span in spans {
+        let dead = Diagnostic::new("unused-branch", *span, "this side of the `if` is never taken");
+        diagnostics.add(*dead.help("the types, the errors or the conditions before it leave nothing for it").warning());
+    }
+}
 
 pub fn warn_of_unused(spec: &Spec, names: &BTreeSet<String>, codes: &BTreeSet<String>, diagnostics: &mut Diagnostics) {
     let inputs = spec
