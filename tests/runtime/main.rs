@@ -3,6 +3,7 @@
 mod batch;
 mod canonical;
 mod delimited;
+mod examples;
 mod input;
 mod kernel;
 mod receipts;

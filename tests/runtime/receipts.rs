@@ -204,3 +204,11 @@ fn the_hash_covers_the_input_as_it_stands_and_not_as_a_replay_would_spell_it() {
     let found = verify(&respelt);
     assert_eq!((found.hash.is_ok(), found.replay), (false, Replay::Matched(Outcome::Fail)));
 }
+
+#[test]
+fn a_fraction_is_hashed_as_its_nearest_double_and_no_further() {
+    let (_, line) = issue("royalty", r#"{"sale_price":"1000","royalty_fraction_bps":250,"shown":18437736874454.812}"#);
+    assert!(line.contains(":18437736874454.812"));
+    assert_eq!(verify(&line.replace("4454.812", "4454.811")).failure(), None);
+    assert!(verify(&line.replace("4454.812", "4454.81")).hash.is_err());
+}
