@@ -1,8 +1,6 @@
 """Time and peak memory at a usual size and at ten times that, for each thing that can grow."""
 
 import json
-import subprocess
-import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -11,12 +9,12 @@ import pyarrow.csv
 import pyarrow.parquet
 
 from . import inputs, samples
-from .measure import Setup, print_row, require
+from .measure import Setup, best_seconds, print_row
 
 # Writes an input of a size, and gives the arguments that work on it.
 Case = Callable[[int], Sequence[object]]
 ROUNDS = 3
-# The rows of a file whose rows grow, and of the block that a longer file repeats.
+# The rows of a file in which each row grows, and of the block that a longer file repeats.
 FEW_ROWS = 1000
 BLOCK_ROWS = 100_000
 
@@ -32,13 +30,9 @@ def run(setup: Setup) -> None:
 
 def cost(setup: Setup, arguments: Sequence[object]) -> tuple[float, float]:
     """Seconds and MiB. GNU time starts the job, since a child of ours would be charged with our memory."""
-    peak, best = setup.scratch / "peak", float("inf")
-    command = [str(word) for word in ("time", "--quiet", "--format=%M", f"--output={peak}", setup.binary, *arguments)]
-    for _ in range(ROUNDS):
-        start = time.perf_counter()
-        status = subprocess.call(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        best = min(best, time.perf_counter() - start)
-        require(status in (0, 1), f"{' '.join(command)} finishes")
+    peak = setup.scratch / "peak"
+    options = ("--quiet", "--format=%M", f"--output={peak}")
+    [best] = best_seconds([setup.command(*options, setup.binary, *arguments, program="time", statuses=(0, 1))], ROUNDS)
     return best, int(peak.read_text()) / 1024
 
 

@@ -41,7 +41,7 @@ impl Test {
         let tested: Vec<_> =
             tools.iter().copied().filter(|tool| chosen.is_empty() || chosen.contains(&tool.spec().id)).collect();
         tested.iter().try_for_each(|tool| project::refuse_stale(tool.spec()))?;
-        let (mut unseen, mut files) = (chosen.clone(), Vec::new());
+        let mut files = Vec::new();
         for path in FixtureFile::paths_in(&folder)? {
             let file = FixtureFile::read(&path);
             if file.as_ref().is_ok_and(|file| {
@@ -57,7 +57,6 @@ impl Test {
             }
             match file.and_then(|file| Ok((file.tool(tools)?, file))) {
                 Ok((tool, file)) => {
-                    unseen.retain(|id| *id != tool.spec().id);
                     if self.update {
                         update(&file, tool, &mut score, &mut out)?
                     } else {
@@ -68,13 +67,14 @@ impl Test {
                 Err(cause) => score.fail(&mut out, &cause, &[])?,
             }
         }
-        if let Some(missing) = unseen.first().copied().or((score.passed + score.failed == 0).then_some("any tool")) {
+        let with_vectors: Vec<_> = files.iter().map(|(tool, _)| *tool).collect();
+        let missing = chosen.iter().copied().find(|id| with_vectors.iter().all(|tool| tool.spec().id != *id));
+        if let Some(missing) = missing.or((score.passed + score.failed == 0).then_some("any tool")) {
             return Err(Failure::could_not_run(format!("{} has no vectors for {missing}", folder.display())));
         }
         for cause in tested.iter().filter_map(|tool| refused_example(*tool)) {
             score.fail(&mut out, &cause, &[])?;
         }
-        let with_vectors: Vec<_> = files.iter().map(|(tool, _)| *tool).collect();
         untested(&tested, &with_vectors).try_for_each(|lapse| writeln!(out, "note {lapse}"))?;
         let gaps = if self.coverage { coverage(&tested, &files, &mut out)? } else { 0 };
         writeln!(out, "{} passed, {} failed", score.passed, score.failed)?;

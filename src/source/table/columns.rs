@@ -8,7 +8,7 @@ use crate::{InputSpec, ValueKind};
 const MOST_LISTED: usize = 40;
 /// A column is offered for an input only if it has the start of one of the input's words, up to this many letters.
 const STEM: usize = 4;
-/// How alike they must be for that to interrupt a run that works.
+/// How alike they must be for a run that works to mention it.
 const LIKELY: f64 = 0.5;
 
 pub fn folded(name: &str) -> String {
@@ -70,11 +70,11 @@ impl Binding {
             self.absent.iter().filter(|path| !self.absent.iter().any(|outer| outer != *path && is_within(path, outer)));
         let absent: Vec<_> = absent.map(String::as_str).collect();
         let may_miss_an_input = !absent.is_empty() && !unused.is_empty();
+        let likely = self.likely_columns(unused.iter().copied()).into_iter();
+        let likely = likely.filter(|(input, column)| likeness(input, column) >= LIKELY);
         let notes = [("no column for", absent), ("columns left out:", unused)].into_iter();
         let notes =
             notes.filter(|(_, names)| !names.is_empty()).map(|(lead, names)| format!("{lead} {}", listed(&names)));
-        let likely =
-            self.likely_columns(self.unused()).into_iter().filter(|(input, column)| likeness(input, column) >= LIKELY);
         let hints = likely.map(|(input, column)| format!("perhaps you meant {}", map_option(input, column)));
         Notes { lines: earlier.into_iter().chain(notes).chain(hints).collect(), may_miss_an_input }
     }
