@@ -1,5 +1,5 @@
-//! Storage for the text and lists that a tool builds. Values borrow from it, so every value is `Copy`, and the
-//! storage for one record is reused for the next.
+//! Storage for the text and lists that a tool builds. Values borrow from it, so every value is
+//! `Copy`, and the storage for one record is reused for the next.
 
 use std::cell::Cell;
 use std::ops::{Deref, DerefMut};

@@ -7,7 +7,8 @@ use crate::{Described, InputSpec, Spec, Tool, ValueKind, limits};
 /// The current version of each tool, by name.
 #[must_use]
 pub fn current(tools: &[&'static dyn Tool]) -> Vec<&'static Spec> {
-    let mut specs: Vec<_> = tools.iter().map(|tool| tool.spec()).filter(|spec| spec.is_current).collect();
+    let mut specs: Vec<_> =
+        tools.iter().map(|tool| tool.spec()).filter(|spec| spec.is_current).collect();
     specs.sort_by_key(|spec| spec.name);
     specs
 }
@@ -37,7 +38,11 @@ pub fn description(spec: &Spec) -> Value {
         each.collect()
     }
     let described = |entries: &[Described], key: &str| {
-        Value::from_iter(entries.iter().map(|entry| json!({key: entry.name, "doc": entry.doc, "source": entry.source})))
+        Value::from_iter(
+            entries
+                .iter()
+                .map(|entry| json!({key: entry.name, "doc": entry.doc, "source": entry.source})),
+        )
     };
     json!({
         "id": spec.id, "name": spec.name, "version": spec.version, "summary": spec.summary, "mcp_name": spec.mcp_name,
@@ -57,7 +62,11 @@ pub fn description(spec: &Spec) -> Value {
 /// The JSON Schema of its input, in the clean spellings. The reader takes more.
 #[must_use]
 pub fn input_schema(spec: &Spec) -> Value {
-    with(schema(ValueKind::Record(spec.inputs)), "examples", example(spec).map(|example| json!([example])))
+    with(
+        schema(ValueKind::Record(spec.inputs)),
+        "examples",
+        example(spec).map(|example| json!([example])),
+    )
 }
 
 fn with(mut object: Value, key: &str, value: Option<Value>) -> Value {
@@ -71,8 +80,12 @@ fn with(mut object: Value, key: &str, value: Option<Value>) -> Value {
 fn schema(kind: ValueKind) -> Value {
     match kind {
         ValueKind::Boolean => json!({"type": "boolean"}),
-        ValueKind::Number { places: 0, .. } => json!({"type": ["string", "integer"], "pattern": "^-?[0-9]+$"}),
-        ValueKind::Number { .. } => json!({"type": ["string", "number"], "pattern": r"^-?[0-9]+(\.[0-9]+)?$"}),
+        ValueKind::Number { places: 0, .. } => {
+            json!({"type": ["string", "integer"], "pattern": "^-?[0-9]+$"})
+        }
+        ValueKind::Number { .. } => {
+            json!({"type": ["string", "number"], "pattern": r"^-?[0-9]+(\.[0-9]+)?$"})
+        }
         ValueKind::Text => json!({"type": "string"}),
         ValueKind::Word(words) => json!({"type": "string", "enum": words}),
         ValueKind::Bytes => json!({"type": "string", "pattern": "^(0x)?([0-9a-fA-F]{2})*$"}),
@@ -97,5 +110,9 @@ fn field_schema(field: &InputSpec) -> Value {
         _ => Value::from(text),
     });
     let description = format!("{} ({})", field.doc, field.type_name);
-    with(with(schema(field.kind), "description", Some(description.trim_start().into())), "default", default)
+    with(
+        with(schema(field.kind), "description", Some(description.trim_start().into())),
+        "default",
+        default,
+    )
 }

@@ -92,7 +92,10 @@ impl Detail {
     #[must_use]
     pub fn worst_first(&self, spec: &Spec) -> Vec<(&[String; 3], Outcome)> {
         let with_verdict = |&(word, outcome): &(&'static str, Outcome)| {
-            self.findings.iter().filter(move |[_, verdict, _]| verdict == word).map(move |finding| (finding, outcome))
+            self.findings
+                .iter()
+                .filter(move |[_, verdict, _]| verdict == word)
+                .map(move |finding| (finding, outcome))
         };
         spec.verdicts.iter().flat_map(with_verdict).collect()
     }
@@ -108,7 +111,9 @@ impl Detail {
             self.message.push_str(&format!(" And {more} more."));
         }
         let all = findings.iter().filter(|_| self.has_findings);
-        self.findings.extend(all.map(|found| [found.check, found.verdict, found.message].map(str::to_owned)));
+        self.findings.extend(
+            all.map(|found| [found.check, found.verdict, found.message].map(str::to_owned)),
+        );
     }
 
     pub(crate) fn clear(&mut self) {

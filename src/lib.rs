@@ -48,7 +48,8 @@ pub mod tools {
     crate::include_tools!();
 }
 
-/// Includes what `rulemint_build::compile` generated: a module for each tool, and `ALL`, which lists them.
+/// Includes what `rulemint_build::compile` generated: a module for each tool, and `ALL`, which
+/// lists them.
 #[macro_export]
 macro_rules! include_tools {
     () => {

@@ -1,5 +1,5 @@
-//! The limits on input that an environment variable can raise, so that one setting serves every interface. Each is read
-//! once.
+//! The limits on input that an environment variable can raise, so that one setting serves every
+//! interface. Each is read once.
 
 use std::fmt;
 use std::sync::OnceLock;
@@ -9,11 +9,14 @@ pub static RECORD_BYTES: Limit = Limit::new("RULEMINT_MAX_RECORD_MIB", 64, 512, 
 /// How deep the lists and objects of a record may nest.
 pub static NESTING: Limit = Limit::new("RULEMINT_MAX_NESTING", 64, 256, Unit::Count(""));
 /// The most columns in a text table.
-pub static COLUMNS: Limit = Limit::new("RULEMINT_MAX_COLUMNS", 20_000, 1_000_000, Unit::Count(" columns"));
+pub static COLUMNS: Limit =
+    Limit::new("RULEMINT_MAX_COLUMNS", 20_000, 1_000_000, Unit::Count(" columns"));
 /// How far a large compressed file may unpack.
-pub static UNPACKING: Limit = Limit::new("RULEMINT_MAX_UNPACKING", 200, 1_000_000, Unit::Count(" times its size"));
+pub static UNPACKING: Limit =
+    Limit::new("RULEMINT_MAX_UNPACKING", 200, 1_000_000, Unit::Count(" times its size"));
 
-/// How deep a receipt or a fixture file may nest: the deepest record, inside a payload, inside an envelope.
+/// How deep a receipt or a fixture file may nest: the deepest record, inside a payload, inside an
+/// envelope.
 pub const RECEIPT_NESTING: usize = 512;
 
 /// The longest receipt, which leaves room for the payload of the longest record.
@@ -27,8 +30,12 @@ pub fn receipt_bytes() -> usize {
 /// # Errors
 /// Naming the first that is not.
 pub fn check() -> Result<(), String> {
-    let unusable = [&RECORD_BYTES, &NESTING, &COLUMNS, &UNPACKING].into_iter().find(|limit| limit.setting().is_none());
-    unusable.map_or(Ok(()), |limit| Err(format!("{} takes a whole number from 1 to {}", limit.variable, limit.highest)))
+    let unusable = [&RECORD_BYTES, &NESTING, &COLUMNS, &UNPACKING]
+        .into_iter()
+        .find(|limit| limit.setting().is_none());
+    unusable.map_or(Ok(()), |limit| {
+        Err(format!("{} takes a whole number from 1 to {}", limit.variable, limit.highest))
+    })
 }
 
 enum Unit {
@@ -52,9 +59,16 @@ impl Limit {
 
     #[inline]
     fn setting(&self) -> Option<usize> {
-        *self.setting.get_or_init(|| match std::env::var_os(self.variable).filter(|text| !text.is_empty()) {
-            Some(text) => text.to_str()?.trim().parse().ok().filter(|value| (1..=self.highest).contains(value)),
-            None => Some(self.default),
+        *self.setting.get_or_init(|| {
+            match std::env::var_os(self.variable).filter(|text| !text.is_empty()) {
+                Some(text) => text
+                    .to_str()?
+                    .trim()
+                    .parse()
+                    .ok()
+                    .filter(|value| (1..=self.highest).contains(value)),
+                None => Some(self.default),
+            }
         })
     }
 

@@ -35,7 +35,8 @@ impl std::str::FromStr for Outcome {
     type Err = &'static str;
 
     fn from_str(word: &str) -> Result<Self, &'static str> {
-        let outcome = Self::ALL.into_iter().find(|outcome| outcome.word().eq_ignore_ascii_case(word.trim()));
+        let outcome =
+            Self::ALL.into_iter().find(|outcome| outcome.word().eq_ignore_ascii_case(word.trim()));
         outcome.ok_or("the outcomes are pass, fail, undetermined and refused")
     }
 }

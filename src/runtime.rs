@@ -7,12 +7,14 @@ pub use jiff::Timestamp;
 pub use jiff::civil::Date;
 
 pub use crate::builtin::{
-    Entry, ErrorEntry, Json, Pattern, Places, Show, Word, bytes, calendar, list, proven, text, word, worst,
+    Entry, ErrorEntry, Json, Pattern, Places, Show, Word, bytes, calendar, list, proven, text,
+    word, worst,
 };
 pub use crate::findings::{Findings, KeptFindings, NoFindings};
 pub use crate::input::{
-    AddressType, BooleanType, BytesType, DateType, EnumType, ErrorCode, Field, Fields, InputType, JsonType, ListType,
-    MapType, NumberType, Problems, Reader, Spelling, TextType, TimestampType, number_in,
+    AddressType, BooleanType, BytesType, DateType, EnumType, ErrorCode, Field, Fields, InputType,
+    JsonType, ListType, MapType, NumberType, Problems, Reader, Spelling, TextType, TimestampType,
+    number_in,
 };
 pub use crate::json::{self, Node};
 pub use crate::numeric::{self, Decimal, I256, I512, Int, Integer, Rounding, U256, U512, Uint};

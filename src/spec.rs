@@ -1,4 +1,5 @@
-//! What a tool says about itself. The compiler fills these in from the spec, and help text and schemas derive from them.
+//! What a tool says about itself. The compiler fills these in from the spec, and help text and
+//! schemas derive from them.
 
 use crate::Outcome;
 
@@ -41,7 +42,8 @@ pub struct Spec {
     pub errors: &'static [Described],
     /// The cases of its values, checks and functions.
     pub cases: &'static [&'static str],
-    /// Each outcome with a path in a receipt and the JSON there that shows it. The first that fits decides.
+    /// Each outcome with a path in a receipt and the JSON there that shows it. The first that fits
+    /// decides.
     pub outcome_signs: &'static [(Outcome, &'static str, &'static str)],
     /// What a pass does not establish.
     pub not_proven: &'static [&'static str],
@@ -130,7 +132,9 @@ impl ValueKind {
     #[must_use]
     pub fn member(self, key: &str) -> Option<Self> {
         match self {
-            Self::Record(fields) => fields.iter().find(|field| field.name == key).map(|field| field.kind),
+            Self::Record(fields) => {
+                fields.iter().find(|field| field.name == key).map(|field| field.kind)
+            }
             Self::Map(item) => Some(*item),
             Self::Json => Some(Self::Json),
             _ => None,
@@ -153,7 +157,9 @@ impl Outcome {
         match self {
             Self::Pass => "every check holds",
             Self::Fail => "there is a discrepancy",
-            Self::Undetermined if spec.checks.is_empty() => "the values are worked out, and this tool checks no claim",
+            Self::Undetermined if spec.checks.is_empty() => {
+                "the values are worked out, and this tool checks no claim"
+            }
             Self::Undetermined => "there is no claim to compare",
             Self::Refused => "the input is not usable",
         }

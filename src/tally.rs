@@ -1,4 +1,5 @@
-//! What generated code counts and adds up over many records: each check's verdicts, and exact sums of any width.
+//! What generated code counts and adds up over many records: each check's verdicts, and exact sums
+//! of any width.
 
 use num_bigint::{BigInt, BigUint, Sign};
 
@@ -34,7 +35,10 @@ impl Tally {
     pub(crate) fn new(spec: &Spec) -> Self {
         Self {
             verdicts: vec![vec![0; spec.verdicts.len()]; spec.checks.len()],
-            sums: vec![Default::default(); spec.totals.len() + usize::from(spec.at_stake.is_some())],
+            sums: vec![
+                Default::default();
+                spec.totals.len() + usize::from(spec.at_stake.is_some())
+            ],
             stake: Vec::new(),
             stake_is_negative: false,
         }
@@ -58,7 +62,10 @@ impl Tally {
                 std::hint::cold_path();
                 sum.limbs.resize(size.as_ref().len(), 0);
             }
-            size.as_ref().iter().zip(&mut sum.limbs).for_each(|(limb, sum)| *sum += u128::from(*limb));
+            size.as_ref()
+                .iter()
+                .zip(&mut sum.limbs)
+                .for_each(|(limb, sum)| *sum += u128::from(*limb));
             sum.count += u64::from(amount != T::ZERO);
         }
     }
@@ -75,7 +82,8 @@ impl Tally {
     }
 
     pub(crate) fn latest_stake(&self) -> BigInt {
-        let size = self.stake.iter().rev().fold(BigUint::ZERO, |higher, limb| (higher << 64) + limb);
+        let size =
+            self.stake.iter().rev().fold(BigUint::ZERO, |higher, limb| (higher << 64) + limb);
         BigInt::from_biguint(if self.stake_is_negative { Sign::Minus } else { Sign::Plus }, size)
     }
 }

@@ -12,18 +12,30 @@ pub trait Tool: Sync {
 
     /// Reads, evaluates and writes one record. Call it through [`Run::execute`].
     #[doc(hidden)]
-    fn run<'a>(&self, record: Node<'a>, arena: &'a Arena, written: &mut Written) -> Result<Outcome, Refusal>;
+    fn run<'a>(
+        &self,
+        record: Node<'a>,
+        arena: &'a Arena,
+        written: &mut Written,
+    ) -> Result<Outcome, Refusal>;
 }
 
 /// The current version of the tool with this id or short name.
 #[must_use]
 pub fn find_tool(tools: &[&'static dyn Tool], name: &str) -> Option<&'static dyn Tool> {
-    tools.iter().copied().find(|tool| tool.spec().is_current && (tool.spec().id == name || tool.spec().name == name))
+    tools
+        .iter()
+        .copied()
+        .find(|tool| tool.spec().is_current && (tool.spec().id == name || tool.spec().name == name))
 }
 
 /// One version of the tool with this id or short name.
 #[must_use]
-pub fn find_edition(tools: &[&'static dyn Tool], name: &str, version: &str) -> Option<&'static dyn Tool> {
+pub fn find_edition(
+    tools: &[&'static dyn Tool],
+    name: &str,
+    version: &str,
+) -> Option<&'static dyn Tool> {
     let id = find_tool(tools, name)?.spec().id;
     tools.iter().copied().find(|tool| tool.spec().id == id && tool.spec().version == version)
 }
@@ -42,7 +54,11 @@ pub struct Written {
 
 impl Written {
     #[inline]
-    pub fn reader<'a, 'run>(&'run mut self, arena: &'a Arena, problems: &'run mut Problems) -> Reader<'a, 'run> {
+    pub fn reader<'a, 'run>(
+        &'run mut self,
+        arena: &'a Arena,
+        problems: &'run mut Problems,
+    ) -> Reader<'a, 'run> {
         Reader { arena, recorded: &mut self.parameters, problems }
     }
 }

@@ -33,8 +33,8 @@ impl Binary {
             None => build()?,
         };
         let listing = standard_output(Command::new(&path).args(["list", "--format", "json"]))?;
-        let tools =
-            serde_json::from_str(&listing).context("cannot read the output of `rulemint list --format json`")?;
+        let tools = serde_json::from_str(&listing)
+            .context("cannot read the output of `rulemint list --format json`")?;
         Ok(Self { path, tools })
     }
 
@@ -76,7 +76,11 @@ impl Batch {
 
     /// Returns the last lines of standard error, which hold the summary.
     pub fn run(mut self) -> Result<String> {
-        let output = self.0.stdout(Stdio::null()).output().with_context(|| format!("cannot run {:?}", self.0))?;
+        let output = self
+            .0
+            .stdout(Stdio::null())
+            .output()
+            .with_context(|| format!("cannot run {:?}", self.0))?;
         let errors = String::from_utf8_lossy(&output.stderr);
         let lines: Vec<_> = errors.lines().collect();
         let summary = lines[lines.len().saturating_sub(10)..].join("\n");
@@ -97,7 +101,10 @@ impl Batch {
 }
 
 pub fn standard_output(command: &mut Command) -> Result<String> {
-    let output = command.stderr(Stdio::inherit()).output().with_context(|| format!("cannot run {command:?}"))?;
+    let output = command
+        .stderr(Stdio::inherit())
+        .output()
+        .with_context(|| format!("cannot run {command:?}"))?;
     ensure!(output.status.success(), "{command:?} ended with {}", output.status);
     Ok(String::from_utf8(output.stdout)?)
 }

@@ -67,12 +67,23 @@ fn main() -> Result<()> {
     if let Some((program, rest)) = arguments.launch.split_first() {
         return peak_memory::launch_and_print(program, rest);
     }
-    ensure!(!cfg!(debug_assertions), "a debug build would slow the floor and the peers: pass --release to cargo");
+    ensure!(
+        !cfg!(debug_assertions),
+        "a debug build would slow the floor and the peers: pass --release to cargo"
+    );
 
-    let setup = Setup::new(arguments.records.get(), arguments.seed, arguments.tool, arguments.keep)?;
-    println!("{}. Seed {}, best of {} interleaved rounds.", machine::describe(), arguments.seed, timing::ROUNDS);
-    for part in
-        arguments.part.as_ref().map_or(&[Part::Peers, Part::Tools, Part::Lists, Part::Typed][..], std::slice::from_ref)
+    let setup =
+        Setup::new(arguments.records.get(), arguments.seed, arguments.tool, arguments.keep)?;
+    println!(
+        "{}. Seed {}, best of {} interleaved rounds.",
+        machine::describe(),
+        arguments.seed,
+        timing::ROUNDS
+    );
+    for part in arguments
+        .part
+        .as_ref()
+        .map_or(&[Part::Peers, Part::Tools, Part::Lists, Part::Typed][..], std::slice::from_ref)
     {
         match part {
             Part::Peers => parts::peers::run(&setup)?,

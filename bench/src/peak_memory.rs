@@ -28,8 +28,8 @@ pub fn bytes(mut batch: Batch) -> Result<u64> {
 
 pub fn launch_and_print(program: &OsStr, arguments: &[OsString]) -> Result<()> {
     let mut batch = Batch::of(program, arguments);
-    // A hook makes `Command` fork. Otherwise the child would share, and count, the launcher's code pages.
-    // SAFETY: the hook does nothing.
+    // A hook makes `Command` fork. Otherwise the child would share, and count, the launcher's code
+    // pages. SAFETY: the hook does nothing.
     unsafe { batch.command().pre_exec(|| Ok(())) };
     batch.run()?;
 

@@ -18,7 +18,11 @@ struct Preimage<'a, I, P> {
 }
 
 /// Appends the RFC 8785 form of the input and the payload.
-pub fn write_preimage(bytes: &mut Vec<u8>, input: &impl Serialize, payload: &impl Serialize) -> Result<()> {
+pub fn write_preimage(
+    bytes: &mut Vec<u8>,
+    input: &impl Serialize,
+    payload: &impl Serialize,
+) -> Result<()> {
     let preimage = Preimage { output_payload: payload, policy_parameters: input };
     Ok(serde_json_canonicalizer::to_writer(&preimage, bytes)?)
 }
@@ -45,7 +49,8 @@ impl Receipt {
 /// Returns how many receipts there were.
 pub fn read(path: &Path, mut inspect: impl FnMut(Receipt) -> Result<()>) -> Result<usize> {
     let mut count = 0;
-    for line in BufReader::new(File::open(path).context("the batch left no receipt file")?).lines() {
+    for line in BufReader::new(File::open(path).context("the batch left no receipt file")?).lines()
+    {
         count += 1;
         serde_json::from_str(&line?)
             .map_err(anyhow::Error::from)

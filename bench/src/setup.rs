@@ -25,11 +25,25 @@ pub struct Setup {
 }
 
 impl Setup {
-    pub fn new(records: usize, seed: u64, only_tool: Option<String>, keep: Option<PathBuf>) -> Result<Self> {
+    pub fn new(
+        records: usize,
+        seed: u64,
+        only_tool: Option<String>,
+        keep: Option<PathBuf>,
+    ) -> Result<Self> {
         let scratch = tempfile::tempdir()?;
         let input_folder = keep.unwrap_or_else(|| scratch.path().to_owned());
-        fs::create_dir_all(&input_folder).with_context(|| format!("cannot create {}", input_folder.display()))?;
-        Ok(Self { binary: Binary::find()?, records, seed, only_tool, input_folder, scratch, failures: Cell::new(0) })
+        fs::create_dir_all(&input_folder)
+            .with_context(|| format!("cannot create {}", input_folder.display()))?;
+        Ok(Self {
+            binary: Binary::find()?,
+            records,
+            seed,
+            only_tool,
+            input_folder,
+            scratch,
+            failures: Cell::new(0),
+        })
     }
 
     /// Always starts at the seed, so that `--tool` does not change a tool's inputs.
@@ -42,7 +56,11 @@ impl Setup {
     }
 
     /// The tool's measurement, or the word to show in its place.
-    pub fn attempt<T>(&self, tool: &str, measure: impl FnOnce() -> Result<T>) -> Result<T, &'static str> {
+    pub fn attempt<T>(
+        &self,
+        tool: &str,
+        measure: impl FnOnce() -> Result<T>,
+    ) -> Result<T, &'static str> {
         if !self.binary.lists(tool) {
             return Err("missing");
         }
@@ -53,9 +71,15 @@ impl Setup {
         })
     }
 
-    pub fn write_inputs(&self, stem: &str, records: impl Iterator<Item = Value>) -> Result<PathBuf> {
+    pub fn write_inputs(
+        &self,
+        stem: &str,
+        records: impl Iterator<Item = Value>,
+    ) -> Result<PathBuf> {
         let path = self.input_folder.join(format!("{stem}.jsonl"));
-        let mut file = BufWriter::new(File::create(&path).with_context(|| format!("cannot write {}", path.display()))?);
+        let mut file = BufWriter::new(
+            File::create(&path).with_context(|| format!("cannot write {}", path.display()))?,
+        );
         for record in records {
             writeln!(file, "{record}")?;
         }

@@ -57,6 +57,9 @@ mod tests {
 
     #[test]
     fn one_record_in_many_still_shows() {
-        assert_eq!([0, 1, 99_999, 100_000].map(|count| share(count, 100_000)), ["0%", "0.1%", "99.9%", "100%"]);
+        assert_eq!(
+            [0, 1, 99_999, 100_000].map(|count| share(count, 100_000)),
+            ["0%", "0.1%", "99.9%", "100%"]
+        );
     }
 }

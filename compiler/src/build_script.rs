@@ -1,4 +1,5 @@
-//! What a build script does: generate into `OUT_DIR`, which is what compiles, and keep generated/ current for review.
+//! What a build script does: generate into `OUT_DIR`, which is what compiles, and keep generated/
+//! current for review.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
@@ -10,10 +11,12 @@ use crate::source::GeneratedFile;
 
 /// Where this names the package being built, its generated/ is kept current.
 const PROJECT_VARIABLE: &str = "RULEMINT_PROJECT";
-/// Cargo sets this, from `rulemint`'s own build, for the build scripts of the crates that depend on it.
+/// Cargo sets this, from `rulemint`'s own build, for the build scripts of the crates that depend on
+/// it.
 const SHIPPED_VARIABLE: &str = "DEP_RULEMINT_LIBRARIES";
 
-/// Compiles the specs in `directory`, from a build script. Include the result with `rulemint::include_tools!()`.
+/// Compiles the specs in `directory`, from a build script. Include the result with
+/// `rulemint::include_tools!()`.
 ///
 /// On a mistake it prints the diagnostics and fails the build.
 pub fn compile(directory: impl AsRef<Path>) {
@@ -31,9 +34,14 @@ fn try_compile(directory: &Path) -> io::Result<()> {
     let sources = read_directory(directory, shipped.transpose()?.unwrap_or_default())?;
     let out = out_dir()?;
     let (files, diagnostics) = generate(&sources, &FolderCache::open(&out.join("rulemint-cache"))?);
-    let rendered: Vec<_> = diagnostics.iter().map(|diagnostic| diagnostic.render(&sources, false)).collect();
-    let files = [files.ok_or_else(|| io::Error::other(rendered.join("\n\n")))?, schemas().into()].concat();
-    rendered.iter().flat_map(|warning| warning.lines()).for_each(|line| println!("cargo::warning={line}"));
+    let rendered: Vec<_> =
+        diagnostics.iter().map(|diagnostic| diagnostic.render(&sources, false)).collect();
+    let files =
+        [files.ok_or_else(|| io::Error::other(rendered.join("\n\n")))?, schemas().into()].concat();
+    rendered
+        .iter()
+        .flat_map(|warning| warning.lines())
+        .for_each(|line| println!("cargo::warning={line}"));
     mirror(&files, &out.join("rulemint"))?;
     let folder = |variable: &str| fs::canonicalize(env::var_os(variable)?).ok();
     match folder(PROJECT_VARIABLE) {
@@ -56,8 +64,10 @@ struct FolderCache(PathBuf);
 impl FolderCache {
     /// What another build of the compiler left is dropped.
     fn open(folder: &Path) -> io::Result<Self> {
-        let (stamp, compiler) =
-            (folder.join("compiler"), format!("{:?}", fs::metadata(env::current_exe()?)?.modified()?));
+        let (stamp, compiler) = (
+            folder.join("compiler"),
+            format!("{:?}", fs::metadata(env::current_exe()?)?.modified()?),
+        );
         if fs::read_to_string(&stamp).ok() != Some(compiler.clone()) {
             fs::create_dir_all(folder)
                 .and_then(|()| fs::remove_dir_all(folder))
@@ -79,18 +89,23 @@ impl Cache for FolderCache {
     }
 
     fn put(&self, key: &str, text: &str) {
-        // Renamed into place, so that a build that is stopped leaves no half entry. A miss only costs time.
-        let _ = fs::write(self.path("partial"), text).and_then(|()| fs::rename(self.path("partial"), self.path(key)));
+        // Renamed into place, so that a build that is stopped leaves no half entry. A miss only
+        // costs time.
+        let _ = fs::write(self.path("partial"), text)
+            .and_then(|()| fs::rename(self.path("partial"), self.path(key)));
     }
 }
 
-/// Makes `folder` hold these files, touching only those that differ and removing only what was generated.
+/// Makes `folder` hold these files, touching only those that differ and removing only what was
+/// generated.
 fn mirror(files: &[GeneratedFile], folder: &Path) -> io::Result<()> {
     fs::create_dir_all(folder).map_err(at(folder))?;
     for entry in fs::read_dir(folder).map_err(at(folder))? {
         let path = entry?.path();
         let is_stale = files.iter().all(|file| !path.ends_with(&file.name));
-        if is_stale && fs::read(&path).is_ok_and(|text| text.starts_with(crate::emit::HEADER.as_bytes())) {
+        if is_stale
+            && fs::read(&path).is_ok_and(|text| text.starts_with(crate::emit::HEADER.as_bytes()))
+        {
             fs::remove_file(&path).map_err(at(&path))?;
         }
     }

@@ -15,7 +15,8 @@ pub fn array(items: impl Iterator<Item = String>) -> String {
 pub fn object<'a>(members: impl Iterator<Item = (&'a str, String)>) -> String {
     let mut members: Vec<_> = members.collect();
     sort_by_key(&mut members, |(key, _)| key);
-    let members: Vec<_> = members.into_iter().map(|(key, value)| format!("{}:{value}", string(key))).collect();
+    let members: Vec<_> =
+        members.into_iter().map(|(key, value)| format!("{}:{value}", string(key))).collect();
     format!("{{{}}}", members.join(","))
 }
 

@@ -67,11 +67,17 @@ impl Diagnostic {
     }
 
     /// Offers the closest of `known`, or else lists them if they are few.
-    pub(crate) fn suggest<'a>(self: Box<Self>, typed: &str, known: impl IntoIterator<Item = &'a str>) -> Box<Self> {
+    pub(crate) fn suggest<'a>(
+        self: Box<Self>,
+        typed: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> Box<Self> {
         let known: Vec<_> = known.into_iter().collect();
         match closest(typed, known.iter().copied()) {
             Some(name) => self.help(format!("did you mean `{name}`?")),
-            None if (1..=24).contains(&known.len()) => self.help(format!("expected one of: {}", known.join(", "))),
+            None if (1..=24).contains(&known.len()) => {
+                self.help(format!("expected one of: {}", known.join(", ")))
+            }
             None => self,
         }
     }
@@ -88,7 +94,10 @@ impl Diagnostic {
     /// The text that it underlines.
     #[must_use]
     pub fn underlined<'a>(&self, sources: &'a Sources) -> &'a str {
-        sources.file(self.span.file).and_then(|source| source.text.get(self.span.range())).unwrap_or_default()
+        sources
+            .file(self.span.file)
+            .and_then(|source| source.text.get(self.span.range()))
+            .unwrap_or_default()
     }
 
     /// The diagnostic with its source line, as a person reads it.
@@ -96,30 +105,35 @@ impl Diagnostic {
     pub fn render(&self, sources: &Sources, colour: bool) -> String {
         let snippet = |span: Span, kind: AnnotationKind| {
             let source = sources.file(span.file)?;
-            let range = source.text.floor_char_boundary(span.start)..source.text.ceil_char_boundary(span.end);
-            Some(
-                Snippet::source(&source.text)
-                    .path(&source.path)
-                    .annotation(kind.span(range).label(self.label.as_ref().filter(|_| span == self.span))),
-            )
+            let range = source.text.floor_char_boundary(span.start)
+                ..source.text.ceil_char_boundary(span.end);
+            Some(Snippet::source(&source.text).path(&source.path).annotation(
+                kind.span(range).label(self.label.as_ref().filter(|_| span == self.span)),
+            ))
         };
-        let title =
-            if self.is_warning { Level::WARNING } else { Level::ERROR }.primary_title(&self.message).id(self.code);
+        let title = if self.is_warning { Level::WARNING } else { Level::ERROR }
+            .primary_title(&self.message)
+            .id(self.code);
         let mut groups = vec![
             Group::with_title(title)
                 .elements(snippet(self.span, AnnotationKind::Primary))
                 .elements(self.help.iter().map(|help| Level::HELP.message(help))),
         ];
         groups.extend(self.notes.iter().map(|(span, note)| {
-            Group::with_title(Level::NOTE.secondary_title(note)).elements(snippet(*span, AnnotationKind::Context))
+            Group::with_title(Level::NOTE.secondary_title(note))
+                .elements(snippet(*span, AnnotationKind::Context))
         }));
         if colour { Renderer::styled() } else { Renderer::plain() }.render(&groups)
     }
 }
 
-pub(crate) fn closest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub(crate) fn closest<'a>(
+    typed: &str,
+    known: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
     let typed = typed.to_lowercase();
-    let distances = known.into_iter().map(|name| (strsim::osa_distance(&typed, &name.to_lowercase()), name));
+    let distances =
+        known.into_iter().map(|name| (strsim::osa_distance(&typed, &name.to_lowercase()), name));
     distances.filter(|(distance, _)| *distance <= typed.len() / 3).min().map(|(_, name)| name)
 }
 

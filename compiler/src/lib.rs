@@ -5,13 +5,17 @@
 //! rulemint_build::compile("spec");
 //! ```
 //!
-//! The stages are `syntax` (text to a tree), `check` (the tree to the `model`, with the help of `facts`) and `emit`
-//! (the model to Rust). Only `project`, `build_script` and `export` touch files.
+//! The stages are `syntax` (text to a tree), `check` (the tree to the `model`, with the help of
+//! `facts`) and `emit` (the model to Rust). Only `project`, `build_script` and `export` touch
+//! files.
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 #![deny(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::indexing_slicing)]
-#![cfg_attr(not(feature = "emit"), allow(dead_code, unused_imports, reason = "only `emit` reads the model"))]
+#![cfg_attr(
+    not(feature = "emit"),
+    allow(dead_code, unused_imports, reason = "only `emit` reads the model")
+)]
 
 #[cfg(feature = "emit")]
 mod build_script;

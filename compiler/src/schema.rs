@@ -17,7 +17,10 @@ pub fn schemas() -> [GeneratedFile; 2] {
         ]);
         for (id, holds) in [
             ("formula", formula),
-            ("type_or_declaration", Holds::Either(&[grammar::TYPE, Holds::Block(&grammar::DECLARATION)])),
+            (
+                "type_or_declaration",
+                Holds::Either(&[grammar::TYPE, Holds::Block(&grammar::DECLARATION)]),
+            ),
         ] {
             let schema = definitions.schema(holds);
             definitions.0.insert(id.to_owned(), schema);
@@ -26,7 +29,10 @@ pub fn schemas() -> [GeneratedFile; 2] {
         schema.insert("$schema".to_owned(), json!("http://json-schema.org/draft-07/schema#"));
         schema.insert("title".to_owned(), json!(format!("Rulemint: {}", root.what)));
         schema.insert("definitions".to_owned(), definitions.0.into());
-        GeneratedFile { name: format!("{}.schema.json", root.id), text: format!("{:#}\n", Value::from(schema)) }
+        GeneratedFile {
+            name: format!("{}.schema.json", root.id),
+            text: format!("{:#}\n", Value::from(schema)),
+        }
     })
 }
 
@@ -42,7 +48,9 @@ impl Definitions {
             Holds::Flag => json!({"type": "boolean"}),
             Holds::OneOf(words) => json!({"enum": words}),
             Holds::ListOf(item) => json!({"type": "array", "items": self.schema(*item)}),
-            Holds::Named(entry) => json!({"type": ["object", "null"], "additionalProperties": self.schema(*entry)}),
+            Holds::Named(entry) => {
+                json!({"type": ["object", "null"], "additionalProperties": self.schema(*entry)})
+            }
             Holds::Either(options) => {
                 json!({"anyOf": Value::from_iter(options.iter().map(|option| self.schema(*option)))})
             }
@@ -58,9 +66,11 @@ impl Definitions {
 
     fn object(&mut self, block: &Block) -> Map<String, Value> {
         // Draft 7 ignores what stands beside `$ref`.
-        let properties =
-            block.keys.iter().map(|key| (key.name, json!({"description": key.doc, "allOf": [self.schema(key.holds)]})));
-        let kind = if block.required.is_empty() { json!(["object", "null"]) } else { json!("object") };
+        let properties = block.keys.iter().map(|key| {
+            (key.name, json!({"description": key.doc, "allOf": [self.schema(key.holds)]}))
+        });
+        let kind =
+            if block.required.is_empty() { json!(["object", "null"]) } else { json!("object") };
         let members = [
             ("type", kind),
             ("properties", Value::from_iter(properties)),

@@ -40,7 +40,8 @@ impl Source {
 }
 
 pub(crate) fn digest<'a>(files: impl IntoIterator<Item = &'a Source>) -> String {
-    let digest = files.into_iter().fold(Sha256::new(), |digest, file| digest.chain_update(&file.text));
+    let digest =
+        files.into_iter().fold(Sha256::new(), |digest, file| digest.chain_update(&file.text));
     format!("sha256:{}", const_hex::encode(digest.finalize()))
 }
 

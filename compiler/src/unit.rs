@@ -1,4 +1,5 @@
-//! The parsed specs of a project, each with the libraries that it uses and its place among its tool's versions.
+//! The parsed specs of a project, each with the libraries that it uses and its place among its
+//! tool's versions.
 
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
@@ -18,15 +19,19 @@ pub struct Unit {
 
 pub fn parse_units(sources: &Sources, diagnostics: &mut Diagnostics) -> Vec<Unit> {
     let library_files = sources.libraries.iter().zip(sources.specs.len()..);
-    let libraries: Vec<_> =
-        library_files.map(|((_, source), file)| parse_library(file, source, diagnostics).map(Rc::new)).collect();
+    let libraries: Vec<_> = library_files
+        .map(|((_, source), file)| parse_library(file, source, diagnostics).map(Rc::new))
+        .collect();
     let units = sources.specs.iter().enumerate().filter_map(|(file, source)| {
         let (spec, mut used) = (parse_spec(file, source, diagnostics)?, BTreeSet::new());
         find_libraries(&spec.shared, sources, &libraries, &mut used, diagnostics)?;
         let library_sources = used.iter().filter_map(|index| sources.libraries.get(*index));
         let files = [(source.file_name().to_owned(), source)].into_iter();
-        let files: Vec<_> =
-            files.chain(library_sources.map(|(_, source)| (format!("lib/{}", source.file_name()), source))).collect();
+        let files: Vec<_> = files
+            .chain(
+                library_sources.map(|(_, source)| (format!("lib/{}", source.file_name()), source)),
+            )
+            .collect();
         let edition = Edition {
             digest: digest(files.iter().map(|(_, source)| *source)),
             files: files.into_iter().map(|(path, source)| (path, source.digest())).collect(),
@@ -46,7 +51,8 @@ pub fn parse_units(sources: &Sources, diagnostics: &mut Diagnostics) -> Vec<Unit
         *highest = precedence(version).max(highest.clone());
     }
     for Unit { spec, edition, .. } in &mut units {
-        edition.is_current = latest.get(&spec.identity.id.text) == Some(&precedence(&spec.identity.version));
+        edition.is_current =
+            latest.get(&spec.identity.id.text) == Some(&precedence(&spec.identity.version));
     }
     units
 }
@@ -65,10 +71,15 @@ fn find_libraries(
 ) -> Option<()> {
     let names = || sources.libraries.iter().map(|(name, _)| name.as_str());
     for name in &user.uses {
-        let index = diagnostics.keep(names().position(|known| known == name.text).ok_or_else(|| {
-            Diagnostic::new("unknown-name", name.span, format!("there is no library lib/{name}.yaml"))
+        let index =
+            diagnostics.keep(names().position(|known| known == name.text).ok_or_else(|| {
+                Diagnostic::new(
+                    "unknown-name",
+                    name.span,
+                    format!("there is no library lib/{name}.yaml"),
+                )
                 .suggest(&name.text, names())
-        }))?;
+            }))?;
         if used.insert(index) {
             find_libraries(parsed.get(index)?.as_ref()?, sources, parsed, used, diagnostics)?;
         }
@@ -76,25 +87,38 @@ fn find_libraries(
     Some(())
 }
 
-/// A command names a tool by its id or its short name, so neither may mean two tools. One id may have several versions.
+/// A command names a tool by its id or its short name, so neither may mean two tools. One id may
+/// have several versions.
 fn check_names_differ(units: &[Unit], diagnostics: &mut Diagnostics) {
     let (mut versions, mut owners) = (HashMap::new(), HashMap::<&str, (&Name, &Name)>::new());
     let mut agents_names = HashMap::new();
-    for Identity { id, name, version, mcp_name, .. } in units.iter().map(|unit| &unit.spec.identity) {
-        let same_version = versions.insert((&id.text, precedence(version)), id).map(|first| (id, first));
+    for Identity { id, name, version, mcp_name, .. } in units.iter().map(|unit| &unit.spec.identity)
+    {
+        let same_version =
+            versions.insert((&id.text, precedence(version)), id).map(|first| (id, first));
         let clash = same_version.or([id, name].into_iter().find_map(|name| {
             let (owner, first) = *owners.entry(&name.text).or_insert((id, name));
             (owner.text != id.text).then_some((name, first))
         }));
         if let Some((name, first)) = clash {
-            let mistake = Diagnostic::new("repeated-tool", name.span, format!("two specs are called `{name}`"));
-            let help =
-                "give each its own `id` and `name`, or if one is an earlier version of the other, its own `version`";
+            let mistake = Diagnostic::new(
+                "repeated-tool",
+                name.span,
+                format!("two specs are called `{name}`"),
+            );
+            let help = "give each its own `id` and `name`, or if one is an earlier version of the other, its own `version`";
             diagnostics.add(*mistake.help(help).note(first.span, "this is the other"));
-        } else if let Some(first) = agents_names.insert(mcp_name, id).filter(|first| first.text != id.text) {
-            let mistake =
-                Diagnostic::new("repeated-tool", id.span, format!("agents would see two tools as `{mcp_name}`"));
-            diagnostics.add(*mistake.help("give one its own `mcp_name`").note(first.span, "this is the other"));
+        } else if let Some(first) =
+            agents_names.insert(mcp_name, id).filter(|first| first.text != id.text)
+        {
+            let mistake = Diagnostic::new(
+                "repeated-tool",
+                id.span,
+                format!("agents would see two tools as `{mcp_name}`"),
+            );
+            diagnostics.add(
+                *mistake.help("give one its own `mcp_name`").note(first.span, "this is the other"),
+            );
         }
     }
 }

@@ -17,19 +17,39 @@ fn compiled(guard: &str, formula: &str) -> (i64, i64) {
          values:\n  result:\n    when: {guard}\n    is: {formula}\n    type: 1000000..1000001\n"
     );
     let sources = Sources { specs: vec![Source::new("sample.yaml", &spec)], libraries: Vec::new() };
-    let text: String = check(&sources).iter().map(|diagnostic| diagnostic.render(&sources, false)).collect();
-    let ends = regex::Regex::new(r"runs from (-?\d+) to (-?\d+)|it is (?:always )?(-?\d+)").unwrap().captures(&text);
-    let ends: Vec<_> = ends.expect(&text).iter().skip(1).flatten().map(|end| end.as_str().parse().unwrap()).collect();
+    let text: String =
+        check(&sources).iter().map(|diagnostic| diagnostic.render(&sources, false)).collect();
+    let ends = regex::Regex::new(r"runs from (-?\d+) to (-?\d+)|it is (?:always )?(-?\d+)")
+        .unwrap()
+        .captures(&text);
+    let ends: Vec<_> = ends
+        .expect(&text)
+        .iter()
+        .skip(1)
+        .flatten()
+        .map(|end| end.as_str().parse().unwrap())
+        .collect();
     (ends[0], ends[ends.len() - 1])
 }
 
-/// `value` is absent where the guard does not hold. `slack` is how much further the compiler's range goes at each end.
+/// `value` is absent where the guard does not hold. `slack` is how much further the compiler's
+/// range goes at each end.
 #[track_caller]
-fn assert_range(guard: &str, formula: &str, slack: (u32, u32), value: impl Fn(Inputs) -> Option<i64>) {
-    let inputs = (-4..=6).flat_map(|a| (0..=7).flat_map(move |n| (1..=5).map(move |p| Inputs { a, n, p })));
+fn assert_range(
+    guard: &str,
+    formula: &str,
+    slack: (u32, u32),
+    value: impl Fn(Inputs) -> Option<i64>,
+) {
+    let inputs =
+        (-4..=6).flat_map(|a| (0..=7).flat_map(move |n| (1..=5).map(move |p| Inputs { a, n, p })));
     let values: Vec<_> = inputs.filter_map(value).collect();
     let (low, high) = (values.iter().min().unwrap(), values.iter().max().unwrap());
-    assert_eq!(compiled(guard, formula), (low - i64::from(slack.0), high + i64::from(slack.1)), "{formula}");
+    assert_eq!(
+        compiled(guard, formula),
+        (low - i64::from(slack.0), high + i64::from(slack.1)),
+        "{formula}"
+    );
 }
 
 /// Each formula, the same in Rust, and the slack if it has any.
@@ -124,7 +144,9 @@ fn extremes_sizes_and_bits() {
 
 #[test]
 fn a_guard_on_all_items_bounds_each() {
-    assert_range("all(each < 3 for each in items)", "items[0]", (0, 0), |Inputs { n, .. }| (n < 3).then_some(n));
+    assert_range("all(each < 3 for each in items)", "items[0]", (0, 0), |Inputs { n, .. }| {
+        (n < 3).then_some(n)
+    });
 }
 
 #[test]
@@ -135,8 +157,13 @@ fn a_divisor_is_accepted_only_if_its_factors_cannot_be_zero() {
                 "id: sample\nversion: 1.0.0\nnot_proven: [Anything.]\ninputs: {{a: -4..6, p: 1..5}}\n\
                  values:\n  result: if {guard} then floor(p / ({divisor}))"
             );
-            let found = check(&Sources { specs: vec![Source::new("", &spec)], libraries: Vec::new() });
-            assert_eq!(found.iter().all(|found| found.code != "division-by-zero"), is_safe, "{divisor} where {guard}");
+            let found =
+                check(&Sources { specs: vec![Source::new("", &spec)], libraries: Vec::new() });
+            assert_eq!(
+                found.iter().all(|found| found.code != "division-by-zero"),
+                is_safe,
+                "{divisor} where {guard}"
+            );
         }
     }
 }

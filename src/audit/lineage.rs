@@ -1,4 +1,5 @@
-//! Finding each receipt's parents among the receipts given. A parent may come anywhere, so a few bytes are kept of each.
+//! Finding each receipt's parents among the receipts given. A parent may come anywhere, so a few
+//! bytes are kept of each.
 
 use std::collections::BTreeSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -53,7 +54,8 @@ impl Lineage {
         self.children.iter().map(|(_, chain, _)| chain.parents.len()).sum()
     }
 
-    /// The receipts whose chain contradicts their parents, and the hashes of the parents that were not given.
+    /// The receipts whose chain contradicts their parents, and the hashes of the parents that were
+    /// not given.
     pub fn check(&mut self) -> (Vec<Fault>, BTreeSet<String>) {
         if !self.children.is_empty() {
             self.known.sort_unstable();
@@ -68,32 +70,54 @@ impl Lineage {
 
     fn between(&self, low: Known, high: Known) -> &[Known] {
         self.known
-            .get(self.known.partition_point(|known| *known < low)..self.known.partition_point(|known| *known <= high))
+            .get(
+                self.known.partition_point(|known| *known < low)
+                    ..self.known.partition_point(|known| *known <= high),
+            )
             .unwrap_or_default()
     }
 
-    fn contradiction(&self, child: Known, chain: &Chain, missing: &mut BTreeSet<String>) -> Option<String> {
+    fn contradiction(
+        &self,
+        child: Known,
+        chain: &Chain,
+        missing: &mut BTreeSet<String>,
+    ) -> Option<String> {
         let mut could_be_this_deep = false;
         for (spelt, id) in &chain.parents {
             let (hash, tool) = (hash_bytes(spelt)?, tool_number(id));
-            let with_hash =
-                self.between(Known { hash, tool: 0, depth: 0 }, Known { hash, tool: u64::MAX, depth: u32::MAX });
-            let of_tool = |depth| self.between(Known { hash, tool, depth: 0 }, Known { hash, tool, depth });
+            let with_hash = self.between(
+                Known { hash, tool: 0, depth: 0 },
+                Known { hash, tool: u64::MAX, depth: u32::MAX },
+            );
+            let of_tool =
+                |depth| self.between(Known { hash, tool, depth: 0 }, Known { hash, tool, depth });
             match of_tool(chain.depth - 1).last() {
                 Some(parent) => could_be_this_deep |= parent.depth + 1 == chain.depth,
-                None if with_hash.first().into_iter().chain(with_hash.last()).all(|known| *known == child) => {
+                None if with_hash
+                    .first()
+                    .into_iter()
+                    .chain(with_hash.last())
+                    .all(|known| *known == child) =>
+                {
                     could_be_this_deep = true;
                     missing.insert(spelt.clone());
                 }
                 None if of_tool(u32::MAX).is_empty() => {
-                    return Some(format!("its parent {spelt} is not of the tool {id:?}, as its chain says"));
+                    return Some(format!(
+                        "its parent {spelt} is not of the tool {id:?}, as its chain says"
+                    ));
                 }
                 None => {
-                    return Some(format!("its chain_depth ({}) is not above that of its parent {spelt}", chain.depth));
+                    return Some(format!(
+                        "its chain_depth ({}) is not above that of its parent {spelt}",
+                        chain.depth
+                    ));
                 }
             }
         }
-        (!could_be_this_deep)
-            .then(|| format!("its chain_depth ({}) is not one more than its parents' greatest", chain.depth))
+        (!could_be_this_deep).then(|| {
+            format!("its chain_depth ({}) is not one more than its parents' greatest", chain.depth)
+        })
     }
 }

@@ -1,4 +1,5 @@
-//! A batch's manifest: one further receipt that commits to the input, the counts, the totals and the receipts in order.
+//! A batch's manifest: one further receipt that commits to the input, the counts, the totals and
+//! the receipts in order.
 
 use std::collections::BTreeMap;
 
@@ -19,7 +20,8 @@ const MOST_CHECKPOINTS: usize = 32;
 pub struct Sequence {
     hasher: Sha256,
     count: u64,
-    /// The digest so far after each `stride` receipts, which shows roughly where two sequences part.
+    /// The digest so far after each `stride` receipts, which shows roughly where two sequences
+    /// part.
     checkpoints: Vec<String>,
     stride: u64,
 }
@@ -62,13 +64,21 @@ pub fn digest_of(receipt: Option<Node<'_>>) -> [u8; 32] {
     Sha256::digest(receipt.and_then(|receipt| canonical(receipt).ok()).unwrap_or_default()).into()
 }
 
-/// The manifest of a batch, as one line. `only` has the outcomes that got receipts, and `options` those that decided how
-/// the files were read.
+/// The manifest of a batch, as one line. `only` has the outcomes that got receipts, and `options`
+/// those that decided how the files were read.
 #[must_use]
-pub fn manifest(summary: &Summary, sequence: &Sequence, only: &[Outcome], options: &str, issuing: &Issuing) -> String {
+pub fn manifest(
+    summary: &Summary,
+    sequence: &Sequence,
+    only: &[Outcome],
+    options: &str,
+    issuing: &Issuing,
+) -> String {
     let (spec, mut payload) = (summary.spec, report::figures(summary));
-    let inputs =
-        summary.files.iter().map(|file| json!({"name": file.name, "digest": file.digest, "records": file.records}));
+    let inputs = summary
+        .files
+        .iter()
+        .map(|file| json!({"name": file.name, "digest": file.digest, "records": file.records}));
     let parameters = json!({
         "tool_id": spec.id, "tool_version": spec.version, "kernel_digest": spec.digest, "inputs": Value::from_iter(inputs),
         "options": options, "only": Value::from_iter(only.iter().map(|outcome| outcome.word())),
@@ -79,8 +89,10 @@ pub fn manifest(summary: &Summary, sequence: &Sequence, only: &[Outcome], option
         json!({"count": count, "digest": sequence.digest(), "stride": stride, "checkpoints": checkpoints}),
     );
     let preimage = json!({"output_payload": payload, "policy_parameters": parameters}).to_string();
-    let preimage =
-        Document::parse(preimage.as_bytes(), limits::RECEIPT_NESTING).unwrap_or_default().root().to_canonical();
+    let preimage = Document::parse(preimage.as_bytes(), limits::RECEIPT_NESTING)
+        .unwrap_or_default()
+        .root()
+        .to_canonical();
     Issuer::of(ID, VERSION, None, None, issuing).line("[]", &preimage)
 }
 
@@ -111,22 +123,33 @@ impl Manifest {
         verification.failure().map_or(Ok(()), |cause| Err(cause.to_owned()))?;
         let text = |path: &str| manifest.at(path).map_or("", Node::text);
         let number = |key: &str| text(&format!("output_payload.{key}")).parse::<u64>().ok();
-        let numbers =
-            number("receipts.count").zip(number("receipts.stride").filter(|stride| *stride > 0)).zip(number("records"));
+        let numbers = number("receipts.count")
+            .zip(number("receipts.stride").filter(|stride| *stride > 0))
+            .zip(number("records"));
         let numbers = numbers.filter(|_| [text("tool_id"), text("tool_version")] == [ID, VERSION]);
         let ((count, stride), records) =
             numbers.ok_or(format!("it is not a manifest, which is a receipt of {ID} {VERSION}"))?;
-        let checkpoints = manifest.at("output_payload.receipts.checkpoints").unwrap_or(Node::NULL).children();
+        let checkpoints =
+            manifest.at("output_payload.receipts.checkpoints").unwrap_or(Node::NULL).children();
         let checkpoints = checkpoints.map(|(_, digest)| digest.text().to_owned()).collect();
-        let (signers, digest) = (verification.signers?, text("output_payload.receipts.digest").to_owned());
+        let (signers, digest) =
+            (verification.signers?, text("output_payload.receipts.digest").to_owned());
         let only = manifest.at("policy_parameters.only").unwrap_or(Node::NULL).children();
         let inputs = manifest.at("policy_parameters.inputs").unwrap_or(Node::NULL).children();
-        let inputs =
-            inputs.map(|(_, file)| ["name", "digest"].map(|key| file.get(key).map_or("", Node::text).to_owned()));
-        let tool = find_edition(tools, text("policy_parameters.tool_id"), text("policy_parameters.tool_version"));
+        let inputs = inputs.map(|(_, file)| {
+            ["name", "digest"].map(|key| file.get(key).map_or("", Node::text).to_owned())
+        });
+        let tool = find_edition(
+            tools,
+            text("policy_parameters.tool_id"),
+            text("policy_parameters.tool_version"),
+        );
         // Another edition of the rule may mark other amounts.
-        let spec = tool.map(Tool::spec).filter(|spec| spec.digest == text("policy_parameters.kernel_digest"));
-        let figures = manifest.get("output_payload").and_then(|payload| payload.to_canonical().parse().ok());
+        let spec = tool
+            .map(Tool::spec)
+            .filter(|spec| spec.digest == text("policy_parameters.kernel_digest"));
+        let figures =
+            manifest.get("output_payload").and_then(|payload| payload.to_canonical().parse().ok());
         Ok(Self {
             signers,
             count,
@@ -158,9 +181,11 @@ impl Manifest {
         }
     }
 
-    /// Call it with the outcomes and the error codes of the replays, once every receipt has been seen.
+    /// Call it with the outcomes and the error codes of the replays, once every receipt has been
+    /// seen.
     pub fn finish(&mut self, mut outcomes: Counts, mut errors: BTreeMap<&'static str, u64>) {
-        let is_whole = outcomes.total() == self.count && Outcome::ALL.iter().all(|outcome| self.only.contains(outcome));
+        let is_whole = outcomes.total() == self.count
+            && Outcome::ALL.iter().all(|outcome| self.only.contains(outcome));
         self.replayed = self.replayed.take().filter(|_| is_whole);
         outcomes.count_unreadable(self.records.saturating_sub(self.count));
         errors.extend((outcomes.unreadable > 0).then_some((NO_RECEIPT, outcomes.unreadable)));
@@ -172,21 +197,27 @@ impl Manifest {
     /// Whoever writes a manifest could put false totals over true receipts.
     fn false_figure(&self) -> Option<String> {
         let figures = report::figures(self.replayed.as_ref()?);
-        let (name, _) = figures.into_iter().find(|(name, figure)| self.figures.get(name) != Some(figure))?;
+        let (name, _) =
+            figures.into_iter().find(|(name, figure)| self.figures.get(name) != Some(figure))?;
         Some(format!("it has other figures under {name} than the receipts come to"))
     }
 
     pub fn mismatch(&self) -> Option<String> {
         let (seen, count) = (self.seen.count, self.count);
         let what = match seen.cmp(&count) {
-            std::cmp::Ordering::Equal if self.seen.digest() == self.digest => return self.false_figure(),
-            std::cmp::Ordering::Equal => "a receipt was signed again, edited, replaced or moved".to_owned(),
+            std::cmp::Ordering::Equal if self.seen.digest() == self.digest => {
+                return self.false_figure();
+            }
+            std::cmp::Ordering::Equal => {
+                "a receipt was signed again, edited, replaced or moved".to_owned()
+            }
             order => format!(
                 "it has {count} receipts and {seen} were given, so at least one was {}",
                 if order.is_lt() { "removed" } else { "added" }
             ),
         };
-        let (first, last) = (self.agreed + 1, self.parted.unwrap_or(count.min(seen) + u64::from(seen != count)));
+        let (first, last) =
+            (self.agreed + 1, self.parted.unwrap_or(count.min(seen) + u64::from(seen != count)));
         Some(if first >= last {
             format!("{what}; they first differ at receipt {first}")
         } else {

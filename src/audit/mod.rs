@@ -39,13 +39,15 @@ impl Demands {
     /// Why it is a bad receipt, or does not meet these.
     #[must_use]
     pub fn failure_of(&self, verification: &Verification) -> Option<String> {
-        let missing = |signers: &[String]| self.signers.iter().find(|signer| !signers.contains(signer));
+        let missing =
+            |signers: &[String]| self.signers.iter().find(|signer| !signers.contains(signer));
         match (verification.failure(), &verification.replay) {
             (Some(cause), _) => Some(cause.to_owned()),
             (_, Replay::UnknownTool(id)) if self.require_replay => {
                 Some(format!("it cannot be replayed: the tool {id:?} is not here"))
             }
-            _ => missing(verification.signers.as_ref().ok()?).map(|signer| format!("it is not signed by {signer}")),
+            _ => missing(verification.signers.as_ref().ok()?)
+                .map(|signer| format!("it is not signed by {signer}")),
         }
     }
 }
@@ -134,7 +136,8 @@ impl<'t> Audit<'t> {
         Fault { place, cause }
     }
 
-    /// Holds the receipts that follow to a batch's manifest. Those who signed it need not have signed each receipt.
+    /// Holds the receipts that follow to a batch's manifest. Those who signed it need not have
+    /// signed each receipt.
     ///
     /// # Errors
     /// If it is not a sound manifest.
@@ -160,13 +163,17 @@ impl<'t> Audit<'t> {
         let (before, wants_digests) = (tally.receipts, manifest.is_some());
         let spec = manifest.as_ref().and_then(|manifest| Some(manifest.replayed.as_ref()?.spec));
         let new_worker = || {
-            let mut verifier = if demands.hash_only { Verifier::hash_only() } else { Verifier::new(tools) };
+            let mut verifier =
+                if demands.hash_only { Verifier::hash_only() } else { Verifier::new(tools) };
             verifier.run = spec.map(|spec| Run::tallying(spec, false)).unwrap_or_default();
             (verifier, Part::default())
         };
-        let work = |(verifier, part): &mut (Verifier<'_>, Part), place, receipt: Result<Node<'_>, String>| {
+        let work = |(verifier, part): &mut (Verifier<'_>, Part),
+                    place,
+                    receipt: Result<Node<'_>, String>| {
             part.tally.receipts += 1;
-            part.digests.extend(wants_digests.then(|| manifest::digest_of(receipt.as_ref().ok().copied())));
+            part.digests
+                .extend(wants_digests.then(|| manifest::digest_of(receipt.as_ref().ok().copied())));
             let result = receipt.and_then(|receipt| {
                 part.tally.count(verifier.verify(receipt), &verifier.run, demands)?;
                 part.lineage.add(receipt, || format!("{name}:{place}"))
@@ -178,16 +185,18 @@ impl<'t> Audit<'t> {
             tally.absorb(part.tally, part.faults.len());
             lineage.absorb(part.lineage);
             manifest.iter_mut().for_each(|manifest| manifest.see(&part.digests));
-            part.faults
-                .into_iter()
-                .try_for_each(|(place, cause)| report(Fault { place: format!("{name}:{place}"), cause }))
+            part.faults.into_iter().try_for_each(|(place, cause)| {
+                report(Fault { place: format!("{name}:{place}"), cause })
+            })
         });
         let cause = match read {
             Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => error.to_string(),
             Err(error) => return Err(error),
             Ok(_) if self.tally.receipts == before => "it holds no receipt".to_owned(),
             Ok(workers) => {
-                if let Some(summary) = self.manifest.as_mut().and_then(|manifest| manifest.replayed.as_mut()) {
+                if let Some(summary) =
+                    self.manifest.as_mut().and_then(|manifest| manifest.replayed.as_mut())
+                {
                     workers
                         .iter()
                         .filter_map(|(verifier, _)| verifier.run.tally())
@@ -205,9 +214,12 @@ impl<'t> Audit<'t> {
         self.tally.bad += faults.len() as u64;
         if let Some(manifest) = &mut self.manifest {
             manifest.finish(self.tally.replayed, self.tally.errors.clone());
-            faults.extend(manifest.mismatch().map(|cause| Fault { place: "manifest".to_owned(), cause }));
+            faults.extend(
+                manifest.mismatch().map(|cause| Fault { place: "manifest".to_owned(), cause }),
+            );
         }
-        (self.missing_parents, self.has_other_faults) = (missing, self.has_other_faults || !faults.is_empty());
+        (self.missing_parents, self.has_other_faults) =
+            (missing, self.has_other_faults || !faults.is_empty());
         faults
     }
 
@@ -219,25 +231,39 @@ impl<'t> Audit<'t> {
 }
 
 impl Tally {
-    fn count(&mut self, verification: Verification, replay: &Run, demands: &Demands) -> Result<(), String> {
+    fn count(
+        &mut self,
+        verification: Verification,
+        replay: &Run,
+        demands: &Demands,
+    ) -> Result<(), String> {
         let failure = demands.failure_of(&verification);
         self.hashes_held += u64::from(verification.hash.is_ok());
         match verification.replay {
             Replay::Matched(outcome) => {
                 self.replayed.count(outcome);
-                replay.error_code().into_iter().for_each(|code| *self.errors.entry(code).or_default() += 1);
+                replay
+                    .error_code()
+                    .into_iter()
+                    .for_each(|code| *self.errors.entry(code).or_default() += 1);
             }
             Replay::Failed(_) => self.replays_failed += 1,
             Replay::UnknownTool(id) => {
                 self.not_replayed += 1;
-                count_kinds(&mut self.remarks, (id == manifest::ID).then(|| (LOOSE_MANIFEST.to_owned(), 1)));
+                count_kinds(
+                    &mut self.remarks,
+                    (id == manifest::ID).then(|| (LOOSE_MANIFEST.to_owned(), 1)),
+                );
             }
             Replay::Skipped => {}
         }
         match verification.signers {
             Ok(signers) => {
                 self.unsigned += u64::from(signers.is_empty());
-                count_kinds(&mut self.signers, BTreeSet::from_iter(signers).into_iter().map(|signer| (signer, 1)));
+                count_kinds(
+                    &mut self.signers,
+                    BTreeSet::from_iter(signers).into_iter().map(|signer| (signer, 1)),
+                );
             }
             Err(_) => self.signatures_failed += 1,
         }
@@ -250,7 +276,9 @@ impl Tally {
         self.bad += bad as u64;
         self.hashes_held += part.hashes_held;
         self.replayed.add(part.replayed);
-        part.errors.into_iter().for_each(|(code, count)| *self.errors.entry(code).or_default() += count);
+        part.errors
+            .into_iter()
+            .for_each(|(code, count)| *self.errors.entry(code).or_default() += count);
         self.replays_failed += part.replays_failed;
         self.not_replayed += part.not_replayed;
         self.unsigned += part.unsigned;

@@ -29,30 +29,51 @@ impl Audit<'_> {
     pub fn findings(&self) -> Vec<(&'static str, String)> {
         let tally = &self.tally;
         let phrases = |phrases: Vec<(u64, String)>, none: &str| {
-            let told: Vec<_> = phrases.into_iter().filter(|(count, _)| *count > 0).map(|(_, phrase)| phrase).collect();
+            let told: Vec<_> = phrases
+                .into_iter()
+                .filter(|(count, _)| *count > 0)
+                .map(|(_, phrase)| phrase)
+                .collect();
             if told.is_empty() { none.to_owned() } else { told.join("; ") }
         };
         let outcomes = Outcome::ALL.into_iter().filter(|outcome| tally.replayed.of(*outcome) > 0);
-        let outcomes: Vec<_> = outcomes.map(|outcome| format!("{} {outcome}", tally.replayed.of(outcome))).collect();
+        let outcomes: Vec<_> =
+            outcomes.map(|outcome| format!("{} {outcome}", tally.replayed.of(outcome))).collect();
         let replay = vec![
             (
                 tally.replayed.total(),
-                format!("gives the same result for {} ({})", tally.replayed.total(), outcomes.join(", ")),
+                format!(
+                    "gives the same result for {} ({})",
+                    tally.replayed.total(),
+                    outcomes.join(", ")
+                ),
             ),
             (tally.replays_failed, format!("contradicts {}", tally.replays_failed)),
-            (tally.not_replayed, format!("{} not replayed, because the tool is not here", tally.not_replayed)),
+            (
+                tally.not_replayed,
+                format!("{} not replayed, because the tool is not here", tally.not_replayed),
+            ),
         ];
         let mut lines = vec![
             ("hash", format!("holds for {} of {}", tally.hashes_held, tally.receipts)),
             ("replay", phrases(replay, "skipped")),
         ];
-        let mut add = |topic, more: Vec<String>| lines.extend(more.into_iter().map(|line| (topic, line)));
-        add("signature", first_few(tally.signers.iter().map(|(signer, count)| format!("{count} signed by {signer}"))));
+        let mut add =
+            |topic, more: Vec<String>| lines.extend(more.into_iter().map(|line| (topic, line)));
+        add(
+            "signature",
+            first_few(
+                tally.signers.iter().map(|(signer, count)| format!("{count} signed by {signer}")),
+            ),
+        );
         let others = vec![
             (tally.signatures_failed, format!("fails for {}", tally.signatures_failed)),
             (tally.unsigned, format!("{} not signed", tally.unsigned)),
         ];
-        add("signature", Some(phrases(others, "")).into_iter().filter(|line| !line.is_empty()).collect());
+        add(
+            "signature",
+            Some(phrases(others, "")).into_iter().filter(|line| !line.is_empty()).collect(),
+        );
         if let links @ 1.. = self.lineage.links() {
             add(
                 "chain",
@@ -62,7 +83,10 @@ impl Audit<'_> {
                     counted(self.missing_parents.len() as u64, "parent")
                 )],
             );
-            add("chain", first_few(self.missing_parents.iter().map(|hash| format!("missing: {hash}"))));
+            add(
+                "chain",
+                first_few(self.missing_parents.iter().map(|hash| format!("missing: {hash}"))),
+            );
         }
         if let Some(manifest) = &self.manifest {
             let holds = format!(
@@ -70,27 +94,54 @@ impl Audit<'_> {
                 if manifest.count == 1 { "this is" } else { "these are" },
                 counted(manifest.count, "receipt"),
                 counted(manifest.records, "record"),
-                if manifest.replayed.is_some() { ", and they come to its counts and totals" } else { "" }
+                if manifest.replayed.is_some() {
+                    ", and they come to its counts and totals"
+                } else {
+                    ""
+                }
             );
-            add("manifest", vec![if manifest.mismatch().is_none() { holds } else { "does not match".to_owned() }]);
-            let left_out = Outcome::ALL.into_iter().filter(|outcome| !manifest.only.contains(outcome));
+            add(
+                "manifest",
+                vec![if manifest.mismatch().is_none() {
+                    holds
+                } else {
+                    "does not match".to_owned()
+                }],
+            );
+            let left_out =
+                Outcome::ALL.into_iter().filter(|outcome| !manifest.only.contains(outcome));
             let left_out = left_out.map(Outcome::word).collect::<Vec<_>>().join(", ");
             add(
                 "manifest",
-                Vec::from_iter((!left_out.is_empty()).then(|| format!("--only left out these outcomes: {left_out}"))),
+                Vec::from_iter(
+                    (!left_out.is_empty())
+                        .then(|| format!("--only left out these outcomes: {left_out}")),
+                ),
             );
             add(
                 "manifest",
-                first_few(manifest.inputs.iter().map(|[name, digest]| format!("names the input {name}, {digest}"))),
+                first_few(
+                    manifest
+                        .inputs
+                        .iter()
+                        .map(|[name, digest]| format!("names the input {name}, {digest}")),
+                ),
             );
-            add("manifest", first_few(manifest.signers.iter().map(|signer| format!("signed by {signer}"))));
+            add(
+                "manifest",
+                first_few(manifest.signers.iter().map(|signer| format!("signed by {signer}"))),
+            );
         }
         let mut remarks: Vec<_> = tally.remarks.iter().collect();
         remarks.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
         add(
             "remark",
             first_few(remarks.iter().map(|(remark, count)| {
-                if **count == 1 { format!("1 {remark}") } else { format!("each of {count} {remark}") }
+                if **count == 1 {
+                    format!("1 {remark}")
+                } else {
+                    format!("each of {count} {remark}")
+                }
             })),
         );
         lines
@@ -99,10 +150,14 @@ impl Audit<'_> {
     /// What a pass would not show.
     #[must_use]
     pub fn not_established(&self) -> Vec<&'static str> {
-        let is_vouched_for = self.manifest.as_ref().is_some_and(|manifest| !manifest.signers.is_empty());
+        let is_vouched_for =
+            self.manifest.as_ref().is_some_and(|manifest| !manifest.signers.is_empty());
         let limits = [
             (self.demands.hash_only || self.tally.not_replayed > 0, NOT_REPLAYED),
-            (self.tally.unsigned > 0 && !is_vouched_for, "Who issued a receipt that is not signed."),
+            (
+                self.tally.unsigned > 0 && !is_vouched_for,
+                "Who issued a receipt that is not signed.",
+            ),
             (
                 is_vouched_for || !self.tally.signers.is_empty(),
                 "Whose a key is. Get its did:key from its owner, and compare.",

@@ -14,12 +14,17 @@ pub struct Place(u64, JsonLayout);
 
 impl std::fmt::Display for Place {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(formatter, "{}{}", if self.1 == JsonLayout::Packed { " receipt " } else { "" }, self.0)
+        write!(
+            formatter,
+            "{}{}",
+            if self.1 == JsonLayout::Packed { " receipt " } else { "" },
+            self.0
+        )
     }
 }
 
-/// Calls `work` on each receipt with its thread's state, and `hand_over` on that state now and then, in input order.
-/// One longer than `limit` bytes is passed over. Returns the states.
+/// Calls `work` on each receipt with its thread's state, and `hand_over` on that state now and
+/// then, in input order. One longer than `limit` bytes is passed over. Returns the states.
 ///
 /// # Errors
 /// The first from reading or from `hand_over`.
@@ -36,10 +41,15 @@ pub fn for_each_receipt<State: Send>(
     let block = |(state, document): &mut (State, Document), block: TextBlock| {
         for text in block.texts() {
             let receipt = text.parse_into(document, limits::RECEIPT_NESTING);
-            work(state, Place(text.line, layout), receipt.map(|()| document.root()).map_err(|error| error.to_string()));
+            work(
+                state,
+                Place(text.line, layout),
+                receipt.map(|()| document.root()).map_err(|error| error.to_string()),
+            );
         }
     };
-    let (blocks, new_worker) = (json_texts(input, layout, limit), || (new_state(), Document::default()));
+    let (blocks, new_worker) =
+        (json_texts(input, layout, limit), || (new_state(), Document::default()));
     let workers = in_order(blocks, jobs, new_worker, block, |(state, _)| hand_over(state))?;
     Ok(workers.into_iter().map(|(state, _)| state).collect())
 }

@@ -1,4 +1,5 @@
-//! Many records at once, on several threads and in order: a receipt or a table's row for each, and a summary of all.
+//! Many records at once, on several threads and in order: a receipt or a table's row for each, and
+//! a summary of all.
 
 mod order;
 mod rows;
@@ -9,7 +10,9 @@ use std::num::NonZeroUsize;
 
 pub use order::{all_cores, in_order};
 pub use rows::Columns;
-pub use summary::{Counts, Discrepancy, FileSummary, NO_RECEIPT, Spread, Summary, Total, amount_text};
+pub use summary::{
+    Counts, Discrepancy, FileSummary, NO_RECEIPT, Spread, Summary, Total, amount_text,
+};
 
 use crate::json::Document;
 use crate::receipt::{Issuer, Receipts};
@@ -68,8 +71,8 @@ struct Worker<Prepared> {
 }
 
 impl Batch<'_> {
-    /// Runs the tool on each record of a source, and adds to `summary`. The results of each block go to `prepare` on any
-    /// thread, and then to `write` in order.
+    /// Runs the tool on each record of a source, and adds to `summary`. The results of each block
+    /// go to `prepare` on any thread, and then to `write` in order.
     ///
     /// # Errors
     /// If reading, preparing or writing fails. A bad record is no error.
@@ -94,17 +97,33 @@ impl Batch<'_> {
             self.block(worker, &*block, (file, &name));
             worker.prepared = Some(prepare(&worker.results));
         };
-        let workers = in_order(&mut source, self.jobs, new_worker, work, |Worker { results, prepared, .. }| {
-            summary.spread.extend(&results.outcomes);
-            prepared.take().map_or(Ok(()), |prepared| write(results, prepared?))
-        })?;
+        let workers = in_order(
+            &mut source,
+            self.jobs,
+            new_worker,
+            work,
+            |Worker { results, prepared, .. }| {
+                summary.spread.extend(&results.outcomes);
+                prepared.take().map_or(Ok(()), |prepared| write(results, prepared?))
+            },
+        )?;
         workers.into_iter().for_each(|worker| summary.absorb(worker.summary, worker.run.tally()));
         let (notes, digest) = source.finish()?;
-        summary.files.push(FileSummary { name, records: summary.counts.total() - before, digest, notes });
+        summary.files.push(FileSummary {
+            name,
+            records: summary.counts.total() - before,
+            digest,
+            notes,
+        });
         Ok(())
     }
 
-    fn block<Prepared>(&self, worker: &mut Worker<Prepared>, block: &dyn Block, (file, name): (usize, &str)) {
+    fn block<Prepared>(
+        &self,
+        worker: &mut Worker<Prepared>,
+        block: &dyn Block,
+        (file, name): (usize, &str),
+    ) {
         let Worker { scratch, run, figures, summary, results, .. } = worker;
         let Results { receipts, rows, bad_lines, outcomes, hash_cells } = results;
         receipts.clear();
@@ -113,13 +132,22 @@ impl Batch<'_> {
         outcomes.clear();
         hash_cells.clear();
         block.each(scratch, &mut |record: Record<'_>| {
-            let ran = record.input.as_ref().ok().map(|input| (run.execute(self.tool, input.root()), &*run));
+            let ran = record
+                .input
+                .as_ref()
+                .ok()
+                .map(|input| (run.execute(self.tool, input.root()), &*run));
             let outcome = ran.map_or(Outcome::Refused, |(outcome, _)| outcome);
             outcomes.push(outcome);
             summary.count(file, &record, ran);
             if outcome == Outcome::Refused {
                 let refusal = ran.and_then(|(_, run)| run.refusal());
-                let mut cause = record.input.clone().err().or(refusal.map(ToString::to_string)).unwrap_or_default();
+                let mut cause = record
+                    .input
+                    .clone()
+                    .err()
+                    .or(refusal.map(ToString::to_string))
+                    .unwrap_or_default();
                 cause.extend(record.remark.iter().flat_map(|remark| ["; ", remark]));
                 bad_lines.push(BadLine { number: record.line, cause, has_receipt: ran.is_some() });
             }
@@ -133,14 +161,19 @@ impl Batch<'_> {
                     Some(refused) => &refused.cause,
                     None => detail.map_or("", |detail| &detail.message),
                 };
-                let _absent_if_refused = figures.reparse_text(detail.map_or("", |it| &it.figures), usize::MAX);
-                let hash_cell = columns.push_row(rows, name, &record, outcome, figures.root(), message);
+                let _absent_if_refused =
+                    figures.reparse_text(detail.map_or("", |it| &it.figures), usize::MAX);
+                let hash_cell =
+                    columns.push_row(rows, name, &record, outcome, figures.root(), message);
                 hash_cells.extend(ran.map(|_| hash_cell));
             }
         });
         receipts.seal(self.issuer);
         if let Some(columns) = self.columns {
-            hash_cells.iter().zip(receipts.each()).for_each(|(cell, receipt)| columns.complete(rows, *cell, receipt));
+            hash_cells
+                .iter()
+                .zip(receipts.each())
+                .for_each(|(cell, receipt)| columns.complete(rows, *cell, receipt));
         }
     }
 }

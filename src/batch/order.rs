@@ -1,5 +1,6 @@
-//! Work on several threads, with its results in order. A thread that finishes early leaves its state to be handed over
-//! in turn, and goes on with a spare one. There are only a few, so memory does not grow with the input.
+//! Work on several threads, with its results in order. A thread that finishes early leaves its
+//! state to be handed over in turn, and goes on with a spare one. There are only a few, so memory
+//! does not grow with the input.
 
 use std::collections::BTreeMap;
 use std::io;
@@ -8,8 +9,8 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 const STATES_A_THREAD: usize = 2;
 
-/// Calls `work` on each item with a state that no other thread has, and then `hand_over` on that state, in the order of
-/// the items. Returns the states.
+/// Calls `work` on each item with a state that no other thread has, and then `hand_over` on that
+/// state, in the order of the items. Returns the states.
 ///
 /// # Errors
 /// The first from `items` or from `hand_over`. Everything before it has been handed over.
@@ -22,7 +23,8 @@ pub fn in_order<Item, State: Send>(
 ) -> io::Result<Vec<State>> {
     let (items, hand_over) = (Mutex::new(items.fuse().zip(0..)), Mutex::new(hand_over));
     let unmade = jobs.get().saturating_mul(STATES_A_THREAD);
-    let states = States { spare: Vec::new(), unmade, waiting: BTreeMap::new(), turn: 0, failure: None };
+    let states =
+        States { spare: Vec::new(), unmade, waiting: BTreeMap::new(), turn: 0, failure: None };
     let pool = Pool { states: Mutex::new(states), changed: Condvar::new() };
     let worker = || {
         let _stop_the_others = StopOnPanic(&pool);
@@ -38,11 +40,13 @@ pub fn in_order<Item, State: Send>(
     };
     std::thread::scope(|scope| {
         // If the system allows fewer threads, those do the work.
-        let _started =
-            (1..jobs.get()).take_while(|_| std::thread::Builder::new().spawn_scoped(scope, worker).is_ok()).count();
+        let _started = (1..jobs.get())
+            .take_while(|_| std::thread::Builder::new().spawn_scoped(scope, worker).is_ok())
+            .count();
         worker();
     });
-    let States { spare, failure, .. } = pool.states.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let States { spare, failure, .. } =
+        pool.states.into_inner().unwrap_or_else(PoisonError::into_inner);
     failure.map_or(Ok(spare), Err)
 }
 
@@ -74,9 +78,13 @@ struct Pool<State> {
 impl<State> Pool<State> {
     /// Waits for a state. There is none once the work has failed.
     fn take(&self, new_state: impl Fn() -> State) -> Option<State> {
-        let has_none =
-            |states: &mut States<State>| states.spare.is_empty() && states.unmade == 0 && states.failure.is_none();
-        let mut states = self.changed.wait_while(lock(&self.states), has_none).unwrap_or_else(PoisonError::into_inner);
+        let has_none = |states: &mut States<State>| {
+            states.spare.is_empty() && states.unmade == 0 && states.failure.is_none()
+        };
+        let mut states = self
+            .changed
+            .wait_while(lock(&self.states), has_none)
+            .unwrap_or_else(PoisonError::into_inner);
         states.failure.is_none().then(|| {
             states.spare.pop().unwrap_or_else(|| {
                 states.unmade -= 1;
@@ -85,8 +93,14 @@ impl<State> Pool<State> {
         })
     }
 
-    /// Leaves an item's result, and hands over each whose turn has come. Only one thread can take the turn's result.
-    fn leave(&self, item: u64, result: io::Result<State>, hand_over: impl Fn(&mut State) -> io::Result<()>) {
+    /// Leaves an item's result, and hands over each whose turn has come. Only one thread can take
+    /// the turn's result.
+    fn leave(
+        &self,
+        item: u64,
+        result: io::Result<State>,
+        hand_over: impl Fn(&mut State) -> io::Result<()>,
+    ) {
         let mut states = lock(&self.states);
         states.waiting.insert(item, result);
         while let (turn, None) = (states.turn, &states.failure)

@@ -1,4 +1,5 @@
-//! The table of results: a row for each record, with where it stood, what was kept of it and what came of it.
+//! The table of results: a row for each record, with where it stood, what was kept of it and what
+//! came of it.
 
 use crate::json::{Kind, Node};
 use crate::source::{Cells, Record};
@@ -16,14 +17,18 @@ pub struct Columns {
 }
 
 impl Columns {
-    /// The file if asked for, the line, the kept columns, the outcome, the tool's figures, the message, the execution
-    /// hash, and the whole receipt if asked for. A name that is taken gets `_2` after it.
+    /// The file if asked for, the line, the kept columns, the outcome, the tool's figures, the
+    /// message, the execution hash, and the whole receipt if asked for. A name that is taken gets
+    /// `_2` after it.
     #[must_use]
     pub fn new(spec: &Spec, kept: &[String], with_file: bool, with_receipt: bool) -> Self {
         let text = |name: &'static str| (name, ValueKind::Text);
-        let before: Vec<_> = with_file.then(|| text("file")).into_iter().chain([("line", LINE)]).collect();
-        let after: Vec<_> =
-            ["message", "execution_hash"].into_iter().chain(with_receipt.then_some("receipt")).collect();
+        let before: Vec<_> =
+            with_file.then(|| text("file")).into_iter().chain([("line", LINE)]).collect();
+        let after: Vec<_> = ["message", "execution_hash"]
+            .into_iter()
+            .chain(with_receipt.then_some("receipt"))
+            .collect();
         let mut taken: Vec<_> = before
             .iter()
             .map(|(name, _)| name)
@@ -32,16 +37,23 @@ impl Columns {
             .map(|name| (*name).to_owned())
             .collect();
         let mut claim = |(name, kind): (&str, ValueKind)| {
-            let mut names = std::iter::once(name.to_owned()).chain((2..).map(|number| format!("{name}_{number}")));
-            let free =
-                names.find(|name| taken.iter().all(|taken| !taken.eq_ignore_ascii_case(name))).unwrap_or_default();
+            let mut names = std::iter::once(name.to_owned())
+                .chain((2..).map(|number| format!("{name}_{number}")));
+            let free = names
+                .find(|name| taken.iter().all(|taken| !taken.eq_ignore_ascii_case(name)))
+                .unwrap_or_default();
             taken.push(free.clone());
             (free, kind)
         };
         let figures: Vec<_> = spec.figures.iter().copied().map(&mut claim).collect();
         let kept: Vec<_> = kept.iter().map(|name| claim((name, ValueKind::Text))).collect();
         let owned = |(name, kind): (&str, ValueKind)| (name.to_owned(), kind);
-        let all = before.into_iter().map(owned).chain(kept).chain([owned(text("outcome"))]).chain(figures);
+        let all = before
+            .into_iter()
+            .map(owned)
+            .chain(kept)
+            .chain([owned(text("outcome"))])
+            .chain(figures);
         let all = all.chain(after.into_iter().map(text).map(owned)).collect();
         Self { all, figures: spec.figures.len(), with_file, with_receipt }
     }
@@ -73,7 +85,10 @@ impl Columns {
             Kind::Array | Kind::Object => figure.source(),
             _ => figure.text(),
         });
-        figures.chain(std::iter::repeat("")).take(self.figures).for_each(|figure| rows.push(figure));
+        figures
+            .chain(std::iter::repeat(""))
+            .take(self.figures)
+            .for_each(|figure| rows.push(figure));
         rows.push(message);
         let hash = rows.len();
         (0..=usize::from(self.with_receipt)).for_each(|_| rows.push(""));

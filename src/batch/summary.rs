@@ -1,5 +1,5 @@
-//! What a batch came to: counts that add up to the records read, exact totals, and the largest discrepancies. Its size
-//! does not depend on how many records there were.
+//! What a batch came to: counts that add up to the records read, exact totals, and the largest
+//! discrepancies. Its size does not depend on how many records there were.
 
 use std::collections::BTreeMap;
 
@@ -46,7 +46,10 @@ impl Counts {
 
     /// Counts records that could not be read.
     pub fn count_unreadable(&mut self, count: u64) {
-        self.by_outcome.get_mut(Outcome::Refused as usize).into_iter().for_each(|refused| *refused += count);
+        self.by_outcome
+            .get_mut(Outcome::Refused as usize)
+            .into_iter()
+            .for_each(|refused| *refused += count);
         self.unreadable += count;
     }
 
@@ -87,7 +90,8 @@ impl Total {
 pub fn amount_text(units: &BigInt, places: usize) -> String {
     let digits = format!("{:0>width$}", units.magnitude(), width = places + 1);
     let (whole, fraction) = digits.split_at(digits.len() - places);
-    let (sign, fraction) = (if units.sign() == Sign::Minus { "-" } else { "" }, fraction.trim_end_matches('0'));
+    let (sign, fraction) =
+        (if units.sign() == Sign::Minus { "-" } else { "" }, fraction.trim_end_matches('0'));
     format!("{sign}{whole}{}{fraction}", if fraction.is_empty() { "" } else { "." })
 }
 
@@ -107,12 +111,14 @@ pub struct Discrepancy {
 
 impl Discrepancy {
     /// What stands for the message of one that is not replayed.
-    pub const TOO_LARGE: &str = "This record is too large to explain here. A table of results has its message.";
+    pub const TOO_LARGE: &str =
+        "This record is too large to explain here. A table of results has its message.";
 
     /// Runs it again, for its findings and its explanation, unless it was too large to hold.
     #[must_use]
     pub fn replay(&self, tool: &dyn Tool) -> Option<Run> {
-        let parameters = Document::parse(self.parameters.as_ref()?.as_bytes(), limits::RECEIPT_NESTING).ok()?;
+        let parameters =
+            Document::parse(self.parameters.as_ref()?.as_bytes(), limits::RECEIPT_NESTING).ok()?;
         let mut run = Run::with_detail();
         run.execute(tool, parameters.root());
         Some(run)
@@ -121,7 +127,11 @@ impl Discrepancy {
     /// Why it failed.
     #[must_use]
     pub fn message(&self, tool: &dyn Tool) -> String {
-        self.replay(tool).as_ref().and_then(Run::detail).map_or(Self::TOO_LARGE, |detail| &detail.message).to_owned()
+        self.replay(tool)
+            .as_ref()
+            .and_then(Run::detail)
+            .map_or(Self::TOO_LARGE, |detail| &detail.message)
+            .to_owned()
     }
 }
 
@@ -145,7 +155,10 @@ impl Spread {
                 }
                 self.failures.push(0);
             }
-            self.failures.last_mut().into_iter().for_each(|last| *last += u64::from(*outcome == Outcome::Fail));
+            self.failures
+                .last_mut()
+                .into_iter()
+                .for_each(|last| *last += u64::from(*outcome == Outcome::Fail));
             self.records += 1;
         }
     }
@@ -193,7 +206,8 @@ impl Summary {
     /// The summary of no records.
     #[must_use]
     pub fn new(spec: &'static Spec) -> Self {
-        let total = |&(name, places): &(&'static str, usize)| Total { name, places, ..Total::default() };
+        let total =
+            |&(name, places): &(&'static str, usize)| Total { name, places, ..Total::default() };
         Self {
             spec,
             files: Vec::new(),
@@ -208,16 +222,23 @@ impl Summary {
         }
     }
 
-    /// Each check's name, how many records had each of the tool's verdicts, and how many had no finding or were refused.
+    /// Each check's name, how many records had each of the tool's verdicts, and how many had no
+    /// finding or were refused.
     pub fn checks(&self) -> impl Iterator<Item = (&'static str, &[u64], u64)> {
         let checks = self.spec.checks.iter().zip(&self.verdicts);
-        checks.map(|(check, counts)| (check.name, &**counts, self.counts.total() - counts.iter().sum::<u64>()))
+        checks.map(|(check, counts)| {
+            (check.name, &**counts, self.counts.total() - counts.iter().sum::<u64>())
+        })
     }
 
     /// A discrepancy's file and line.
     #[must_use]
     pub fn place_of(&self, discrepancy: &Discrepancy) -> String {
-        format!("{}:{}", self.files.get(discrepancy.file).map_or("", |file| &file.name), discrepancy.line)
+        format!(
+            "{}:{}",
+            self.files.get(discrepancy.file).map_or("", |file| &file.name),
+            discrepancy.line
+        )
     }
 
     /// A discrepancy's amount at stake, if the spec marks one.
@@ -237,7 +258,10 @@ impl Summary {
             Some((Outcome::Fail, run)) => {
                 run.tally().into_iter().for_each(|tally| self.failure(file, record, run, tally))
             }
-            Some((_, run)) => run.error_code().into_iter().for_each(|code| *self.errors.entry(code).or_default() += 1),
+            Some((_, run)) => run
+                .error_code()
+                .into_iter()
+                .for_each(|code| *self.errors.entry(code).or_default() += 1),
         }
     }
 
@@ -255,13 +279,25 @@ impl Summary {
             .for_each(|side| *side += 1);
         let is_above = |least: &Discrepancy| {
             let limbs = least.at_stake.iter_u64_digits();
-            tally.stake.len().cmp(&limbs.len()).then_with(|| tally.stake.iter().copied().rev().cmp(limbs.rev())).is_gt()
+            tally
+                .stake
+                .len()
+                .cmp(&limbs.len())
+                .then_with(|| tally.stake.iter().copied().rev().cmp(limbs.rev()))
+                .is_gt()
         };
         if self.largest.get(MOST_DISCREPANCIES - 1).is_none_or(is_above) {
             let kept = record.kept.iter().map(str::to_owned).collect();
-            let parameters =
-                Some(run.parameters()).filter(|text| text.len() <= MOST_EXPLAINED_BYTES).map(str::to_owned);
-            self.rank([Discrepancy { file, line: record.line, kept, at_stake: tally.latest_stake(), parameters }]);
+            let parameters = Some(run.parameters())
+                .filter(|text| text.len() <= MOST_EXPLAINED_BYTES)
+                .map(str::to_owned);
+            self.rank([Discrepancy {
+                file,
+                line: record.line,
+                kept,
+                at_stake: tally.latest_stake(),
+                parameters,
+            }]);
         }
     }
 
@@ -277,16 +313,25 @@ impl Summary {
     /// Adds what one thread found.
     pub(super) fn absorb(&mut self, part: Self, tally: Option<&Tally>) {
         self.counts.add(part.counts);
-        part.errors.into_iter().for_each(|(code, count)| *self.errors.entry(code).or_default() += count);
-        part.sizes.into_iter().for_each(|(digits, sides)| add_each(self.sizes.entry(digits).or_default(), &sides));
+        part.errors
+            .into_iter()
+            .for_each(|(code, count)| *self.errors.entry(code).or_default() += count);
+        part.sizes
+            .into_iter()
+            .for_each(|(digits, sides)| add_each(self.sizes.entry(digits).or_default(), &sides));
         self.rank(part.largest);
         tally.into_iter().for_each(|tally| self.add_tally(tally));
     }
 
     /// Adds one thread's verdicts and totals.
     pub(crate) fn add_tally(&mut self, tally: &Tally) {
-        self.verdicts.iter_mut().zip(&tally.verdicts).for_each(|(counts, more)| add_each(counts, more));
-        for (total, [over, under]) in self.totals.iter_mut().chain(&mut self.at_stake).zip(&tally.sums) {
+        self.verdicts
+            .iter_mut()
+            .zip(&tally.verdicts)
+            .for_each(|(counts, more)| add_each(counts, more));
+        for (total, [over, under]) in
+            self.totals.iter_mut().chain(&mut self.at_stake).zip(&tally.sums)
+        {
             total.over = (&total.over.0 + over.size(), total.over.1 + over.count);
             total.under = (&total.under.0 - under.size(), total.under.1 + under.count);
         }

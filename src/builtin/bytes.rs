@@ -30,7 +30,9 @@ pub(crate) fn write_hex(out: &mut String, bytes: &[u8]) {
     if !rest.is_empty() {
         let mut last = [0; 32];
         last.get_mut(..rest.len()).unwrap_or_default().copy_from_slice(rest);
-        out.push_str(const_hex::Buffer::<32>::new().format(&last).get(..rest.len() * 2).unwrap_or_default());
+        out.push_str(
+            const_hex::Buffer::<32>::new().format(&last).get(..rest.len() * 2).unwrap_or_default(),
+        );
     }
 }
 

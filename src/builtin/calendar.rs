@@ -1,5 +1,5 @@
-//! Dates in the Gregorian calendar and instants in UTC, from the year 1 to 9999. The compiler does their arithmetic
-//! on day numbers and nanoseconds, both counted from 1970.
+//! Dates in the Gregorian calendar and instants in UTC, from the year 1 to 9999. The compiler does
+//! their arithmetic on day numbers and nanoseconds, both counted from 1970.
 
 use jiff::civil::Date;
 use jiff::tz::Offset;
@@ -44,7 +44,9 @@ pub fn date_of(year: impl Integer, month: impl Integer, day: impl Integer) -> Op
 
 /// The same day some months later, or that month's last day if it is shorter.
 pub fn add_months(date: Date, months: impl Integer) -> Option<Date> {
-    date.checked_add(Span::new().try_months(try_cast::<i64>(months)?).ok()?).ok().filter(|date| date.year() >= 1)
+    date.checked_add(Span::new().try_months(try_cast::<i64>(months)?).ok()?)
+        .ok()
+        .filter(|date| date.year() >= 1)
 }
 
 macro_rules! date_parts {
@@ -82,7 +84,8 @@ pub fn format_date<'a>(arena: &'a Arena, date: Date, layout: &str) -> &'a str {
 
 /// An instant, in UTC, in a `strftime` layout that the compiler has checked.
 pub fn format_instant<'a>(arena: &'a Arena, instant: Timestamp, layout: &str) -> &'a str {
-    arena.text_of(|out| out.push_str(&Offset::UTC.to_datetime(instant).strftime(layout).to_string()))
+    arena
+        .text_of(|out| out.push_str(&Offset::UTC.to_datetime(instant).strftime(layout).to_string()))
 }
 
 /// The date in a text.
@@ -100,7 +103,9 @@ pub fn instant_in(text: &str) -> Option<Timestamp> {
 /// Reads `YYYY-MM-DD`.
 pub(crate) fn parse_date(text: &str) -> Result<Date, &'static str> {
     let number = |digits: &[u8]| {
-        digits.iter().try_fold(0, |sum, digit| Some(sum * 10 + u64::from(char::from(*digit).to_digit(10)?)))
+        digits
+            .iter()
+            .try_fold(0, |sum, digit| Some(sum * 10 + u64::from(char::from(*digit).to_digit(10)?)))
     };
     let parts = match *text.as_bytes() {
         [y0, y1, y2, y3, b'-', m0, m1, b'-', d0, d1] => {
@@ -114,7 +119,8 @@ pub(crate) fn parse_date(text: &str) -> Result<Date, &'static str> {
 
 /// Reads RFC 3339.
 pub(crate) fn parse_timestamp(text: &str) -> Result<Timestamp, &'static str> {
-    let instant = text.parse().or(Err("is not a timestamp with an offset, as in 2026-01-31T09:30:00Z"))?;
+    let instant =
+        text.parse().or(Err("is not a timestamp with an offset, as in 2026-01-31T09:30:00Z"))?;
     // `jiff` would read second 60 as 59.
     if text.contains(":60") {
         return Err("is a leap second, which timestamps do not count");

@@ -6,7 +6,8 @@ use crate::json::{Document, Node, end_of_value};
 /// Any JSON value, in canonical form.
 #[derive(Clone, Copy, Eq)]
 pub struct Json<'a>(
-    /// From the value's start on. Most values are only passed through on the way to a part, so their end is not looked for.
+    /// From the value's start on. Most values are only passed through on the way to a part, so
+    /// their end is not looked for.
     &'a str,
 );
 
@@ -45,7 +46,8 @@ impl<'a> Json<'a> {
     #[inline(always)]
     #[must_use]
     pub fn member(self, key: &str) -> Option<Self> {
-        let value = parts(self.0.strip_prefix('{')?).find_map(|member| member.strip_prefix(key)?.strip_prefix(':'))?;
+        let value = parts(self.0.strip_prefix('{')?)
+            .find_map(|member| member.strip_prefix(key)?.strip_prefix(':'))?;
         (!value.starts_with("null")).then_some(Self(value))
     }
 
@@ -76,7 +78,9 @@ fn parts(inside: &str) -> impl Iterator<Item = &str> {
     let mut previous = None::<&str>;
     std::iter::from_fn(move || {
         previous = Some(match previous {
-            Some(previous) => previous.get(end_of_value(previous.as_bytes())?..)?.strip_prefix(',')?,
+            Some(previous) => {
+                previous.get(end_of_value(previous.as_bytes())?..)?.strip_prefix(',')?
+            }
             None => Some(inside).filter(|inside| !inside.starts_with([']', '}']))?,
         });
         previous

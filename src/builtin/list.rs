@@ -20,7 +20,11 @@ pub fn lowers<K: Ord>(least: &mut Option<K>, key: K) -> bool {
 /// Keeps `key` if it is above the greatest so far, and says whether it was.
 #[inline]
 pub fn raises<K: Ord>(greatest: &mut Option<K>, key: K) -> bool {
-    greatest.as_ref().is_none_or(|greatest| key > *greatest).then(|| *greatest = Some(key)).is_some()
+    greatest
+        .as_ref()
+        .is_none_or(|greatest| key > *greatest)
+        .then(|| *greatest = Some(key))
+        .is_some()
 }
 
 /// The item at an index from zero.
@@ -32,7 +36,9 @@ pub fn item<T: Copy>(items: &[T], index: impl Integer) -> Option<T> {
 /// The value under a key. The entries are sorted by key.
 #[inline]
 pub fn lookup<K: Ord, V: Copy>(entries: &[Entry<K, V>], key: K) -> Option<V> {
-    entries.get(entries.binary_search_by(|entry| entry.key.cmp(&key)).ok()?).map(|entry| entry.value)
+    entries
+        .get(entries.binary_search_by(|entry| entry.key.cmp(&key)).ok()?)
+        .map(|entry| entry.value)
 }
 
 /// Where an item first occurs.
@@ -77,20 +83,26 @@ pub fn distinct<'a, K: Ord, V: Copy>(arena: &'a Arena, pairs: List<'_, (K, V)>) 
 }
 
 /// The first value with each key, sorted by key.
-pub fn keyed<'a, K: Ord + Copy, V: Copy>(arena: &'a Arena, mut pairs: List<'_, (K, V)>) -> &'a [Entry<K, V>] {
+pub fn keyed<'a, K: Ord + Copy, V: Copy>(
+    arena: &'a Arena,
+    mut pairs: List<'_, (K, V)>,
+) -> &'a [Entry<K, V>] {
     sort(&mut pairs);
     pairs.dedup_by_key(|(key, _)| *key);
     arena.list_of(pairs.iter().map(|&(key, value)| Entry { key, value }))
 }
 
 /// All the values with each key, sorted by key.
-pub fn grouped<'a, K: Ord + Copy, V: Copy>(arena: &'a Arena, mut pairs: List<'_, (K, V)>) -> &'a [Entry<K, &'a [V]>] {
+pub fn grouped<'a, K: Ord + Copy, V: Copy>(
+    arena: &'a Arena,
+    mut pairs: List<'_, (K, V)>,
+) -> &'a [Entry<K, &'a [V]>] {
     sort(&mut pairs);
     let mut values = arena.list_of(pairs.iter().map(|(_, value)| *value));
     let groups = pairs.chunk_by(|(left, _), (right, _)| left == right);
-    arena.list_of(
-        groups.filter_map(|group| Some(Entry { key: group.first()?.0, value: values.split_off(..group.len())? })),
-    )
+    arena.list_of(groups.filter_map(|group| {
+        Some(Entry { key: group.first()?.0, value: values.split_off(..group.len())? })
+    }))
 }
 
 /// The members of a JSON object, in the order of RFC 8785.

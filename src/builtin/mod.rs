@@ -1,4 +1,5 @@
-//! What the rule language's functions run on, apart from arithmetic. Every function here is pure and total.
+//! What the rule language's functions run on, apart from arithmetic. Every function here is pure
+//! and total.
 
 pub mod bytes;
 pub mod calendar;
@@ -45,12 +46,17 @@ pub fn word<T: Word>(text: &str) -> Option<T> {
 pub fn worst<T: Copy + Ord>(verdicts: &[Option<T>]) -> Option<T> {
     let worse = |worst: Option<T>, verdict: &Option<T>| {
         // Verdicts vary from record to record, so a branch here would be mispredicted.
-        std::hint::select_unpredictable(verdict.is_some() & (worst.is_none() | (*verdict < worst)), *verdict, worst)
+        std::hint::select_unpredictable(
+            verdict.is_some() & (worst.is_none() | (*verdict < worst)),
+            *verdict,
+            worst,
+        )
     };
     verdicts.iter().fold(None, worse)
 }
 
-/// A value that the compiler proved to be there. A fault in that proof must stop the run, not pass as a default.
+/// A value that the compiler proved to be there. A fault in that proof must stop the run, not pass
+/// as a default.
 #[inline(always)]
 #[track_caller]
 pub fn proven<T>(value: Option<T>) -> T {

@@ -1,4 +1,5 @@
-//! Regular expressions, which match in linear time. The compiler has checked each one, and it is built on first use.
+//! Regular expressions, which match in linear time. The compiler has checked each one, and it is
+//! built on first use.
 
 use std::sync::OnceLock;
 
@@ -29,7 +30,9 @@ impl Pattern {
 
     /// Whether the whole text matches.
     pub fn matches(&self, text: &str) -> bool {
-        self.whole.get_or_init(|| proven(Regex::new(&format!("^(?:{})$", self.source)).ok())).is_match(text)
+        self.whole
+            .get_or_init(|| proven(Regex::new(&format!("^(?:{})$", self.source)).ok()))
+            .is_match(text)
     }
 
     /// The first match, or its first group if the pattern has one.
@@ -39,7 +42,9 @@ impl Pattern {
 
     /// What [`find`](Self::find) gives for each match.
     pub fn find_all<'a>(&self, arena: &'a Arena, text: &'a str) -> &'a [&'a str] {
-        arena.list_of(self.anywhere().captures_iter(text).filter_map(|captures| self.found(&captures)))
+        arena.list_of(
+            self.anywhere().captures_iter(text).filter_map(|captures| self.found(&captures)),
+        )
     }
 
     /// The text with `new` for each match.

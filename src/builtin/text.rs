@@ -76,7 +76,9 @@ pub fn slice(text: &str, start: u64, end: u64) -> &str {
 }
 
 fn split_after(text: &str, characters: u64) -> (&str, &str) {
-    let Some(count) = usize::try_from(characters).ok().filter(|count| *count < text.len()) else { return (text, "") };
+    let Some(count) = usize::try_from(characters).ok().filter(|count| *count < text.len()) else {
+        return (text, "");
+    };
     let is_ascii = text.as_bytes().get(..count).is_some_and(<[u8]>::is_ascii);
     text.split_at(if is_ascii {
         count
@@ -130,7 +132,8 @@ fn padding(text: &str, width: u64, filler: &str) -> impl Iterator<Item = char> {
 
 /// A written number with a plus sign, if it is above zero.
 pub fn signed<'a>(arena: &'a Arena, number: &'a str) -> &'a str {
-    let is_positive = !number.starts_with('-') && number.bytes().any(|digit| matches!(digit, b'1'..=b'9'));
+    let is_positive =
+        !number.starts_with('-') && number.bytes().any(|digit| matches!(digit, b'1'..=b'9'));
     if is_positive { arena.text_of(|out| out.extend(["+", number])) } else { number }
 }
 

@@ -23,10 +23,12 @@ use crate::{Outcome, report};
 pub struct Batch {
     /// The tool's id or short name
     tool: String,
-    /// CSV, TSV, xlsx, Parquet, JSON Lines or a JSON list; text may be gzip or zstd (- is standard input)
+    /// CSV, TSV, xlsx, Parquet, JSON Lines or a JSON list; text may be gzip or zstd (- is standard
+    /// input)
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// Where to write: receipts for .jsonl, a row for each record for .csv, .tsv, .xlsx and .parquet [default: standard output]
+    /// Where to write: receipts for .jsonl, a row for each record for .csv, .tsv, .xlsx and
+    /// .parquet [default: standard output]
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
     /// What to write [default: by the extension of OUT, or else receipts]
@@ -78,26 +80,41 @@ impl Batch {
         let (spec, format, issuing, options) =
             (tool.spec(), self.format()?, self.signing.issuing()?, self.reading.options()?);
         let mapping = Arc::new(reading::mapping(spec, &options)?);
-        let (output, extras) =
-            self.outputs(options.set.iter().filter_map(|(input, value)| file_named_by(spec, input, value)))?;
-        let for_each_receipt =
-            Issuing { signer: issuing.signer.clone().filter(|_| !self.sign_manifest_only), ..issuing.clone() };
-        let (issuer, columns) =
-            (Issuer::with(spec, &for_each_receipt), Columns::new(spec, mapping.kept(), self.files.len() > 1, false));
+        let (output, extras) = self.outputs(
+            options.set.iter().filter_map(|(input, value)| file_named_by(spec, input, value)),
+        )?;
+        let for_each_receipt = Issuing {
+            signer: issuing.signer.clone().filter(|_| !self.sign_manifest_only),
+            ..issuing.clone()
+        };
+        let (issuer, columns) = (
+            Issuer::with(spec, &for_each_receipt),
+            Columns::new(spec, mapping.kept(), self.files.len() > 1, false),
+        );
         let only = match self.main_output() {
             None => &[],
             Some(_) if self.only.is_empty() => Outcome::ALL.as_slice(),
             Some(_) => &self.only,
         };
         let table = (format != export::Format::Receipts).then_some(&columns);
-        let batch = batch::Batch { tool, issuer: &issuer, only, columns: table, jobs: self.threads.count() };
+        let batch = batch::Batch {
+            tool,
+            issuer: &issuer,
+            only,
+            columns: table,
+            jobs: self.threads.count(),
+        };
         let (summary, sequence, output) = self.read(batch, &mapping, (format, &columns), output)?;
 
         let counts = summary.counts;
         if counts.unreadable > 0 && counts.unreadable == counts.total() {
-            // Far more likely the wrong file or a missing option than a result, so an earlier output stays as it is.
+            // Far more likely the wrong file or a missing option than a result, so an earlier
+            // output stays as it is.
             summary::write(&mut anstream::stderr().lock(), tool, &summary)?;
-            return Err(Failure::new(Status::Refused, "no record could be read, so no file was written"));
+            return Err(Failure::new(
+                Status::Refused,
+                "no record could be read, so no file was written",
+            ));
         }
         let write = |output: Option<Output>, text: &dyn Fn() -> String| {
             output.map(|mut output| writeln!(output, "{}", text()).map(|()| output)).transpose()
@@ -105,22 +122,43 @@ impl Batch {
         // None takes its name before all are written.
         let finished = [
             output,
-            write(extras.report, &|| report::page(tool, &summary, mapping.kept(), &options.as_typed(), issuing.at))?,
-            write(extras.summary, &|| format!("{:#}", report::json(tool, &summary, mapping.kept())))?,
-            write(extras.manifest, &|| manifest(&summary, &sequence, only, &options.as_typed(), &issuing))?,
+            write(extras.report, &|| {
+                report::page(tool, &summary, mapping.kept(), &options.as_typed(), issuing.at)
+            })?,
+            write(extras.summary, &|| {
+                format!("{:#}", report::json(tool, &summary, mapping.kept()))
+            })?,
+            write(extras.manifest, &|| {
+                manifest(&summary, &sequence, only, &options.as_typed(), &issuing)
+            })?,
         ];
         finished.into_iter().flatten().try_for_each(Output::finish)?;
         summary::write(&mut anstream::stderr().lock(), tool, &summary)?;
-        let worst = [Outcome::Fail, Outcome::Refused].into_iter().find(|outcome| counts.of(*outcome) > 0);
+        let worst =
+            [Outcome::Fail, Outcome::Refused].into_iter().find(|outcome| counts.of(*outcome) > 0);
         Ok(worst.map_or(Status::Fine, Status::from))
     }
 
-    fn outputs<'a>(&'a self, set_files: impl Iterator<Item = &'a Path>) -> io::Result<(Output, Extras)> {
-        let inputs: Vec<_> =
-            self.files.iter().map(PathBuf::as_path).chain(set_files).chain(self.signing.files()).collect();
-        let paths = [self.main_output(), self.report.as_deref(), self.summary.as_deref(), self.manifest.as_deref()];
+    fn outputs<'a>(
+        &'a self,
+        set_files: impl Iterator<Item = &'a Path>,
+    ) -> io::Result<(Output, Extras)> {
+        let inputs: Vec<_> = self
+            .files
+            .iter()
+            .map(PathBuf::as_path)
+            .chain(set_files)
+            .chain(self.signing.files())
+            .collect();
+        let paths = [
+            self.main_output(),
+            self.report.as_deref(),
+            self.summary.as_deref(),
+            self.manifest.as_deref(),
+        ];
         files::keep_apart(&inputs, &paths.into_iter().flatten().collect::<Vec<_>>())?;
-        let [output, report, summary, manifest] = paths.map(|path| path.map(Output::create).transpose());
+        let [output, report, summary, manifest] =
+            paths.map(|path| path.map(Output::create).transpose());
         Ok((
             output?.unwrap_or_else(Output::discarding),
             Extras { report: report?, summary: summary?, manifest: manifest? },
@@ -138,9 +176,14 @@ impl Batch {
         let (mut summary, mut sequence) = (Summary::new(batch.tool.spec()), Sequence::default());
         let (mut output, mut export) = (Some(output), None);
         let mut progress = Progress::new(self.main_output().is_some_and(is_standard));
-        let wants_digests = [&self.report, &self.summary, &self.manifest].iter().any(|path| path.is_some());
+        let wants_digests =
+            [&self.report, &self.summary, &self.manifest].iter().any(|path| path.is_some());
         let prepare = |results: &Results| {
-            let digests = if self.manifest.is_some() { Sequence::digests_of(&results.receipts) } else { Vec::new() };
+            let digests = if self.manifest.is_some() {
+                Sequence::digests_of(&results.receipts)
+            } else {
+                Vec::new()
+            };
             Ok((format.encode(columns, results)?, digests))
         };
         for path in &self.files {
@@ -161,22 +204,39 @@ impl Batch {
         Ok((summary, sequence, export.map(Export::finish).transpose()?))
     }
 
-    /// Someone who asks for a report or a summary does not want receipts all over it, or over their terminal.
+    /// Someone who asks for a report or a summary does not want receipts all over it, or over their
+    /// terminal.
     fn main_output(&self) -> Option<&Path> {
         let mut others = self.report.iter().chain(&self.summary);
-        let is_in_the_way = others.any(|path| is_standard(path) || self.format.is_none() && io::stdout().is_terminal());
-        self.output.as_deref().or((!is_in_the_way || self.manifest.is_some()).then_some(Path::new("-")))
+        let is_in_the_way = others
+            .any(|path| is_standard(path) || self.format.is_none() && io::stdout().is_terminal());
+        self.output
+            .as_deref()
+            .or((!is_in_the_way || self.manifest.is_some()).then_some(Path::new("-")))
     }
 
     fn format(&self) -> Result<export::Format, Failure> {
-        let extension =
-            self.output.as_deref().and_then(Path::extension).unwrap_or_default().to_string_lossy().to_lowercase();
-        if self.format.is_none() && ["gz", "zst", "xls", "ods", "html"].contains(&extension.as_str()) {
-            let advice = "-o writes .jsonl, .csv, .tsv, .xlsx or .parquet, and --report writes HTML";
-            return Err(Failure::could_not_run(format!("there is no output format .{extension}: {advice}")));
+        let extension = self
+            .output
+            .as_deref()
+            .and_then(Path::extension)
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_lowercase();
+        if self.format.is_none()
+            && ["gz", "zst", "xls", "ods", "html"].contains(&extension.as_str())
+        {
+            let advice =
+                "-o writes .jsonl, .csv, .tsv, .xlsx or .parquet, and --report writes HTML";
+            return Err(Failure::could_not_run(format!(
+                "there is no output format .{extension}: {advice}"
+            )));
         }
-        let written = self.format.or(Written::from_str(&extension, true).ok()).unwrap_or(Written::Receipts);
-        if !matches!(written, Written::Receipts) && (self.manifest.is_some() || self.signing.files().next().is_some()) {
+        let written =
+            self.format.or(Written::from_str(&extension, true).ok()).unwrap_or(Written::Receipts);
+        if !matches!(written, Written::Receipts)
+            && (self.manifest.is_some() || self.signing.files().next().is_some())
+        {
             return Err(Failure::could_not_run(
                 "--key and --manifest are for receipts, and a table holds only their hashes: write to a .jsonl",
             ));

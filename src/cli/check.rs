@@ -34,22 +34,28 @@ impl Check {
             writeln!(
                 std::io::stdout(),
                 "{:#}",
-                Value::from_iter(diagnostics.iter().map(|diagnostic| as_json(diagnostic, &sources)))
+                Value::from_iter(
+                    diagnostics.iter().map(|diagnostic| as_json(diagnostic, &sources))
+                )
             )?;
             return Ok(Status::discrepancy_if(mistakes > 0));
         }
-        diagnostics
-            .iter()
-            .try_for_each(|diagnostic| writeln!(anstream::stderr(), "{}\n", diagnostic.render(&sources, true)))?;
+        diagnostics.iter().try_for_each(|diagnostic| {
+            writeln!(anstream::stderr(), "{}\n", diagnostic.render(&sources, true))
+        })?;
         let specs = counted(sources.specs.len() as u64, "spec");
         match (mistakes, diagnostics.len()) {
             (0, 0) => writeln!(anstream::stdout(), "{GOOD}OK{GOOD:#}: {specs}")?,
-            (0, warnings) => {
-                writeln!(anstream::stdout(), "{GOOD}OK{GOOD:#}: {specs}, with {}", counted(warnings as u64, "warning"))?
-            }
-            _ => {
-                writeln!(anstream::stdout(), "{BAD}FAILED{BAD:#}: {} in {specs}", counted(mistakes as u64, "mistake"))?
-            }
+            (0, warnings) => writeln!(
+                anstream::stdout(),
+                "{GOOD}OK{GOOD:#}: {specs}, with {}",
+                counted(warnings as u64, "warning")
+            )?,
+            _ => writeln!(
+                anstream::stdout(),
+                "{BAD}FAILED{BAD:#}: {} in {specs}",
+                counted(mistakes as u64, "mistake")
+            )?,
         }
         Ok(Status::discrepancy_if(mistakes > 0))
     }
@@ -59,7 +65,9 @@ impl Check {
         Ok(match self.specs.as_slice() {
             [] => rulemint_build::read_directory(&project::folder("spec")?, shipped)?,
             [folder] if folder.is_dir() => rulemint_build::read_directory(folder, shipped)?,
-            specs @ [first, ..] => rulemint_build::read_specs(specs, first.parent().unwrap_or(Path::new("")), shipped)?,
+            specs @ [first, ..] => {
+                rulemint_build::read_specs(specs, first.parent().unwrap_or(Path::new("")), shipped)?
+            }
         })
     }
 }

@@ -45,7 +45,11 @@ impl List {
             writeln!(out, "{:#}", Value::from_iter(specs.into_iter().map(identity)))?;
         } else {
             let row = |spec: &&Spec| {
-                let id = if spec.id == spec.name { String::new() } else { format!(" {FAINT}({}){FAINT:#}", spec.id) };
+                let id = if spec.id == spec.name {
+                    String::new()
+                } else {
+                    format!(" {FAINT}({}){FAINT:#}", spec.id)
+                };
                 (spec.name.to_owned(), format!("{}{id}", spec.summary))
             };
             write_columns(&mut out, &specs.iter().map(row).collect::<Vec<_>>())?;
@@ -74,7 +78,11 @@ fn write_description(out: &mut impl Write, spec: &Spec) -> io::Result<()> {
     )?;
     let described = |entries: &[Described]| {
         let source = |entry: &Described| {
-            if entry.source.is_empty() { String::new() } else { format!(" {FAINT}[{}]{FAINT:#}", entry.source) }
+            if entry.source.is_empty() {
+                String::new()
+            } else {
+                format!(" {FAINT}[{}]{FAINT:#}", entry.source)
+            }
         };
         entries
             .iter()
@@ -86,7 +94,9 @@ fn write_description(out: &mut impl Write, spec: &Spec) -> io::Result<()> {
             "Inputs",
             input_rows(spec.inputs, "")
                 .into_iter()
-                .map(|[name, doc, ty]| (name, format!("{doc} {FAINT}({ty}){FAINT:#}").trim_start().to_owned()))
+                .map(|[name, doc, ty]| {
+                    (name, format!("{doc} {FAINT}({ty}){FAINT:#}").trim_start().to_owned())
+                })
                 .collect(),
         ),
         ("Values", described(spec.values)),
@@ -96,7 +106,11 @@ fn write_description(out: &mut impl Write, spec: &Spec) -> io::Result<()> {
             "Limits",
             vec![(
                 "record".to_owned(),
-                format!("{} MiB, nested {} deep", limits::RECORD_BYTES.get() >> 20, limits::NESTING.get()),
+                format!(
+                    "{} MiB, nested {} deep",
+                    limits::RECORD_BYTES.get() >> 20,
+                    limits::NESTING.get()
+                ),
             )],
         ),
     ];
@@ -106,12 +120,18 @@ fn write_description(out: &mut impl Write, spec: &Spec) -> io::Result<()> {
     }
     writeln!(out)?;
     write_not_proven(out, spec)?;
-    example_command(spec).map_or(Ok(()), |command| writeln!(out, "\n{HEADING}Example{HEADING:#}\n  {command}"))
+    example_command(spec)
+        .map_or(Ok(()), |command| writeln!(out, "\n{HEADING}Example{HEADING:#}\n  {command}"))
 }
 
 pub fn example_command(spec: &Spec) -> Option<String> {
     let example = Document::parse(spec.example?.as_bytes(), limits::RECEIPT_NESTING).ok()?;
-    Some(format!("{} run {} {}", program(), spec.name, arguments(example.root(), spec.inputs, "").join(" ")))
+    Some(format!(
+        "{} run {} {}",
+        program(),
+        spec.name,
+        arguments(example.root(), spec.inputs, "").join(" ")
+    ))
 }
 
 /// Each input and field: its path, its meaning, and its type with whether it may be absent.
@@ -125,19 +145,23 @@ pub fn input_rows(inputs: &[InputSpec], prefix: &str) -> Vec<[String; 3]> {
         let name = format!("{prefix}{}", input.name);
         let each = if let ValueKind::Record(_) = input.kind { "" } else { "[]" };
         let fields = input_rows(input.kind.fields(), &format!("{name}{each}."));
-        [[name, input.doc.to_owned(), format!("{}{presence}", input.type_name)]].into_iter().chain(fields)
+        [[name, input.doc.to_owned(), format!("{}{presence}", input.type_name)]]
+            .into_iter()
+            .chain(fields)
     });
     rows.collect()
 }
 
 /// A record as `name=value` arguments, quoted for a shell.
 fn arguments(record: Node<'_>, inputs: &[InputSpec], prefix: &str) -> Vec<String> {
-    let each = inputs
-        .iter()
-        .filter_map(|input| Some((input, record.get(input.name).filter(|value| value.kind() != Kind::Null)?)));
+    let each = inputs.iter().filter_map(|input| {
+        Some((input, record.get(input.name).filter(|value| value.kind() != Kind::Null)?))
+    });
     let each = each.flat_map(|(input, value)| {
         let text = match input.kind {
-            ValueKind::Record(fields) => return arguments(value, fields, &format!("{prefix}{}.", input.name)),
+            ValueKind::Record(fields) => {
+                return arguments(value, fields, &format!("{prefix}{}.", input.name));
+            }
             kind if kind.is_scalar() => value.text().to_owned(),
             _ => value.to_canonical(),
         };

@@ -57,22 +57,27 @@ impl Diff {
             limits::receipt_bytes(),
             self.threads.count(),
             Worker::default,
-            |worker, place, receipt| match receipt.and_then(|receipt| change_of(receipt, tools, &mut worker.run)) {
-                Ok(change) if change.differences.is_empty() && change.before == Some(change.after) => {
+            |worker, place, receipt| match receipt
+                .and_then(|receipt| change_of(receipt, tools, &mut worker.run))
+            {
+                Ok(change)
+                    if change.differences.is_empty() && change.before == Some(change.after) =>
+                {
                     worker.unchanged += 1
                 }
                 other => worker.others.push((place, other)),
             },
             |worker| {
                 tally.unchanged += std::mem::take(&mut worker.unchanged);
-                worker
-                    .others
-                    .drain(..)
-                    .try_for_each(|(place, change)| tally.count(&format!("{name}:{place}"), change, self.show))
+                worker.others.drain(..).try_for_each(|(place, change)| {
+                    tally.count(&format!("{name}:{place}"), change, self.show)
+                })
             },
         )?;
         if tally.unchanged + tally.changed == 0 {
-            return Err(Failure::could_not_run(format!("{name} holds no receipt of a tool that is here")));
+            return Err(Failure::could_not_run(format!(
+                "{name} holds no receipt of a tool that is here"
+            )));
         }
         tally.summarize(&mut anstream::stdout().lock(), self.show)?;
         Ok(if tally.changed == 0 && tally.skipped > 0 {
@@ -84,7 +89,12 @@ impl Diff {
 }
 
 impl Tally {
-    fn count(&mut self, place: &str, change: Result<Change, String>, most_shown: usize) -> io::Result<()> {
+    fn count(
+        &mut self,
+        place: &str,
+        change: Result<Change, String>,
+        most_shown: usize,
+    ) -> io::Result<()> {
         let Change { before, after, differences } = match change {
             Ok(change) => change,
             Err(cause) => {
@@ -104,7 +114,8 @@ impl Tally {
         for (index, Difference { path, left, right }) in differences.iter().enumerate() {
             let path = path.trim_start_matches("output_payload.");
             if index < MOST_DIFFERENCES_EACH {
-                writeln!(shown, "  {}", Printable(&format!("{path}: {left} -> {right}"))).map_err(io::Error::other)?;
+                writeln!(shown, "  {}", Printable(&format!("{path}: {left} -> {right}")))
+                    .map_err(io::Error::other)?;
             }
             paths.insert(without_indexes(path));
         }
@@ -113,14 +124,22 @@ impl Tally {
                 *self.paths.entry(path).or_default() += 1;
             }
         }
-        if self.changed <= most_shown as u64 { io::stdout().write_all(shown.as_bytes()) } else { Ok(()) }
+        if self.changed <= most_shown as u64 {
+            io::stdout().write_all(shown.as_bytes())
+        } else {
+            Ok(())
+        }
     }
 
     fn summarize(&self, out: &mut impl Write, most_shown: usize) -> io::Result<()> {
         let all = counted(self.unchanged + self.changed, "receipt");
-        let skipped = if self.skipped > 0 { format!("; {} skipped", self.skipped) } else { String::new() };
+        let skipped =
+            if self.skipped > 0 { format!("; {} skipped", self.skipped) } else { String::new() };
         if self.changed == 0 {
-            return writeln!(out, "{GOOD}UNCHANGED{GOOD:#}: today's rules give the same result for {all}{skipped}");
+            return writeln!(
+                out,
+                "{GOOD}UNCHANGED{GOOD:#}: today's rules give the same result for {all}{skipped}"
+            );
         }
         let more = if self.changed > most_shown as u64 {
             format!(" (--show {} lists them all)", self.changed)
@@ -145,7 +164,11 @@ impl Tally {
 /// `lines[3].net` as `lines[].net`.
 fn without_indexes(path: &str) -> String {
     let parts = path.split('[').enumerate().map(|(index, part)| {
-        if index == 0 { part } else { part.trim_start_matches(|digit: char| digit.is_ascii_digit()) }
+        if index == 0 {
+            part
+        } else {
+            part.trim_start_matches(|digit: char| digit.is_ascii_digit())
+        }
     });
     parts.collect::<Vec<_>>().join("[")
 }

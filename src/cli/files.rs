@@ -1,4 +1,5 @@
-//! The files that commands read and write. An error names its file, and output appears whole or not at all.
+//! The files that commands read and write. An error names its file, and output appears whole or not
+//! at all.
 
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read, Write};
@@ -44,7 +45,10 @@ impl Input {
             Origin::File(file) => Box::new(file),
             Origin::Stream(stream) => stream,
         };
-        Ok(Self { text: text_of(BufReader::new(bytes), None).map_err(|error| named(&name, error))?, name })
+        Ok(Self {
+            text: text_of(BufReader::new(bytes), None).map_err(|error| named(&name, error))?,
+            name,
+        })
     }
 
     /// All of it, or one byte more than `limit`.
@@ -69,20 +73,27 @@ pub fn read_receipt(path: &Path) -> io::Result<Result<Document, String>> {
 /// Refuses an output that is one of the inputs, or another of the outputs.
 pub fn keep_apart(inputs: &[&Path], outputs: &[&Path]) -> io::Result<()> {
     let file = |path: &Path, standard: fn() -> io::Result<Handle>| {
-        let handle =
-            if is_standard(path) { standard().ok() } else { path.is_file().then(|| Handle::from_path(path).ok())? };
+        let handle = if is_standard(path) {
+            standard().ok()
+        } else {
+            path.is_file().then(|| Handle::from_path(path).ok())?
+        };
         handle.filter(|handle| handle.as_file().metadata().is_ok_and(|metadata| metadata.is_file()))
     };
     for (index, output) in outputs.iter().enumerate() {
         let written = file(output, Handle::stdout);
-        if let Some(input) = inputs.iter().find(|input| written.is_some() && file(input, Handle::stdin) == written) {
+        if let Some(input) =
+            inputs.iter().find(|input| written.is_some() && file(input, Handle::stdin) == written)
+        {
             return Err(io::Error::other(format!(
                 "{} is both the input and the output: write to another file",
                 input.display()
             )));
         }
         let is_device = !is_standard(output) && output.exists() && written.is_none();
-        if !is_device && outputs.iter().take(index).any(|earlier| target(earlier).ok() == target(output).ok()) {
+        if !is_device
+            && outputs.iter().take(index).any(|earlier| target(earlier).ok() == target(output).ok())
+        {
             return Err(io::Error::other(format!(
                 "two outputs would go to {}: give each its own file",
                 output.display()
@@ -112,7 +123,10 @@ enum Sink {
 impl Output {
     pub fn create(path: &Path) -> io::Result<Self> {
         if is_standard(path) {
-            return Ok(Self { name: "stdout".to_owned(), sink: Sink::Stream(Box::new(io::stdout())) });
+            return Ok(Self {
+                name: "stdout".to_owned(),
+                sink: Sink::Stream(Box::new(io::stdout())),
+            });
         }
         let name = path.display().to_string();
         Ok(Self { sink: sink(path).map_err(|error| named(&name, error))?, name })
@@ -125,7 +139,9 @@ impl Output {
     pub fn finish(self) -> io::Result<()> {
         match self.sink {
             Sink::Stream(mut stream) => stream.flush(),
-            Sink::Draft(draft, path) => draft.persist(path).map(drop).map_err(|failed| failed.error),
+            Sink::Draft(draft, path) => {
+                draft.persist(path).map(drop).map_err(|failed| failed.error)
+            }
         }
         .map_err(|error| named(&self.name, error))
     }
@@ -138,7 +154,10 @@ fn sink(path: &Path) -> io::Result<Sink> {
     }
     let (path, mut builder) = (target(path)?, tempfile::Builder::new());
     let create = |draft: &Path| File::create_new(draft);
-    let draft = builder.prefix(".rulemint-").suffix(".partial").make_in(path.parent().unwrap_or(&path), create)?;
+    let draft = builder
+        .prefix(".rulemint-")
+        .suffix(".partial")
+        .make_in(path.parent().unwrap_or(&path), create)?;
     remove_if_interrupted(draft.path());
     if let Some(existing) = existing {
         draft.as_file().set_permissions(existing.permissions())?;
@@ -152,7 +171,11 @@ fn remove_if_interrupted(draft: &Path) {
     HANDLER.call_once(|| {
         // Without it a draft stays behind, and the earlier file is still whole.
         let _ = ctrlc::try_set_handler(|| {
-            DRAFTS.lock().iter().flat_map(|drafts| drafts.iter()).for_each(|draft| drop(fs::remove_file(draft)));
+            DRAFTS
+                .lock()
+                .iter()
+                .flat_map(|drafts| drafts.iter())
+                .for_each(|draft| drop(fs::remove_file(draft)));
             std::process::exit(INTERRUPTED);
         });
     });

@@ -33,7 +33,8 @@ use crate::Tool;
 
 type Tools<'a> = &'a [&'static dyn Tool];
 
-const EXIT_STATUSES: &str = "Exit status: 0 pass or undetermined, 1 a discrepancy, 2 could not run, 3 input refused.";
+const EXIT_STATUSES: &str =
+    "Exit status: 0 pass or undetermined, 1 a discrepancy, 2 could not run, 3 input refused.";
 
 /// Recomputes a fee, a royalty or a payout exactly, and gives a receipt that anyone can verify.
 #[derive(Parser)]
@@ -85,21 +86,22 @@ pub fn main(tools: &[&'static dyn Tool]) -> ExitCode {
 pub fn status_of(tools: &[&'static dyn Tool], arguments: Vec<OsString>) -> u8 {
     terminal::set_program(arguments.first());
     let command = Arguments::parse_from(arguments).command;
-    let result = crate::limits::check().map_err(Failure::could_not_run).and_then(|()| match command {
-        Command::List(command) => command.run(tools),
-        Command::Describe(command) => command.run(tools),
-        Command::Run(command) => command.run(tools),
-        Command::Batch(command) => command.run(tools),
-        Command::Verify(command) => command.run(tools),
-        Command::Keygen(command) => command.run(),
-        Command::Sign(command) => command.run(tools),
-        Command::Serve(command) => command.run(tools),
-        Command::Mcp(command) => command.run(tools),
-        Command::Test(command) => command.run(tools),
-        Command::Check(command) => command.run(),
-        Command::New(command) => command.run(),
-        Command::Diff(command) => command.run(tools),
-    });
+    let result =
+        crate::limits::check().map_err(Failure::could_not_run).and_then(|()| match command {
+            Command::List(command) => command.run(tools),
+            Command::Describe(command) => command.run(tools),
+            Command::Run(command) => command.run(tools),
+            Command::Batch(command) => command.run(tools),
+            Command::Verify(command) => command.run(tools),
+            Command::Keygen(command) => command.run(),
+            Command::Sign(command) => command.run(tools),
+            Command::Serve(command) => command.run(tools),
+            Command::Mcp(command) => command.run(tools),
+            Command::Test(command) => command.run(tools),
+            Command::Check(command) => command.run(),
+            Command::New(command) => command.run(),
+            Command::Diff(command) => command.run(tools),
+        });
     result.unwrap_or_else(Failure::report) as u8
 }
 
@@ -111,8 +113,13 @@ fn fresh_tool(tools: Tools<'_>, name: &str) -> Result<&'static dyn Tool, Failure
 
 fn tool_named(tools: Tools<'_>, name: &str) -> Result<&'static dyn Tool, Failure> {
     crate::find_tool(tools, name).ok_or_else(|| {
-        let hint = match crate::input::closest(name, tools.iter().flat_map(|tool| [tool.spec().name, tool.spec().id])) {
-            _ if project::has_tool(name) => format!("its spec is newer than this program, so {}", project::REBUILD),
+        let hint = match crate::input::closest(
+            name,
+            tools.iter().flat_map(|tool| [tool.spec().name, tool.spec().id]),
+        ) {
+            _ if project::has_tool(name) => {
+                format!("its spec is newer than this program, so {}", project::REBUILD)
+            }
             Some(meant) => format!("did you mean {meant}?"),
             None => format!("`{} list` shows those that there are", terminal::program()),
         };

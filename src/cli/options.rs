@@ -45,11 +45,15 @@ pub fn read_secret(path: &Path) -> Result<String, Failure> {
 impl Signing {
     /// The time that the user fixed, if any.
     pub fn fixed_time(&self) -> Result<Option<Timestamp>, Failure> {
-        self.at.map_or_else(|| crate::receipt::source_date().map_err(Failure::could_not_run), |at| Ok(Some(at)))
+        self.at.map_or_else(
+            || crate::receipt::source_date().map_err(Failure::could_not_run),
+            |at| Ok(Some(at)),
+        )
     }
 
     pub fn issuing(&self) -> Result<Issuing, Failure> {
-        let mut issuing = Issuing::at(self.fixed_time()?.unwrap_or_else(crate::receipt::this_second));
+        let mut issuing =
+            Issuing::at(self.fixed_time()?.unwrap_or_else(crate::receipt::this_second));
         if let Some(path) = &self.key {
             let key = Key::from_pem(&read_secret(path)?)
                 .map_err(|cause| Failure::could_not_run(format!("{}: {cause}", path.display())))?;
@@ -67,12 +71,17 @@ impl Signing {
 pub fn chain_of(parents: &[PathBuf], tools: Tools<'_>) -> Result<Chain, Failure> {
     let mut chain = Chain::default();
     for path in parents {
-        let added = read_receipt(path)?.and_then(|parent| match Verifier::new(tools).verify(parent.root()).failure() {
-            Some(cause) => Err(cause.to_owned()),
-            None => Ok(chain.add(parent.root())?),
+        let added = read_receipt(path)?.and_then(|parent| {
+            match Verifier::new(tools).verify(parent.root()).failure() {
+                Some(cause) => Err(cause.to_owned()),
+                None => Ok(chain.add(parent.root())?),
+            }
         });
         added.map_err(|cause| {
-            Failure::new(Status::Discrepancy, format!("{} cannot be a parent: {cause}", path.display()))
+            Failure::new(
+                Status::Discrepancy,
+                format!("{} cannot be a parent: {cause}", path.display()),
+            )
         })?;
     }
     Ok(chain)

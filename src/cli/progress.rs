@@ -32,13 +32,20 @@ impl Progress {
 
     pub fn start(&mut self, path: &Path, source: &Source, meter: Arc<Meter>) {
         self.bar = self.has_bar.then(|| {
-            let size = path.metadata().ok().filter(std::fs::Metadata::is_file).map(|file| file.len());
+            let size =
+                path.metadata().ok().filter(std::fs::Metadata::is_file).map(|file| file.len());
             let (bar, template) = match source.rows.or(size) {
-                Some(length) => (ProgressBar::new(length), "{prefix} {wide_bar} {percent:>3}%, {eta} left"),
+                Some(length) => {
+                    (ProgressBar::new(length), "{prefix} {wide_bar} {percent:>3}%, {eta} left")
+                }
                 None => (ProgressBar::no_length(), "{prefix} {spinner} {bytes}"),
             };
-            ProgressStyle::with_template(template).into_iter().for_each(|style| bar.set_style(style));
-            let bar = bar.with_prefix(Printable(&source.name).to_string()).with_finish(ProgressFinish::AndClear);
+            ProgressStyle::with_template(template)
+                .into_iter()
+                .for_each(|style| bar.set_style(style));
+            let bar = bar
+                .with_prefix(Printable(&source.name).to_string())
+                .with_finish(ProgressFinish::AndClear);
             (bar, source.rows.is_none().then_some(meter))
         });
     }
@@ -55,7 +62,11 @@ impl Progress {
         }
         let print = || io::stderr().write_all(text.as_bytes());
         let Some((bar, meter)) = &self.bar else { return print() };
-        bar.set_position(meter.as_ref().map_or(bar.position() + results.outcomes.len() as u64, |meter| meter.bytes()));
+        bar.set_position(
+            meter
+                .as_ref()
+                .map_or(bar.position() + results.outcomes.len() as u64, |meter| meter.bytes()),
+        );
         if text.is_empty() { Ok(()) } else { bar.suspend(print) }
     }
 

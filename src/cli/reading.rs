@@ -33,7 +33,8 @@ pub struct Reading {
     /// The offset of a table's times that have none, such as +01:00 or UTC
     #[arg(long, value_name = "OFFSET", allow_hyphen_values = true)]
     utc_offset: Option<String>,
-    /// The encoding of a text file, such as windows-1252 [default: UTF-8, or UTF-16 with a byte order mark]
+    /// The encoding of a text file, such as windows-1252 [default: UTF-8, or UTF-16 with a byte
+    /// order mark]
     #[arg(long, value_name = "NAME")]
     encoding: Option<String>,
     /// The sheet of a workbook [default: the one with the tool's columns]
@@ -43,7 +44,10 @@ pub struct Reading {
 
 /// The file that a value names, for an input that takes JSON, in which `@` can mean nothing else.
 pub fn file_named_by<'a>(spec: &Spec, input: &str, value: &'a str) -> Option<&'a Path> {
-    value.strip_prefix('@').filter(|_| spec.input_at(input).is_some_and(|kind| !kind.is_scalar())).map(Path::new)
+    value
+        .strip_prefix('@')
+        .filter(|_| spec.input_at(input).is_some_and(|kind| !kind.is_scalar()))
+        .map(Path::new)
 }
 
 /// The arguments, with the text of each file that one names.
@@ -52,11 +56,15 @@ pub fn with_files<'a>(
     arguments: impl Iterator<Item = (&'a str, &'a str)>,
 ) -> Result<Vec<(String, String)>, Failure> {
     let each = arguments.map(|(input, value)| {
-        let Some(path) = file_named_by(spec, input, value) else { return Ok((input.to_owned(), value.to_owned())) };
+        let Some(path) = file_named_by(spec, input, value) else {
+            return Ok((input.to_owned(), value.to_owned()));
+        };
         let bytes = Some(Input::open(path)?.read_up_to(limits::RECORD_BYTES.get())?)
             .filter(|bytes| bytes.len() <= limits::RECORD_BYTES.get());
         let text = bytes.and_then(|bytes| String::from_utf8(bytes).ok());
-        let unusable = || format!("{} is not UTF-8, or is longer than {}", path.display(), limits::RECORD_BYTES);
+        let unusable = || {
+            format!("{} is not UTF-8, or is longer than {}", path.display(), limits::RECORD_BYTES)
+        };
         Ok((input.to_owned(), text.ok_or_else(|| Failure::could_not_run(unusable()))?))
     });
     each.collect()
@@ -65,7 +73,12 @@ pub fn with_files<'a>(
 impl Reading {
     /// The options as they were given.
     pub fn options(&self) -> Result<Options, Failure> {
-        let many = [("map", &self.map), ("set", &self.set), ("keep", &self.keep), ("decimals", &self.decimals)];
+        let many = [
+            ("map", &self.map),
+            ("set", &self.set),
+            ("keep", &self.keep),
+            ("decimals", &self.decimals),
+        ];
         let single = [
             ("decimal-mark", &self.decimal_mark),
             ("date-format", &self.date_format),
@@ -79,7 +92,10 @@ impl Reading {
             .chain(single.map(|(name, value)| (name, value.as_slice())));
         let mut options = Options::default();
         for (name, values) in given {
-            values.iter().try_for_each(|value| options.add(name, value)).map_err(Failure::could_not_run)?;
+            values
+                .iter()
+                .try_for_each(|value| options.add(name, value))
+                .map_err(Failure::could_not_run)?;
         }
         Ok(options)
     }

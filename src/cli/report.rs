@@ -1,4 +1,5 @@
-//! One result, for a person: the outcome first, then the figures, the findings and what is not proven.
+//! One result, for a person: the outcome first, then the figures, the findings and what is not
+//! proven.
 
 use std::io::{self, Write};
 
@@ -9,7 +10,13 @@ use crate::{Detail, Outcome, Refusal, Run, Spec, limits};
 
 const MOST_ITEMS: usize = 25;
 
-pub fn write(out: &mut impl Write, spec: &Spec, run: &Run, outcome: Outcome, explain: bool) -> io::Result<()> {
+pub fn write(
+    out: &mut impl Write,
+    spec: &Spec,
+    run: &Run,
+    outcome: Outcome,
+    explain: bool,
+) -> io::Result<()> {
     let style = style_of(outcome);
     let meaning = outcome.meaning(spec);
     writeln!(
@@ -46,13 +53,21 @@ fn write_refusal(out: &mut impl Write, spec: &Spec, refusal: &Refusal) -> io::Re
     for error in refusal.errors() {
         writeln!(out, "  {} {FAINT}[{}]{FAINT:#}", Printable(&error.message), error.code)?;
     }
-    writeln!(out, "\n{FAINT}`{} describe {}` shows the inputs and an example.{FAINT:#}", program(), spec.name)
+    writeln!(
+        out,
+        "\n{FAINT}`{} describe {}` shows the inputs and an example.{FAINT:#}",
+        program(),
+        spec.name
+    )
 }
 
 fn write_figures(out: &mut impl Write, detail: &Detail) -> io::Result<()> {
-    let figures = Document::parse(detail.figures.as_bytes(), limits::RECEIPT_NESTING).map_err(io::Error::other)?;
+    let figures = Document::parse(detail.figures.as_bytes(), limits::RECEIPT_NESTING)
+        .map_err(io::Error::other)?;
     let mut rows = Vec::new();
-    for (name, figure) in figures.root().children().filter(|(_, figure)| figure.kind() != Kind::Null) {
+    for (name, figure) in
+        figures.root().children().filter(|(_, figure)| figure.kind() != Kind::Null)
+    {
         let count = figure.children().count();
         if figure.kind() != Kind::Array || count == 0 {
             rows.push((name.to_owned(), in_one_line(figure)));
@@ -65,7 +80,10 @@ fn write_figures(out: &mut impl Write, detail: &Detail) -> io::Result<()> {
                 .enumerate()
                 .map(|(index, (_, item))| (format!("{name}[{index}]"), in_one_line(item))),
         );
-        rows.extend((count > MOST_ITEMS).then(|| (String::new(), format!("and {} more", count - MOST_ITEMS))));
+        rows.extend(
+            (count > MOST_ITEMS)
+                .then(|| (String::new(), format!("and {} more", count - MOST_ITEMS))),
+        );
     }
     write_columns(out, &rows)?;
     if rows.is_empty() { Ok(()) } else { writeln!(out) }
@@ -73,14 +91,23 @@ fn write_figures(out: &mut impl Write, detail: &Detail) -> io::Result<()> {
 
 fn in_one_line(value: Node<'_>) -> String {
     let nested = |part: Node<'_>| {
-        if part.kind() == Kind::Object { format!("({})", in_one_line(part)) } else { in_one_line(part) }
+        if part.kind() == Kind::Object {
+            format!("({})", in_one_line(part))
+        } else {
+            in_one_line(part)
+        }
     };
     let joined = |parts: Vec<String>| parts.join(", ");
     match value.kind() {
-        Kind::Object => {
-            joined(value.children().map(|(key, part)| format!("{} {}", Printable(key), nested(part))).collect())
+        Kind::Object => joined(
+            value
+                .children()
+                .map(|(key, part)| format!("{} {}", Printable(key), nested(part)))
+                .collect(),
+        ),
+        Kind::Array => {
+            format!("[{}]", joined(value.children().map(|(_, item)| nested(item)).collect()))
         }
-        Kind::Array => format!("[{}]", joined(value.children().map(|(_, item)| nested(item)).collect())),
         Kind::Null => "absent".to_owned(),
         _ => Printable(value.text()).to_string(),
     }
@@ -92,11 +119,16 @@ fn write_findings(out: &mut impl Write, spec: &Spec, detail: &Detail) -> io::Res
         return Ok(());
     }
     let findings = detail.worst_first(spec);
-    let width = findings.iter().map(|([_, verdict, _], _)| verdict.chars().count()).max().unwrap_or(0);
+    let width =
+        findings.iter().map(|([_, verdict, _], _)| verdict.chars().count()).max().unwrap_or(0);
     writeln!(out, "{HEADING}Findings{HEADING:#}")?;
     for ([check, verdict, message], outcome) in findings.iter().take(MOST_ITEMS) {
         let style = style_of(*outcome);
-        writeln!(out, "  {style}{verdict:width$}{style:#}  {FAINT}{check}:{FAINT:#} {}", Printable(message))?;
+        writeln!(
+            out,
+            "  {style}{verdict:width$}{style:#}  {FAINT}{check}:{FAINT:#} {}",
+            Printable(message)
+        )?;
     }
     if findings.len() > MOST_ITEMS {
         writeln!(out, "  and {} more, none of them worse", findings.len() - MOST_ITEMS)?;

@@ -21,7 +21,8 @@ use crate::{Spec, limits};
 pub struct Run {
     /// The tool's id or short name
     tool: String,
-    /// A JSON file (- is standard input), and inputs as name=value. A nested name takes dots, and a list or a record JSON or @FILE
+    /// A JSON file (- is standard input), and inputs as name=value. A nested name takes dots, and a
+    /// list or a record JSON or @FILE
     #[arg(value_name = "FILE | NAME=VALUE")]
     inputs: Vec<String>,
     /// What to print
@@ -60,7 +61,8 @@ impl Run {
         match self.format {
             Printed::Text => {
                 let mut out = BufWriter::new(anstream::stdout());
-                report::write(&mut out, tool.spec(), &run, outcome, self.explain).and_then(|()| out.flush())?;
+                report::write(&mut out, tool.spec(), &run, outcome, self.explain)
+                    .and_then(|()| out.flush())?;
             }
             Printed::Payload => print_json(run.payload())?,
             Printed::Receipt => print_json(&issuer.receipt(&run))?,
@@ -76,40 +78,50 @@ impl Run {
     }
 
     fn record(&self, spec: &'static Spec) -> Result<Document, Failure> {
-        let (arguments, files): (Vec<_>, Vec<_>) =
-            self.inputs.iter().partition(|input| input.contains('=') && !Path::new(input).is_file());
+        let (arguments, files): (Vec<_>, Vec<_>) = self
+            .inputs
+            .iter()
+            .partition(|input| input.contains('=') && !Path::new(input).is_file());
         let mut record = match files.as_slice() {
             [] => Document::object(),
             [file] => read_record(Path::new(file))?,
             [first, second, ..] => {
-                let advice = "an input is written name=value, with no spaces; for many records use `batch`";
+                let advice =
+                    "an input is written name=value, with no spaces; for many records use `batch`";
                 return Err(Failure::could_not_run(format!(
                     "`run` takes one file, and got {first} and {second}: {advice}"
                 )));
             }
         };
-        let arguments = with_files(spec, arguments.iter().filter_map(|argument| argument.split_once('=')))?;
         let arguments =
-            Arguments::new(spec, &arguments).map_err(|error| Failure::new(Status::Refused, error.to_string()))?;
+            with_files(spec, arguments.iter().filter_map(|argument| argument.split_once('=')))?;
+        let arguments = Arguments::new(spec, &arguments)
+            .map_err(|error| Failure::new(Status::Refused, error.to_string()))?;
         arguments.lay_over(&mut record);
         let keeping = Mapping::new(spec, Options { keep: self.keep.clone(), ..Options::default() });
-        keeping.map_err(Failure::could_not_run)?.rearrange(&mut record, &mut Document::default(), drop);
+        keeping.map_err(Failure::could_not_run)?.rearrange(
+            &mut record,
+            &mut Document::default(),
+            drop,
+        );
         Ok(record)
     }
 }
 
 fn read_record(path: &Path) -> Result<Document, Failure> {
     let (mut input, mut record) = (Input::open(path)?, Document::default());
-    parse_record(&mut record, &input.read_up_to(limits::RECORD_BYTES.get())?).map_err(|unreadable| {
-        let (line, advice) = match &unreadable {
-            Unreadable::Json(error) if error.fault == json::JsonFault::TrailingText => {
-                (error.line, "; for many records use `batch`")
-            }
-            Unreadable::Json(error) => (error.line, ""),
-            Unreadable::NotAnObject => (1, ""),
-        };
-        Failure::new(Status::Refused, format!("{}:{line}: {unreadable}{advice}", input.name))
-    })?;
+    parse_record(&mut record, &input.read_up_to(limits::RECORD_BYTES.get())?).map_err(
+        |unreadable| {
+            let (line, advice) = match &unreadable {
+                Unreadable::Json(error) if error.fault == json::JsonFault::TrailingText => {
+                    (error.line, "; for many records use `batch`")
+                }
+                Unreadable::Json(error) => (error.line, ""),
+                Unreadable::NotAnObject => (1, ""),
+            };
+            Failure::new(Status::Refused, format!("{}:{line}: {unreadable}{advice}", input.name))
+        },
+    )?;
     Ok(record)
 }
 

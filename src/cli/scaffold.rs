@@ -8,7 +8,8 @@ use super::status::Failure;
 
 const BUILD_SCRIPT: &str = "fn main() {\n    rulemint_build::compile(\"spec\");\n}\n";
 const CARGO_CONFIG: &str = "[env]\n# Keeps generated/ current when this crate is built in place.\nRULEMINT_PROJECT = { value = \".\", relative = true }\n";
-const LIBRARY: &str = "//! The tools in spec/, each a module with a typed API.\n\nrulemint::include_tools!();\n";
+const LIBRARY: &str =
+    "//! The tools in spec/, each a module with a typed API.\n\nrulemint::include_tools!();\n";
 const PYTHON_PROJECT: &str = include_str!("starter/pyproject.toml");
 const PYTHON_PACKAGE: [(&str, &str); 7] = [
     ("__init__.py", include_str!("../../python/rulemint/__init__.py")),
@@ -22,9 +23,13 @@ const PYTHON_PACKAGE: [(&str, &str); 7] = [
 
 pub fn crate_files(name: &str, from: Option<&str>) -> Result<Vec<(String, String)>, Failure> {
     if ["rulemint", "rulemint-build", "rulemint_build"].contains(&name) {
-        return Err(Failure::could_not_run(format!("a crate that depends on {name} needs another name")));
+        return Err(Failure::could_not_run(format!(
+            "a crate that depends on {name} needs another name"
+        )));
     }
-    let main = |call: &str| format!("fn main() -> std::process::ExitCode {{\n    rulemint::{call}(tools::ALL)\n}}\n");
+    let main = |call: &str| {
+        format!("fn main() -> std::process::ExitCode {{\n    rulemint::{call}(tools::ALL)\n}}\n")
+    };
     let (sources, package) = (Sources::of(from)?, name.replace('-', "_"));
     let files = [
         ("Cargo.toml", sources.manifest(name)),
@@ -38,9 +43,16 @@ pub fn crate_files(name: &str, from: Option<&str>) -> Result<Vec<(String, String
         (".cargo/config.toml", CARGO_CONFIG.to_owned()),
         (".gitignore", "target/\n__pycache__/\n".to_owned()),
     ];
-    let schemas = rulemint_build::schemas().map(|file| (format!("generated/{}", file.name), file.text));
-    let python = PYTHON_PACKAGE.map(|(file, text)| (format!("python/{package}/{file}"), text.to_owned()));
-    Ok(files.into_iter().map(|(path, text)| (path.to_owned(), text)).chain(schemas).chain(python).collect())
+    let schemas =
+        rulemint_build::schemas().map(|file| (format!("generated/{}", file.name), file.text));
+    let python =
+        PYTHON_PACKAGE.map(|(file, text)| (format!("python/{package}/{file}"), text.to_owned()));
+    Ok(files
+        .into_iter()
+        .map(|(path, text)| (path.to_owned(), text))
+        .chain(schemas)
+        .chain(python)
+        .collect())
 }
 
 /// Where a crate gets Rulemint from, as parts of its manifest.

@@ -60,8 +60,12 @@ fn service(tools: Tools<'_>, signing: &Signing) -> Result<Service, Failure> {
 
 impl Serve {
     pub fn run(self, tools: Tools<'_>) -> Result<Status, Failure> {
-        let token =
-            self.token_file.as_deref().map(read_secret).transpose()?.or_else(|| std::env::var(TOKEN_VARIABLE).ok());
+        let token = self
+            .token_file
+            .as_deref()
+            .map(read_secret)
+            .transpose()?
+            .or_else(|| std::env::var(TOKEN_VARIABLE).ok());
         let limits = Limits {
             body_bytes: self.max_body.saturating_mul(1 << 20),
             upload_bytes: self.max_upload.saturating_mul(1 << 20),
@@ -75,8 +79,12 @@ impl Serve {
             logs: self.log,
             limits,
         };
-        let listening =
-            |address| drop(writeln!(io::stderr(), "Listening on http://{address}, with MCP at /mcp. Ctrl-C stops it."));
+        let listening = |address| {
+            drop(writeln!(
+                io::stderr(),
+                "Listening on http://{address}, with MCP at /mcp. Ctrl-C stops it."
+            ))
+        };
         serve::http(service(tools, &self.signing)?, settings, listening)?;
         Ok(Status::Fine)
     }

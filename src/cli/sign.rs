@@ -26,15 +26,17 @@ impl Keygen {
     pub fn run(self) -> Result<Status, Failure> {
         let (key, path) = (Key::generate()?, std::path::absolute(&self.output)?);
         // A temporary file is its owner's alone from the start.
-        let written = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path)).and_then(|mut draft| {
-            key.write_pem(&mut draft).and_then(|()| draft.as_file().sync_all())?;
-            draft.persist_noclobber(&path).map_err(|failed| match failed.error.kind() {
-                io::ErrorKind::AlreadyExists => {
-                    io::Error::other("it is there already, and a key is never written over")
-                }
-                _ => failed.error,
-            })
-        });
+        let written = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path)).and_then(
+            |mut draft| {
+                key.write_pem(&mut draft).and_then(|()| draft.as_file().sync_all())?;
+                draft.persist_noclobber(&path).map_err(|failed| match failed.error.kind() {
+                    io::ErrorKind::AlreadyExists => {
+                        io::Error::other("it is there already, and a key is never written over")
+                    }
+                    _ => failed.error,
+                })
+            },
+        );
         written.map_err(|error| named(&self.output.display().to_string(), error))?;
         writeln!(
             io::stderr(),
@@ -63,7 +65,8 @@ pub struct Sign {
     threads: Threads,
 }
 
-/// One thread's signed receipts since it last handed them over, up to the first that it would not sign.
+/// One thread's signed receipts since it last handed them over, up to the first that it would not
+/// sign.
 struct Worker<'t> {
     verifier: Verifier<'t>,
     lines: String,
@@ -72,35 +75,50 @@ struct Worker<'t> {
 
 impl Sign {
     pub fn run(self, tools: Tools<'_>) -> Result<Status, Failure> {
-        let signer = self.signing.issuing()?.signer.ok_or_else(|| Failure::could_not_run("`sign` needs --key"))?;
+        let signer = self
+            .signing
+            .issuing()?
+            .signer
+            .ok_or_else(|| Failure::could_not_run("`sign` needs --key"))?;
         let path = self.output.as_deref().unwrap_or(Path::new("-"));
         files::keep_apart(&self.signing.files().chain([&*self.file]).collect::<Vec<_>>(), &[path])?;
         let (input, mut output) = (Input::open(&self.file)?, Output::create(path)?);
         let (name, mut fault, mut is_empty) = (input.name.clone(), None, true);
-        let new_worker = || Worker { verifier: Verifier::new(tools), lines: String::new(), fault: None };
+        let new_worker =
+            || Worker { verifier: Verifier::new(tools), lines: String::new(), fault: None };
         let work = |worker: &mut Worker<'_>, place, receipt: Result<Node<'_>, String>| {
-            let signed = receipt.and_then(|receipt| match worker.verifier.verify(receipt).failure() {
-                Some(cause) => Err(cause.to_owned()),
-                None => signer.sign(receipt, self.countersign),
-            });
+            let signed =
+                receipt.and_then(|receipt| match worker.verifier.verify(receipt).failure() {
+                    Some(cause) => Err(cause.to_owned()),
+                    None => signer.sign(receipt, self.countersign),
+                });
             match signed {
                 _ if worker.fault.is_some() => {}
                 Ok(line) => worker.lines.extend([&line, "\n"]),
                 Err(cause) => worker.fault = Some((place, cause)),
             }
         };
-        let signed =
-            for_each_receipt(input, limits::receipt_bytes(), self.threads.count(), new_worker, work, |worker| {
+        let signed = for_each_receipt(
+            input,
+            limits::receipt_bytes(),
+            self.threads.count(),
+            new_worker,
+            work,
+            |worker| {
                 is_empty &= worker.lines.is_empty();
                 output.write_all(std::mem::take(&mut worker.lines).as_bytes())?;
                 fault = worker.fault.take();
                 if fault.is_some() { Err(io::ErrorKind::InvalidData.into()) } else { Ok(()) }
-            });
+            },
+        );
         match (fault, signed.map(drop)) {
-            (Some((place, cause)), _) => {
-                Err(Failure::new(Status::Discrepancy, format!("{name}:{place}: not signed, because {cause}")))
+            (Some((place, cause)), _) => Err(Failure::new(
+                Status::Discrepancy,
+                format!("{name}:{place}: not signed, because {cause}"),
+            )),
+            (None, Ok(())) if is_empty => {
+                Err(Failure::new(Status::Discrepancy, format!("{name} holds no receipt")))
             }
-            (None, Ok(())) if is_empty => Err(Failure::new(Status::Discrepancy, format!("{name} holds no receipt"))),
             (None, signed) => Ok(signed.and_then(|()| output.finish()).map(|()| Status::Fine)?),
         }
     }

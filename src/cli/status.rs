@@ -47,7 +47,8 @@ impl Failure {
     pub fn report(self) -> Status {
         if let Some(message) = self.message {
             // There is nowhere left to say that this failed.
-            let lines: Vec<_> = message.split('\n').map(|line| Printable(line).to_string()).collect();
+            let lines: Vec<_> =
+                message.split('\n').map(|line| Printable(line).to_string()).collect();
             let _ = writeln!(anstream::stderr(), "{BAD}error:{BAD:#} {}", lines.join("\n  "));
         }
         self.status

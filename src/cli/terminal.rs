@@ -36,7 +36,8 @@ pub fn program() -> &'static str {
     PROGRAM.get().map_or("rulemint", String::as_str)
 }
 
-/// Text with its control characters spelt out, so that an input cannot redraw the terminal or fake a line.
+/// Text with its control characters spelt out, so that an input cannot redraw the terminal or fake
+/// a line.
 pub struct Printable<'a>(pub &'a str);
 
 impl Display for Printable<'_> {
@@ -62,7 +63,12 @@ pub fn counted(count: impl Into<u64>, noun: &str) -> String {
 }
 
 /// Rows of two columns, with the first as wide as its longest cell.
-pub fn write_columns(out: &mut impl std::io::Write, rows: &[(String, String)]) -> std::io::Result<()> {
+pub fn write_columns(
+    out: &mut impl std::io::Write,
+    rows: &[(String, String)],
+) -> std::io::Result<()> {
     let width = rows.iter().map(|(left, _)| left.chars().count()).max().unwrap_or(0);
-    rows.iter().try_for_each(|(left, right)| writeln!(out, "  {}", format!("{left:width$}  {right}").trim_end()))
+    rows.iter().try_for_each(|(left, right)| {
+        writeln!(out, "  {}", format!("{left:width$}  {right}").trim_end())
+    })
 }

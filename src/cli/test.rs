@@ -37,19 +37,28 @@ impl Test {
             .iter()
             .map(|name| Ok(tool_named(tools, name)?.spec().id))
             .collect::<Result<Vec<_>, Failure>>()?;
-        let (folder, mut out, mut score) = (project::folder("fixtures")?, anstream::stdout().lock(), Score::default());
-        let tested: Vec<_> =
-            tools.iter().copied().filter(|tool| chosen.is_empty() || chosen.contains(&tool.spec().id)).collect();
+        let (folder, mut out, mut score) =
+            (project::folder("fixtures")?, anstream::stdout().lock(), Score::default());
+        let tested: Vec<_> = tools
+            .iter()
+            .copied()
+            .filter(|tool| chosen.is_empty() || chosen.contains(&tool.spec().id))
+            .collect();
         tested.iter().try_for_each(|tool| project::refuse_stale(tool.spec()))?;
         let mut files = Vec::new();
         for path in FixtureFile::paths_in(&folder)? {
             let file = FixtureFile::read(&path);
             if file.as_ref().is_ok_and(|file| {
-                !chosen.is_empty() && !file.tool(tools).is_ok_and(|tool| chosen.contains(&tool.spec().id))
+                !chosen.is_empty()
+                    && !file.tool(tools).is_ok_and(|tool| chosen.contains(&tool.spec().id))
             }) {
                 continue;
             }
-            if let Some(id) = file.as_ref().ok().filter(|file| file.tool(tools).is_err()).map(FixtureFile::tool_id)
+            if let Some(id) = file
+                .as_ref()
+                .ok()
+                .filter(|file| file.tool(tools).is_err())
+                .map(FixtureFile::tool_id)
                 && project::has_tool(id)
                 && crate::find_tool(tools, id).is_none()
             {
@@ -68,9 +77,14 @@ impl Test {
             }
         }
         let with_vectors: Vec<_> = files.iter().map(|(tool, _)| *tool).collect();
-        let missing = chosen.iter().copied().find(|id| with_vectors.iter().all(|tool| tool.spec().id != *id));
-        if let Some(missing) = missing.or((score.passed + score.failed == 0).then_some("any tool")) {
-            return Err(Failure::could_not_run(format!("{} has no vectors for {missing}", folder.display())));
+        let missing =
+            chosen.iter().copied().find(|id| with_vectors.iter().all(|tool| tool.spec().id != *id));
+        if let Some(missing) = missing.or((score.passed + score.failed == 0).then_some("any tool"))
+        {
+            return Err(Failure::could_not_run(format!(
+                "{} has no vectors for {missing}",
+                folder.display()
+            )));
         }
         for cause in tested.iter().filter_map(|tool| refused_example(*tool)) {
             score.fail(&mut out, &cause, &[])?;
@@ -91,7 +105,11 @@ impl Score {
 }
 
 /// Returns how many cases and error codes no vector reaches.
-fn coverage(tools: Tools<'_>, files: &[(&'static dyn Tool, FixtureFile)], out: &mut impl Write) -> io::Result<usize> {
+fn coverage(
+    tools: Tools<'_>,
+    files: &[(&'static dyn Tool, FixtureFile)],
+    out: &mut impl Write,
+) -> io::Result<usize> {
     let mut gaps = 0;
     for tool in tools.iter().filter(|tool| tool.spec().is_current) {
         let own = files.iter().filter(|(tested, _)| std::ptr::eq(tested.spec(), tool.spec()));
@@ -106,7 +124,12 @@ fn coverage(tools: Tools<'_>, files: &[(&'static dyn Tool, FixtureFile)], out: &
     Ok(gaps)
 }
 
-fn test(file: &FixtureFile, tool: &dyn Tool, score: &mut Score, out: &mut impl Write) -> io::Result<()> {
+fn test(
+    file: &FixtureFile,
+    tool: &dyn Tool,
+    score: &mut Score,
+    out: &mut impl Write,
+) -> io::Result<()> {
     let (path, failed_before) = (file.path.display(), score.failed);
     for vector in file.vectors() {
         match vector.mismatches(tool).as_slice() {
@@ -120,7 +143,12 @@ fn test(file: &FixtureFile, tool: &dyn Tool, score: &mut Score, out: &mut impl W
     writeln!(out, "{GOOD}ok{GOOD:#}   {path}: {}", counted(file.vectors().count() as u64, "vector"))
 }
 
-fn update(file: &FixtureFile, tool: &dyn Tool, score: &mut Score, out: &mut impl Write) -> io::Result<()> {
+fn update(
+    file: &FixtureFile,
+    tool: &dyn Tool,
+    score: &mut Score,
+    out: &mut impl Write,
+) -> io::Result<()> {
     let path = file.path.display();
     match file.updated(tool) {
         Ok(None) => test(file, tool, score, out),
@@ -129,8 +157,13 @@ fn update(file: &FixtureFile, tool: &dyn Tool, score: &mut Score, out: &mut impl
             output.write_all(text.as_bytes())?;
             output.finish()?;
             score.passed += file.vectors().count() as u64;
-            writeln!(out, "{GOOD}ok{GOOD:#}   {path}: {} updated", counted(changed as u64, "vector"))?;
-            let unpinned: Vec<_> = file.vectors().filter(|vector| !vector.is_pinned()).map(Vector::name).collect();
+            writeln!(
+                out,
+                "{GOOD}ok{GOOD:#}   {path}: {} updated",
+                counted(changed as u64, "vector")
+            )?;
+            let unpinned: Vec<_> =
+                file.vectors().filter(|vector| !vector.is_pinned()).map(Vector::name).collect();
             if unpinned.is_empty() {
                 return Ok(());
             }
@@ -141,7 +174,9 @@ fn update(file: &FixtureFile, tool: &dyn Tool, score: &mut Score, out: &mut impl
             )
         }
         Err(contradicted) => {
-            contradicted.iter().try_for_each(|(name, causes)| score.fail(out, &format!("{path}: {name}"), causes))?;
+            contradicted.iter().try_for_each(|(name, causes)| {
+                score.fail(out, &format!("{path}: {name}"), causes)
+            })?;
             writeln!(
                 out,
                 "     {path} is left as it was: a pin comes from the rule, so mend the spec, or the pin by hand"

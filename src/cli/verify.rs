@@ -29,7 +29,8 @@ pub struct Verify {
     /// Fail a receipt that this key has not signed, unless it signed the manifest
     #[arg(long, value_name = "DID", value_parser = signer)]
     signer: Vec<String>,
-    /// Check that these are all the receipts of the batch with this manifest, unchanged and in order
+    /// Check that these are all the receipts of the batch with this manifest, unchanged and in
+    /// order
     #[arg(long, value_name = "FILE")]
     manifest: Option<PathBuf>,
     /// How to print it
@@ -47,23 +48,34 @@ fn signer(text: &str) -> Result<String, &'static str> {
 
 impl Verify {
     pub fn run(self, tools: Tools<'_>) -> Result<Status, Failure> {
-        let is_result = |path: &&PathBuf| path.extension().is_some_and(|it| RESULTS.iter().any(|other| it == *other));
+        let is_result = |path: &&PathBuf| {
+            path.extension().is_some_and(|it| RESULTS.iter().any(|other| it == *other))
+        };
         if let Some(path) = self.files.iter().find(is_result) {
             let advice = "they are what `batch` writes with -o receipts.jsonl";
-            return Err(Failure::could_not_run(format!("{} holds no receipts: {advice}", path.display())));
+            return Err(Failure::could_not_run(format!(
+                "{} holds no receipts: {advice}",
+                path.display()
+            )));
         }
-        let demands =
-            Demands { hash_only: self.hash_only, require_replay: self.require_replay, signers: self.signer.clone() };
+        let demands = Demands {
+            hash_only: self.hash_only,
+            require_replay: self.require_replay,
+            signers: self.signer.clone(),
+        };
         let (mut audit, mut kept) = (Audit::new(tools, demands), Faults::default());
         let mut report = |fault: Fault| match self.format {
-            Format::Text => writeln!(io::stdout(), "{}: {}", Printable(&fault.place), Printable(&fault.cause)),
+            Format::Text => {
+                writeln!(io::stdout(), "{}: {}", Printable(&fault.place), Printable(&fault.cause))
+            }
             Format::Json => {
                 kept.keep(fault);
                 Ok(())
             }
         };
         if let Some(path) = &self.manifest
-            && let Err(cause) = read_receipt(path)?.and_then(|manifest| audit.expect(manifest.root()))
+            && let Err(cause) =
+                read_receipt(path)?.and_then(|manifest| audit.expect(manifest.root()))
         {
             report(audit.reject(path.display().to_string(), cause))?;
         }
@@ -84,7 +96,10 @@ impl Verify {
 fn write(out: &mut impl Write, audit: &Audit<'_>) -> io::Result<()> {
     let (style, verdict) = if audit.is_ok() { (GOOD, "OK") } else { (BAD, "FAILED") };
     writeln!(out, "{style}{verdict}{style:#}: {}", audit.extent())?;
-    audit.findings().iter().try_for_each(|(topic, line)| writeln!(out, "  {topic:9}  {}", Printable(line)))?;
+    audit
+        .findings()
+        .iter()
+        .try_for_each(|(topic, line)| writeln!(out, "  {topic:9}  {}", Printable(line)))?;
     writeln!(out, "{HEADING}Not established{HEADING:#}")?;
     audit.not_established().iter().try_for_each(|limit| writeln!(out, "  - {limit}"))
 }

@@ -1,4 +1,5 @@
-//! Rows as Arrow columns. A number is an integer or a decimal where every value of its type fits one, and else text.
+//! Rows as Arrow columns. A number is an integer or a decimal where every value of its type fits
+//! one, and else text.
 
 use std::io;
 use std::sync::Arc;
@@ -33,13 +34,19 @@ fn data_type(kind: ValueKind) -> DataType {
 #[must_use]
 pub fn schema(columns: &Columns) -> SchemaRef {
     Arc::new(Schema::new(
-        columns.all().iter().map(|(name, kind)| Field::new(name, data_type(*kind), true)).collect::<Vec<_>>(),
+        columns
+            .all()
+            .iter()
+            .map(|(name, kind)| Field::new(name, data_type(*kind), true))
+            .collect::<Vec<_>>(),
     ))
 }
 
 fn units<T: Integer>(cell: &str, places: usize) -> Option<T> {
     let plain = parse_plain(cell.as_bytes(), cell.len(), places).map(|(units, _)| units);
-    plain.or_else(|| crate::numeric::parse_units(Some(cell).filter(|cell| !cell.is_empty())?, places).ok())
+    plain.or_else(|| {
+        crate::numeric::parse_units(Some(cell).filter(|cell| !cell.is_empty())?, places).ok()
+    })
 }
 
 /// Rows of results as a batch with that schema.
@@ -51,17 +58,22 @@ pub fn record_batch(columns: &Columns, rows: &Cells) -> io::Result<RecordBatch> 
     let arrays = columns.all().iter().enumerate().map(|(column, (_, kind))| {
         let cells = (column..rows.len()).step_by(width).map(|index| rows.get(index));
         let array: ArrayRef = match data_type(*kind) {
-            DataType::Boolean => Arc::new(BooleanArray::from_iter(cells.map(|cell| cell.parse::<bool>().ok()))),
-            DataType::Date32 => Arc::new(Date32Array::from_iter(
-                cells.map(|cell| calendar::date_in(cell).map(|date| calendar::day_number(date) as i32)),
-            )),
-            DataType::Int64 => Arc::new(Int64Array::from_iter(cells.map(|cell| units::<i64>(cell, 0)))),
+            DataType::Boolean => {
+                Arc::new(BooleanArray::from_iter(cells.map(|cell| cell.parse::<bool>().ok())))
+            }
+            DataType::Date32 => Arc::new(Date32Array::from_iter(cells.map(|cell| {
+                calendar::date_in(cell).map(|date| calendar::day_number(date) as i32)
+            }))),
+            DataType::Int64 => {
+                Arc::new(Int64Array::from_iter(cells.map(|cell| units::<i64>(cell, 0))))
+            }
             decimal @ DataType::Decimal128(_, places) => {
                 let counts = cells.map(|cell| units::<i128>(cell, places.unsigned_abs().into()));
                 Arc::new(Decimal128Array::from_iter(counts).with_data_type(decimal))
             }
             _ => {
-                let mut texts = StringBuilder::with_capacity(cells.len(), cells.clone().map(str::len).sum());
+                let mut texts =
+                    StringBuilder::with_capacity(cells.len(), cells.clone().map(str::len).sum());
                 texts.extend(cells.map(|cell| Some(cell).filter(|cell| !cell.is_empty())));
                 Arc::new(texts.finish())
             }

@@ -1,4 +1,5 @@
-//! Results as a file: receipts, or a table in one of several formats. Any thread encodes a block, and one writes it.
+//! Results as a file: receipts, or a table in one of several formats. Any thread encodes a block,
+//! and one writes it.
 
 mod arrow;
 mod delimited;
@@ -81,15 +82,22 @@ impl<W: Write + Send> Export<W> {
                 out.write_all(&delimited::rows(names, columns.all().len(), delimiter))?;
                 Writer::Text(out)
             }
-            Format::Workbook => Writer::Workbook(Box::new(Sheets::new(columns).map_err(io::Error::other)?), out),
+            Format::Workbook => {
+                Writer::Workbook(Box::new(Sheets::new(columns).map_err(io::Error::other)?), out)
+            }
             Format::Parquet => {
-                let properties =
-                    WriterProperties::builder().set_compression(Compression::SNAPPY).set_dictionary_enabled(false);
+                let properties = WriterProperties::builder()
+                    .set_compression(Compression::SNAPPY)
+                    .set_dictionary_enabled(false);
                 let properties = properties
                     .set_column_dictionary_enabled("outcome".into(), true)
                     .set_column_compression("execution_hash".into(), Compression::UNCOMPRESSED)
                     .set_max_row_group_row_count(Some(ROW_GROUP_ROWS));
-                Writer::Parquet(Box::new(ArrowWriter::try_new(out, schema(columns), Some(properties.build()))?))
+                Writer::Parquet(Box::new(ArrowWriter::try_new(
+                    out,
+                    schema(columns),
+                    Some(properties.build()),
+                )?))
             }
         }))
     }
@@ -102,9 +110,13 @@ impl<W: Write + Send> Export<W> {
         match (&mut self.0, encoded) {
             (Writer::Text(out), Encoded::Bytes(bytes)) => out.write_all(&bytes),
             (Writer::Text(out), _) => out.write_all(results.receipts.lines()),
-            (Writer::Workbook(sheets, _), _) => sheets.write(&results.rows).map_err(io::Error::other),
+            (Writer::Workbook(sheets, _), _) => {
+                sheets.write(&results.rows).map_err(io::Error::other)
+            }
             (Writer::Parquet(writer), Encoded::Arrow(batch)) => Ok(writer.write(&batch)?),
-            (Writer::Parquet(_), _) => Err(io::Error::other("the rows were encoded for another format")),
+            (Writer::Parquet(_), _) => {
+                Err(io::Error::other("the rows were encoded for another format"))
+            }
         }
     }
 

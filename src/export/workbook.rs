@@ -1,4 +1,5 @@
-//! An xlsx workbook. A number that a spreadsheet would round is written as text, and text is never a formula.
+//! An xlsx workbook. A number that a spreadsheet would round is written as text, and text is never
+//! a formula.
 
 use std::io::{self, Write};
 
@@ -22,7 +23,8 @@ pub struct Sheets {
 
 impl Sheets {
     pub fn new(columns: &Columns) -> Result<Self, XlsxError> {
-        let mut sheets = Self { workbook: Workbook::new(), columns: columns.clone(), sheets: 0, row: 0 };
+        let mut sheets =
+            Self { workbook: Workbook::new(), columns: columns.clone(), sheets: 0, row: 0 };
         // The default level takes as long as all the rest, for a file that is not much smaller.
         sheets.workbook.set_zip_compression_level(2);
         sheets.start_sheet().map(|()| sheets)
@@ -31,11 +33,18 @@ impl Sheets {
     fn start_sheet(&mut self) -> Result<(), XlsxError> {
         (self.sheets, self.row) = (self.sheets + 1, 1);
         let sheet = self.workbook.add_worksheet_with_constant_memory()?;
-        sheet.set_name(if self.sheets == 1 { "results".to_owned() } else { format!("results {}", self.sheets) })?;
+        sheet.set_name(if self.sheets == 1 {
+            "results".to_owned()
+        } else {
+            format!("results {}", self.sheets)
+        })?;
         sheet.set_freeze_panes(1, 0)?;
         for (column, (name, kind)) in (0..).zip(self.columns.all()) {
-            let width =
-                if matches!(name.as_str(), "message" | "execution_hash") { 66 } else { name.len().clamp(16, 60) + 2 };
+            let width = if matches!(name.as_str(), "message" | "execution_hash") {
+                66
+            } else {
+                name.len().clamp(16, 60) + 2
+            };
             sheet.set_column_width(column, width as f64)?.write_string_with_format(
                 0,
                 column,
@@ -45,7 +54,10 @@ impl Sheets {
             if let ValueKind::Number { places, .. } = kind {
                 // Left to itself, a spreadsheet shows twelve digits or more with an exponent.
                 let format = Format::new().set_align(FormatAlign::Right);
-                sheet.set_column_format(column, &if *places == 0 { format.set_num_format("0") } else { format })?;
+                sheet.set_column_format(
+                    column,
+                    &if *places == 0 { format.set_num_format("0") } else { format },
+                )?;
             }
         }
         Ok(())
@@ -62,12 +74,17 @@ impl Sheets {
                 let cell = rows.get(first + usize::from(column));
                 let is_held = matches!(kind, ValueKind::Number { .. })
                     && digits_in(cell).is_some_and(|digits| digits <= SPREADSHEET_DIGITS);
-                match (is_held.then(|| cell.parse::<f64>()), cell.char_indices().nth(CELL_CHARACTERS - 3)) {
+                match (
+                    is_held.then(|| cell.parse::<f64>()),
+                    cell.char_indices().nth(CELL_CHARACTERS - 3),
+                ) {
                     _ if cell.is_empty() => continue,
                     (Some(Ok(number)), _) => sheet.write_number(self.row, column, number)?,
-                    (_, Some((end, _))) => {
-                        sheet.write_string(self.row, column, format!("{}...", cell.get(..end).unwrap_or_default()))?
-                    }
+                    (_, Some((end, _))) => sheet.write_string(
+                        self.row,
+                        column,
+                        format!("{}...", cell.get(..end).unwrap_or_default()),
+                    )?,
                     _ => sheet.write_string(self.row, column, cell)?,
                 };
             }

@@ -42,7 +42,10 @@ impl Arguments {
     ///
     /// # Errors
     /// If the arguments contradict each other, or one that must be JSON is not.
-    pub fn new(spec: &Spec, arguments: &[(impl AsRef<str>, impl AsRef<str>)]) -> Result<Self, ArgumentError> {
+    pub fn new(
+        spec: &Spec,
+        arguments: &[(impl AsRef<str>, impl AsRef<str>)],
+    ) -> Result<Self, ArgumentError> {
         let mut all = Self::default();
         for (name, text) in arguments.iter().map(|(name, text)| (name.as_ref(), text.as_ref())) {
             if all.names().any(|earlier| is_within(name, earlier) || is_within(earlier, name)) {
@@ -71,8 +74,14 @@ pub(crate) fn is_within(path: &str, outer: &str) -> bool {
     path.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
-/// Reads text with no type of its own, which is JSON if the input at `path` takes more than one value.
-pub(crate) fn read_cell(value: &mut Document, path: &str, kind: ValueKind, text: &str) -> Result<(), ArgumentError> {
+/// Reads text with no type of its own, which is JSON if the input at `path` takes more than one
+/// value.
+pub(crate) fn read_cell(
+    value: &mut Document,
+    path: &str,
+    kind: ValueKind,
+    text: &str,
+) -> Result<(), ArgumentError> {
     let room = limits::NESTING.get().checked_sub(path.split('.').count());
     let room = room.ok_or_else(|| ArgumentError::TooDeep(path.to_owned()))?;
     if kind.is_scalar() || text.trim().is_empty() {
@@ -80,5 +89,7 @@ pub(crate) fn read_cell(value: &mut Document, path: &str, kind: ValueKind, text:
         value.push_copy("", Node::cell(text));
         return Ok(());
     }
-    value.reparse(text.as_bytes(), room).map_err(|error| ArgumentError::Json(path.to_owned(), error))
+    value
+        .reparse(text.as_bytes(), room)
+        .map_err(|error| ArgumentError::Json(path.to_owned(), error))
 }

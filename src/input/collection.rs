@@ -20,15 +20,21 @@ impl BadItems {
     fn add(&mut self, first: usize, step: Step<'_>, problems: &mut Problems) {
         if problems.count() > first {
             self.count += 1;
-            if self.count <= MOST_REPORTED { problems.place(first, step) } else { problems.truncate(first) }
+            if self.count <= MOST_REPORTED {
+                problems.place(first, step)
+            } else {
+                problems.truncate(first)
+            }
         }
     }
 
     /// `None` if the collection has any problem.
     fn finish(self, length: Result<(), String>, problems: &mut Problems) -> Option<()> {
         if self.count > MOST_REPORTED {
-            problems
-                .note(format_args!("has {} unusable items, of which the first {MOST_REPORTED} are named", self.count));
+            problems.note(format_args!(
+                "has {} unusable items, of which the first {MOST_REPORTED} are named",
+                self.count
+            ));
         }
         length.map_err(|cause| problems.note(cause)).ok().filter(|()| self.count == 0)
     }
@@ -101,7 +107,8 @@ impl<'a, T: InputType<'a, Value: 'a>> InputType<'a> for MapType<T> {
         if node.kind() != Kind::Object {
             return reader.reject(node, "is not an object");
         }
-        let mut members: Vec<_> = node.children().filter(|(_, member)| !is_absent(*member)).collect();
+        let mut members: Vec<_> =
+            node.children().filter(|(_, member)| !is_absent(*member)).collect();
         members.sort_unstable_by(|(left, _), (right, _)| json::key_order(left, right));
         let (mut entries, mut bad) = (reader.arena.list(), BadItems::default());
         reader.recorded.push('{');

@@ -1,5 +1,6 @@
-//! The one reader behind every interface: a record in, typed values out. On the way it writes `policy_parameters`,
-//! so that the same facts give the same hash, and notes each problem with its field, value and cause.
+//! The one reader behind every interface: a record in, typed values out. On the way it writes
+//! `policy_parameters`, so that the same facts give the same hash, and notes each problem with its
+//! field, value and cause.
 
 mod arguments;
 mod collection;
@@ -22,7 +23,9 @@ pub use number::{NumberType, Spelling, number_in};
 pub(crate) use problem::Shortened;
 pub use problem::{ErrorCode, InputError, Problems, Refusal};
 pub use record::{Field, Fields};
-pub use scalar::{AddressType, BooleanType, BytesType, DateType, EnumType, JsonType, TextType, TimestampType};
+pub use scalar::{
+    AddressType, BooleanType, BytesType, DateType, EnumType, JsonType, TextType, TimestampType,
+};
 pub use unused::unused_keys;
 
 use crate::json::{self, Document, JsonError, JsonFault, Kind, LongNumbers, Node};
@@ -41,11 +44,17 @@ impl std::fmt::Display for Unreadable {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Json(error) => match error.fault {
-                JsonFault::TooLong(_) => write!(formatter, "it is longer than {}", limits::RECORD_BYTES),
-                JsonFault::TooDeep(_) => write!(formatter, "the JSON nests deeper than {}", limits::NESTING),
+                JsonFault::TooLong(_) => {
+                    write!(formatter, "it is longer than {}", limits::RECORD_BYTES)
+                }
+                JsonFault::TooDeep(_) => {
+                    write!(formatter, "the JSON nests deeper than {}", limits::NESTING)
+                }
                 _ => error.fmt(formatter),
             },
-            Self::NotAnObject => formatter.write_str("a record is one JSON object, as in {\"name\": \"value\"}"),
+            Self::NotAnObject => {
+                formatter.write_str("a record is one JSON object, as in {\"name\": \"value\"}")
+            }
         }
     }
 }
@@ -58,13 +67,18 @@ impl std::error::Error for Unreadable {}
 /// If it is not one JSON object within the limits.
 pub fn parse_record(document: &mut Document, source: &[u8]) -> Result<(), Unreadable> {
     if source.len() > limits::RECORD_BYTES.get() {
-        return Err(Unreadable::Json(JsonError::whole(JsonFault::TooLong(limits::RECORD_BYTES.get()))));
+        return Err(Unreadable::Json(JsonError::whole(JsonFault::TooLong(
+            limits::RECORD_BYTES.get(),
+        ))));
     }
     as_record(document.reparse(source, limits::NESTING.get()), document)
 }
 
 #[inline]
-pub(crate) fn as_record(parsed: Result<(), JsonError>, document: &Document) -> Result<(), Unreadable> {
+pub(crate) fn as_record(
+    parsed: Result<(), JsonError>,
+    document: &Document,
+) -> Result<(), Unreadable> {
     parsed.map_err(Unreadable::Json)?;
     if document.root().kind() == Kind::Object { Ok(()) } else { Err(Unreadable::NotAnObject) }
 }
@@ -123,7 +137,8 @@ fn is_absent(node: Node<'_>) -> bool {
         Kind::Null => true,
         Kind::String | Kind::Cell => {
             let (text, length) = node.text_and_beyond();
-            (length == 0 || !text.first().is_some_and(u8::is_ascii_graphic)) && is_blank(node.text())
+            (length == 0 || !text.first().is_some_and(u8::is_ascii_graphic))
+                && is_blank(node.text())
         }
         _ => false,
     }

@@ -4,7 +4,8 @@ use super::{InputType, Problems, Reader};
 use crate::json::{self, Kind, Node};
 use crate::numeric::{self, Decimal, Integer, NumberFault};
 
-/// How a number is recorded in `policy_parameters`. One that a double cannot hold is always a string.
+/// How a number is recorded in `policy_parameters`. One that a double cannot hold is always a
+/// string.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Spelling {
     as_number: bool,
@@ -83,21 +84,32 @@ impl<T: Units> NumberType<T> {
 
     #[inline(always)]
     fn is_recorded_as_number(&self, given: Kind) -> bool {
-        if self.spelling.as_given && given != Kind::Cell { given == Kind::Number } else { self.spelling.as_number }
+        if self.spelling.as_given && given != Kind::Cell {
+            given == Kind::Number
+        } else {
+            self.spelling.as_number
+        }
     }
 
     #[inline(never)]
     fn read_any_spelling(&self, node: Node<'_>, reader: &mut Reader<'_, '_>) -> Option<T> {
         let (text, length) = node.text_and_beyond();
-        let read = numeric::parse_plain(text, length, T::PLACES)
-            .map_or_else(|| numeric::parse_units(node.text(), T::PLACES).map(|count| (count, false)), Ok);
-        let (value, is_clean) =
-            match read.and_then(|(count, is_clean)| Ok((self.bounded(T::from_count(count))?, is_clean))) {
-                Ok(read) => read,
-                Err(fault) => return reader.reject(node, self.cause(fault)),
-            };
+        let read = numeric::parse_plain(text, length, T::PLACES).map_or_else(
+            || numeric::parse_units(node.text(), T::PLACES).map(|count| (count, false)),
+            Ok,
+        );
+        let (value, is_clean) = match read
+            .and_then(|(count, is_clean)| Ok((self.bounded(T::from_count(count))?, is_clean)))
+        {
+            Ok(read) => read,
+            Err(fault) => return reader.reject(node, self.cause(fault)),
+        };
         let write = |out: &mut String| {
-            if is_clean { out.push_str(node.text()) } else { numeric::write_units(out, value.count(), T::PLACES, 0) }
+            if is_clean {
+                out.push_str(node.text())
+            } else {
+                numeric::write_units(out, value.count(), T::PLACES, 0)
+            }
         };
         if self.is_recorded_as_number(node.kind()) {
             let start = reader.recorded.len();
@@ -129,8 +141,8 @@ impl<'a, T: Units> InputType<'a> for NumberType<T> {
         if T::PLACES == 0
             && !self.is_recorded_as_number(node.kind())
             && let Some((window, length)) = node.window::<{ numeric::WINDOW }>()
-            && let Some(count) =
-                numeric::parse_short(window.as_bytes().first_chunk()?, length).and_then(numeric::try_cast)
+            && let Some(count) = numeric::parse_short(window.as_bytes().first_chunk()?, length)
+                .and_then(numeric::try_cast)
             && let Ok(value) = self.bounded(T::from_count(count))
         {
             // A copy of a fixed size needs no call, and no branch on the length.

@@ -1,4 +1,5 @@
-//! What is wrong with an input, gathered while it is read and put in the spec's order as a [`Refusal`].
+//! What is wrong with an input, gathered while it is read and put in the spec's order as a
+//! [`Refusal`].
 
 use std::fmt::{self, Display, Write};
 
@@ -46,7 +47,9 @@ impl Refusal {
     #[cold]
     #[must_use]
     pub fn new(code: &ErrorCode, message: &str) -> Self {
-        Self { errors: vec![InputError { code: code.code, input: None, message: message.to_owned() }] }
+        Self {
+            errors: vec![InputError { code: code.code, input: None, message: message.to_owned() }],
+        }
     }
 
     /// The reasons, of which there is at least one.
@@ -69,7 +72,9 @@ impl Refusal {
 impl Display for Refusal {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let separators = std::iter::once("").chain(std::iter::repeat("; "));
-        separators.zip(&self.errors).try_for_each(|(before, error)| write!(formatter, "{before}{}", error.message))
+        separators
+            .zip(&self.errors)
+            .try_for_each(|(before, error)| write!(formatter, "{before}{}", error.message))
     }
 }
 
@@ -82,8 +87,8 @@ pub(super) enum Step<'a> {
     Item(usize),
 }
 
-/// A problem knows only its cause at first. Each record and list adds its step on the way out, so that a valid input
-/// pays nothing for paths.
+/// A problem knows only its cause at first. Each record and list adds its step on the way out, so
+/// that a valid input pays nothing for paths.
 #[derive(Debug)]
 struct Problem {
     path: String,
@@ -129,13 +134,21 @@ impl Problems {
             let code = problem.code.unwrap_or(&ErrorCode::INVALID_INPUT);
             let input = problem.path.strip_prefix('.').unwrap_or("the record").to_owned();
             problem.words.insert_str(0, &input);
-            let message = if code.wording == ["", ""] { problem.words } else { code.wording.join(&problem.words) };
+            let message = if code.wording == ["", ""] {
+                problem.words
+            } else {
+                code.wording.join(&problem.words)
+            };
             (code, Some(input), message)
         });
-        let mut all: Vec<_> = noted.chain(raised.into_iter().map(|(code, words)| (code, None, words))).collect();
+        let mut all: Vec<_> =
+            noted.chain(raised.into_iter().map(|(code, words)| (code, None, words))).collect();
         all.sort_by_key(|(code, ..)| code.rank);
-        let errors =
-            all.into_iter().take(limit).map(|(code, input, message)| InputError { code: code.code, input, message });
+        let errors = all.into_iter().take(limit).map(|(code, input, message)| InputError {
+            code: code.code,
+            input,
+            message,
+        });
         Refusal { errors: errors.collect() }
     }
 
@@ -152,8 +165,12 @@ impl Problems {
     #[cold]
     pub(super) fn note(&mut self, words: impl Display) {
         // Room for most, since growing a text in small steps is much of what a refusal costs.
-        let mut problem =
-            Problem { path: String::new(), positions: Vec::new(), code: None, words: String::with_capacity(256) };
+        let mut problem = Problem {
+            path: String::new(),
+            positions: Vec::new(),
+            code: None,
+            words: String::with_capacity(256),
+        };
         let _cannot_fail = write!(problem.words, " {words}");
         self.0.get_or_insert_default().noted.push(problem);
     }

@@ -1,5 +1,5 @@
-//! Reading a record's fields. They are read in key order, so that recording them needs no sorting, with undeclared
-//! keys carried in between.
+//! Reading a record's fields. They are read in key order, so that recording them needs no sorting,
+//! with undeclared keys carried in between.
 
 use super::near_miss::typo_distance;
 use super::problem::{Shortened, Step};
@@ -24,7 +24,8 @@ pub struct Field<T> {
 }
 
 impl<'a, T: InputType<'a>> Field<T> {
-    /// Notes what is wrong with a value that came through the typed API. Returns whether it is usable.
+    /// Notes what is wrong with a value that came through the typed API. Returns whether it is
+    /// usable.
     #[inline(always)]
     pub fn check(&self, value: Option<&T::Value>, problems: &mut Problems) -> bool {
         let first = problems.count();
@@ -43,8 +44,8 @@ impl<'a, T: InputType<'a>> Field<T> {
     }
 }
 
-/// The members of one object. Ask for each declared field once, in key order, then [`close`](Self::close) it. A method
-/// that returns `None` has noted a problem.
+/// The members of one object. Ask for each declared field once, in key order, then
+/// [`close`](Self::close) it. A method that returns `None` has noted a problem.
 pub struct Fields<'a, const N: usize> {
     members: Children<'a>,
     /// Places among the members, since an array of nodes is slow to move.
@@ -57,7 +58,11 @@ pub struct Fields<'a, const N: usize> {
 impl<'a, const N: usize> Fields<'a, N> {
     /// Sorts an object's members by `index_of`, which gives a declared key's place in key order.
     #[inline(always)]
-    pub fn open(node: Node<'a>, reader: &mut Reader<'a, '_>, index_of: impl Fn(&[u8]) -> usize) -> Option<Self> {
+    pub fn open(
+        node: Node<'a>,
+        reader: &mut Reader<'a, '_>,
+        index_of: impl Fn(&[u8]) -> usize,
+    ) -> Option<Self> {
         if node.kind() != Kind::Object {
             return reader.reject(node, "is not an object with named fields");
         }
@@ -69,14 +74,22 @@ impl<'a, const N: usize> Fields<'a, N> {
                 None => has_undeclared = true,
             }
         }
-        let undeclared = if has_undeclared { others(node, &|key| index_of(key) >= N, reader.arena) } else { &[] };
+        let undeclared = if has_undeclared {
+            others(node, &|key| index_of(key) >= N, reader.arena)
+        } else {
+            &[]
+        };
         reader.recorded.push('{');
         Some(Self { members, declared, undeclared, carried: 0 })
     }
 
     /// Reads a field that must be there.
     #[inline(always)]
-    pub fn required<T: InputType<'a>>(&mut self, field: &Field<T>, reader: &mut Reader<'a, '_>) -> Option<T::Value> {
+    pub fn required<T: InputType<'a>>(
+        &mut self,
+        field: &Field<T>,
+        reader: &mut Reader<'a, '_>,
+    ) -> Option<T::Value> {
         let node = self.take(field, true, reader)??;
         read_field(field, node, reader)
     }
@@ -122,10 +135,12 @@ impl<'a, const N: usize> Fields<'a, N> {
         required: bool,
         reader: &mut Reader<'a, '_>,
     ) -> Option<Option<Node<'a>>> {
-        let node = self.members.at(*self.declared.get(field.slot)?).filter(|member| !is_absent(*member));
+        let node =
+            self.members.at(*self.declared.get(field.slot)?).filter(|member| !is_absent(*member));
         if !self.undeclared.is_empty() {
             std::hint::cold_path();
-            self.carried += carry(self.undeclared.get(self.carried..)?, Some(field.name), reader.recorded);
+            self.carried +=
+                carry(self.undeclared.get(self.carried..)?, Some(field.name), reader.recorded);
         }
         if node.is_none() && (required || !self.undeclared.is_empty()) {
             std::hint::cold_path();
@@ -136,7 +151,11 @@ impl<'a, const N: usize> Fields<'a, N> {
 }
 
 #[inline(always)]
-fn read_field<'a, T: InputType<'a>>(field: &Field<T>, node: Node<'a>, reader: &mut Reader<'a, '_>) -> Option<T::Value> {
+fn read_field<'a, T: InputType<'a>>(
+    field: &Field<T>,
+    node: Node<'a>,
+    reader: &mut Reader<'a, '_>,
+) -> Option<T::Value> {
     reader.recorded.push_str(field.key);
     let first = reader.problems.count();
     let value = field.ty.read(node, reader);
@@ -148,7 +167,11 @@ fn read_field<'a, T: InputType<'a>>(field: &Field<T>, node: Node<'a>, reader: &m
 }
 
 /// The undeclared members, in key order.
-fn others<'a>(object: Node<'a>, is_undeclared: &dyn Fn(&[u8]) -> bool, arena: &'a Arena) -> &'a [(&'a str, Node<'a>)] {
+fn others<'a>(
+    object: Node<'a>,
+    is_undeclared: &dyn Fn(&[u8]) -> bool,
+    arena: &'a Arena,
+) -> &'a [(&'a str, Node<'a>)] {
     let mut members = arena.list();
     members.extend(object.children().filter(|(key, _)| is_undeclared(key.as_bytes())));
     members.sort_unstable_by(|(left, _), (right, _)| json::key_order(left, right));
@@ -156,7 +179,11 @@ fn others<'a>(object: Node<'a>, is_undeclared: &dyn Fn(&[u8]) -> bool, arena: &'
 }
 
 /// Records the members that sort before `next_declared`, and returns how many those are.
-fn carry(members: &[(&str, Node<'_>)], next_declared: Option<&str>, recorded: &mut String) -> usize {
+fn carry(
+    members: &[(&str, Node<'_>)],
+    next_declared: Option<&str>,
+    recorded: &mut String,
+) -> usize {
     // A declared name is ASCII, against which byte order and key order agree.
     let before = members.iter().take_while(|(key, _)| next_declared.is_none_or(|name| *key < name));
     before.fold(0, |count, (key, member)| {
@@ -176,9 +203,11 @@ fn allow_absence(
     problems: &mut Problems,
 ) -> Option<()> {
     let first = problems.count();
-    let typo = undeclared.iter().filter_map(|(key, _)| Some((typo_distance(key, name)?, *key))).min();
+    let typo =
+        undeclared.iter().filter_map(|(key, _)| Some((typo_distance(key, name)?, *key))).min();
     match typo.map(|(_, key)| Shortened(key)) {
-        Some(key) => problems.note(format_args!("is absent, and {key} is not an input: did you mean {name}?")),
+        Some(key) => problems
+            .note(format_args!("is absent, and {key} is not an input: did you mean {name}?")),
         None if required => problems.note("is required"),
         None => return Some(()),
     }

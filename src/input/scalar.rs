@@ -1,4 +1,5 @@
-//! Inputs that are one value and not a number: booleans, text, words, bytes, addresses, dates, timestamps and JSON.
+//! Inputs that are one value and not a number: booleans, text, words, bytes, addresses, dates,
+//! timestamps and JSON.
 
 use std::marker::PhantomData;
 
@@ -40,7 +41,9 @@ impl<'a> InputType<'a> for BooleanType {
     type Value = bool;
 
     fn read(&self, node: Node<'a>, reader: &mut Reader<'a, '_>) -> Option<bool> {
-        let is_one_of = |words: [&str; 3]| words.iter().any(|word| word.eq_ignore_ascii_case(node.text().trim()));
+        let is_one_of = |words: [&str; 3]| {
+            words.iter().any(|word| word.eq_ignore_ascii_case(node.text().trim()))
+        };
         let value = is_one_of(["true", "yes", "1"]);
         if !value && !is_one_of(["false", "no", "0"]) {
             return reader.reject(node, "is not true or false");
@@ -175,13 +178,17 @@ impl<'a> InputType<'a> for AddressType {
 
 fn checksum_holds(digits: &[u8]) -> bool {
     // With no early exit, so that it compiles to vector instructions.
-    let has = |letter: fn(&u8) -> bool| digits.iter().fold(false, |found, digit| found | letter(digit));
+    let has =
+        |letter: fn(&u8) -> bool| digits.iter().fold(false, |found, digit| found | letter(digit));
     if !has(u8::is_ascii_uppercase) || !has(u8::is_ascii_lowercase) {
         return true;
     }
     let digest = bytes::keccak256_digest(&digits.to_ascii_lowercase());
     let capitals = digest.iter().flat_map(|byte| [byte & 0x80 != 0, byte & 0x08 != 0]);
-    digits.iter().zip(capitals).all(|(digit, capital)| digit.is_ascii_digit() || digit.is_ascii_uppercase() == capital)
+    digits
+        .iter()
+        .zip(capitals)
+        .all(|(digit, capital)| digit.is_ascii_digit() || digit.is_ascii_uppercase() == capital)
 }
 
 /// A calendar date between two others.
@@ -193,7 +200,11 @@ pub struct DateType {
 }
 
 fn between<T: PartialOrd + std::fmt::Display>(value: T, min: T, max: T) -> Result<T, String> {
-    if min <= value && value <= max { Ok(value) } else { Err(format!("is not between {min} and {max}")) }
+    if min <= value && value <= max {
+        Ok(value)
+    } else {
+        Err(format!("is not between {min} and {max}"))
+    }
 }
 
 impl<'a> InputType<'a> for DateType {
@@ -202,7 +213,10 @@ impl<'a> InputType<'a> for DateType {
     fn read(&self, node: Node<'a>, reader: &mut Reader<'a, '_>) -> Option<Date> {
         // A date has one spelling, so its text is the clean one.
         let text = node.text().trim();
-        match calendar::parse_date(text).map_err(str::to_owned).and_then(|date| between(date, self.min, self.max)) {
+        match calendar::parse_date(text)
+            .map_err(str::to_owned)
+            .and_then(|date| between(date, self.min, self.max))
+        {
             Ok(date) => {
                 reader.record_quoted(|out| out.push_str(text));
                 Some(date)
@@ -228,7 +242,9 @@ impl<'a> InputType<'a> for TimestampType {
     type Value = Timestamp;
 
     fn read(&self, node: Node<'a>, reader: &mut Reader<'a, '_>) -> Option<Timestamp> {
-        read_shown(node, reader, |text| between(calendar::parse_timestamp(text)?, self.min, self.max))
+        read_shown(node, reader, |text| {
+            between(calendar::parse_timestamp(text)?, self.min, self.max)
+        })
     }
 
     fn check(&self, value: &Timestamp, problems: &mut Problems) {

@@ -64,14 +64,20 @@ pub fn write_object<K: AsRef<str>, V>(
     close(out, '}');
 }
 
-/// Appends the canonical form of any value. Returns the first number whose digits a double does not keep, which was
-/// written as a string.
-pub fn write_canonical<'a>(out: &mut String, node: Node<'a>, long_numbers: LongNumbers) -> Option<&'a str> {
+/// Appends the canonical form of any value. Returns the first number whose digits a double does not
+/// keep, which was written as a string.
+pub fn write_canonical<'a>(
+    out: &mut String,
+    node: Node<'a>,
+    long_numbers: LongNumbers,
+) -> Option<&'a str> {
     let mut unheld = None;
     match node.kind() {
         Kind::Null | Kind::Boolean => out.push_str(node.text()),
         Kind::String | Kind::Cell => write_string(out, node.text()),
-        Kind::Number => unheld = (!write_number(out, node.text(), long_numbers)).then_some(node.text()),
+        Kind::Number => {
+            unheld = (!write_number(out, node.text(), long_numbers)).then_some(node.text())
+        }
         Kind::Array => {
             out.push('[');
             for (_, item) in node.children() {

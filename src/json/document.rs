@@ -74,7 +74,9 @@ impl Document {
     #[inline]
     #[must_use]
     pub fn root(&self) -> Node<'_> {
-        Children { text: &self.text, slots: &self.slots }.next().map_or(Node::NULL, |(_, node)| node)
+        Children { text: &self.text, slots: &self.slots }
+            .next()
+            .map_or(Node::NULL, |(_, node)| node)
     }
 
     /// Empties it, and keeps its memory.
@@ -125,16 +127,24 @@ pub struct Node<'a> {
 
 impl<'a> Node<'a> {
     /// `null`.
-    pub const NULL: Self = Self { kind: Kind::Null, text: "null", source: Span { start: 0, end: 4 }, slots: &[] };
+    pub const NULL: Self =
+        Self { kind: Kind::Null, text: "null", source: Span { start: 0, end: 4 }, slots: &[] };
     /// `[]`.
-    pub const EMPTY_ARRAY: Self = Self { kind: Kind::Array, text: "", source: Span::EMPTY, slots: &[] };
+    pub const EMPTY_ARRAY: Self =
+        Self { kind: Kind::Array, text: "", source: Span::EMPTY, slots: &[] };
     /// `{}`.
-    pub const EMPTY_OBJECT: Self = Self { kind: Kind::Object, text: "", source: Span::EMPTY, slots: &[] };
+    pub const EMPTY_OBJECT: Self =
+        Self { kind: Kind::Object, text: "", source: Span::EMPTY, slots: &[] };
 
     /// Text with no type of its own.
     #[must_use]
     pub const fn cell(text: &'a str) -> Self {
-        Self { kind: Kind::Cell, text, source: Span { start: 0, end: text.len() as u32 }, slots: &[] }
+        Self {
+            kind: Kind::Cell,
+            text,
+            source: Span { start: 0, end: text.len() as u32 },
+            slots: &[],
+        }
     }
 
     /// What it is.
@@ -158,12 +168,15 @@ impl<'a> Node<'a> {
         if self.is_container() { "" } else { self.source.of(self.text) }
     }
 
-    /// The document's text from the node's start on, and how much of that is the node. Reading whole words past its
-    /// end spares a branch on its length.
+    /// The document's text from the node's start on, and how much of that is the node. Reading
+    /// whole words past its end spares a branch on its length.
     #[inline(always)]
     pub(crate) fn text_and_beyond(self) -> (&'a [u8], usize) {
         let length = self.source.end - self.source.start;
-        (self.text.as_bytes().get(self.source.start as usize..).unwrap_or_default(), length as usize)
+        (
+            self.text.as_bytes().get(self.source.start as usize..).unwrap_or_default(),
+            length as usize,
+        )
     }
 
     /// The same, cut to `BYTES`, if there are that many.
@@ -192,11 +205,13 @@ impl<'a> Node<'a> {
         Children { text: self.text, slots: self.slots }
     }
 
-    /// The value at a dotted path, in which a number picks a list's item. A key may have dots of its own.
+    /// The value at a dotted path, in which a number picks a list's item. A key may have dots of
+    /// its own.
     #[must_use]
     pub fn at(self, path: &str) -> Option<Self> {
         if self.kind == Kind::Array {
-            let (index, rest) = path.split_once('.').map_or((path, None), |(index, rest)| (index, Some(rest)));
+            let (index, rest) =
+                path.split_once('.').map_or((path, None), |(index, rest)| (index, Some(rest)));
             let (_, item) = self.children().nth(index.parse().ok()?)?;
             return rest.map_or(Some(item), |rest| item.at(rest));
         }
@@ -237,7 +252,8 @@ impl<'a> Children<'a> {
 
     #[inline(always)]
     pub(crate) fn at(&self, place: u32) -> Option<Node<'a>> {
-        let (slot, rest) = self.slots.get(self.slots.len().wrapping_sub(place as usize)..)?.split_first()?;
+        let (slot, rest) =
+            self.slots.get(self.slots.len().wrapping_sub(place as usize)..)?.split_first()?;
         let slots = rest.get(..slot.descendants as usize).unwrap_or_default();
         Some(Node { kind: slot.kind, text: self.text, source: slot.text, slots })
     }
@@ -259,6 +275,9 @@ impl<'a> Iterator for Children<'a> {
         let (slot, rest) = self.slots.split_first()?;
         let (inside, after) = rest.split_at_checked(slot.descendants as usize)?;
         self.slots = after;
-        Some((slot.key.of(self.text), Node { kind: slot.kind, text: self.text, source: slot.text, slots: inside }))
+        Some((
+            slot.key.of(self.text),
+            Node { kind: slot.kind, text: self.text, source: slot.text, slots: inside },
+        ))
     }
 }

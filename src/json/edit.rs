@@ -11,7 +11,8 @@ impl Document {
         document
     }
 
-    /// Drops the member at a path, if there is one, and each object around it that this leaves empty.
+    /// Drops the member at a path, if there is one, and each object around it that this leaves
+    /// empty.
     pub fn remove(&mut self, path: &str) {
         self.remove_inside(0, path);
     }
@@ -23,12 +24,15 @@ impl Document {
             let end = self.end_of(member);
             let inside = match path.strip_prefix(self.slots.get(member)?.key.of(&self.text)) {
                 Some("") => Some(self.slots.drain(member + 1..end).len()),
-                Some(rest) => rest.strip_prefix('.').and_then(|rest| self.remove_inside(member, rest)),
+                Some(rest) => {
+                    rest.strip_prefix('.').and_then(|rest| self.remove_inside(member, rest))
+                }
                 None => None,
             };
             if let Some(inside) = inside {
                 let is_empty = member + 1 + inside == end;
-                let removed = inside + self.slots.drain(member..member + usize::from(is_empty)).len();
+                let removed =
+                    inside + self.slots.drain(member..member + usize::from(is_empty)).len();
                 self.resize(object, -(removed as isize));
                 return Some(removed);
             }
@@ -44,10 +48,15 @@ impl Document {
 
     /// Returns how many slots more there are.
     fn set_inside(&mut self, object: usize, path: &str, value: Node<'_>) -> isize {
-        let (key, rest) = path.split_once('.').map_or((path, None), |(key, rest)| (key, Some(rest)));
+        let (key, rest) =
+            path.split_once('.').map_or((path, None), |(key, rest)| (key, Some(rest)));
         let (existing, end) = (self.member(object, key), self.end_of(object));
         let (member, mut grown) = (existing.unwrap_or(end), 0);
-        if rest.is_none() || existing.and_then(|at| self.slots.get(at)).is_none_or(|slot| slot.kind != Kind::Object) {
+        if rest.is_none()
+            || existing
+                .and_then(|at| self.slots.get(at))
+                .is_none_or(|slot| slot.kind != Kind::Object)
+        {
             let replaced = member..existing.map_or(member, |member| self.end_of(member));
             let replaced = self.slots.drain(replaced).len();
             let before = self.slots.len();
@@ -61,18 +70,26 @@ impl Document {
         grown
     }
 
-    /// Gives `change` the text of each string, number or cell at a path that passes through any lists, and makes a cell
-    /// of what it returns.
+    /// Gives `change` the text of each string, number or cell at a path that passes through any
+    /// lists, and makes a cell of what it returns.
     pub(crate) fn rewrite(&mut self, path: &str, change: &mut dyn FnMut(&str) -> Option<String>) {
         self.rewrite_at(0, Some(path), change);
     }
 
-    fn rewrite_at(&mut self, at: usize, path: Option<&str>, change: &mut dyn FnMut(&str) -> Option<String>) {
+    fn rewrite_at(
+        &mut self,
+        at: usize,
+        path: Option<&str>,
+        change: &mut dyn FnMut(&str) -> Option<String>,
+    ) {
         let Some(slot) = self.slots.get(at).copied() else { return };
         match (slot.kind, path) {
             (Kind::Object, Some(path)) => {
-                let (key, rest) = path.split_once('.').map_or((path, None), |(key, rest)| (key, Some(rest)));
-                self.member(at, key).into_iter().for_each(|member| self.rewrite_at(member, rest, change));
+                let (key, rest) =
+                    path.split_once('.').map_or((path, None), |(key, rest)| (key, Some(rest)));
+                self.member(at, key)
+                    .into_iter()
+                    .for_each(|member| self.rewrite_at(member, rest, change));
             }
             (Kind::Array, _) | (Kind::Object, None) => {
                 let mut item = at + 1;
@@ -99,7 +116,9 @@ impl Document {
     fn member(&self, object: usize, key: &str) -> Option<usize> {
         let members = std::iter::successors(Some(object + 1), |member| Some(self.end_of(*member)));
         let mut members = members.take_while(|member| *member < self.end_of(object));
-        members.find(|member| self.slots.get(*member).is_some_and(|slot| slot.key.of(&self.text) == key))
+        members.find(|member| {
+            self.slots.get(*member).is_some_and(|slot| slot.key.of(&self.text) == key)
+        })
     }
 
     fn end_of(&self, at: usize) -> usize {
@@ -109,12 +128,14 @@ impl Document {
     /// A container that has changed is no longer its source text.
     fn resize(&mut self, container: usize, by: isize) {
         if let Some(slot) = self.slots.get_mut(container) {
-            (slot.descendants, slot.text) = (slot.descendants.wrapping_add_signed(by as i32), Span::EMPTY);
+            (slot.descendants, slot.text) =
+                (slot.descendants.wrapping_add_signed(by as i32), Span::EMPTY);
         }
     }
 }
 
-/// Filling in a skeleton, which is how a table's row becomes a record without its keys being written again.
+/// Filling in a skeleton, which is how a table's row becomes a record without its keys being
+/// written again.
 #[cfg(feature = "tables")]
 impl Document {
     pub(crate) fn slot_at(&self, path: &str) -> Option<usize> {

@@ -1,5 +1,6 @@
-//! JSON as money needs it: numbers keep their source text, a repeated key is an error, and what is written is the
-//! canonical form of RFC 8785. A parsed document is one flat list that is reused from record to record.
+//! JSON as money needs it: numbers keep their source text, a repeated key is an error, and what is
+//! written is the canonical form of RFC 8785. A parsed document is one flat list that is reused
+//! from record to record.
 
 mod canonical;
 mod difference;

@@ -1,5 +1,5 @@
-//! JSON numbers in canonical form. RFC 8785 reads every number as a double, so this is the one place that meets
-//! floating point, and only to learn whether a number survives it.
+//! JSON numbers in canonical form. RFC 8785 reads every number as a double, so this is the one
+//! place that meets floating point, and only to learn whether a number survives it.
 
 use super::write_string;
 
@@ -10,11 +10,13 @@ const LARGEST_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
 pub enum LongNumbers {
     /// For what we write: only those that every RFC 8785 library reads without changing a digit.
     KeepDigits,
-    /// For what others wrote: all, as their nearest double, except an integer that this would change.
+    /// For what others wrote: all, as their nearest double, except an integer that this would
+    /// change.
     AsDoubles,
 }
 
-/// Appends a number in canonical form, or else its text as a string. Returns whether it stayed a number.
+/// Appends a number in canonical form, or else its text as a string. Returns whether it stayed a
+/// number.
 pub(super) fn write_number(out: &mut String, text: &str, long_numbers: LongNumbers) -> bool {
     if is_short_integer(text) {
         out.push_str(text);
@@ -29,7 +31,8 @@ pub(super) fn write_number(out: &mut String, text: &str, long_numbers: LongNumbe
         LongNumbers::AsDoubles if !double.is_finite() => false,
         LongNumbers::AsDoubles if double.abs() <= LARGEST_SAFE_INTEGER => true,
         LongNumbers::AsDoubles => {
-            same_digits() || significant_digits(&format!("{double:.0}")).eq(significant_digits(text))
+            same_digits()
+                || significant_digits(&format!("{double:.0}")).eq(significant_digits(text))
         }
     };
     if held {
@@ -40,7 +43,8 @@ pub(super) fn write_number(out: &mut String, text: &str, long_numbers: LongNumbe
     held
 }
 
-/// Turns the decimal that `out` holds from `start` on into a JSON number, or into a string if a double cannot hold it.
+/// Turns the decimal that `out` holds from `start` on into a JSON number, or into a string if a
+/// double cannot hold it.
 pub fn keep_number_exact(out: &mut String, start: usize) {
     if !out.get(start..).is_some_and(is_short_integer) {
         let text = out.split_off(start);

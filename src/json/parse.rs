@@ -64,15 +64,28 @@ impl fmt::Display for JsonError {
         let column = self.column;
         match &self.fault {
             JsonFault::CutOff => write!(formatter, "the JSON is cut off at column {column}"),
-            JsonFault::Expected(what) => write!(formatter, "broken JSON at column {column}: expected {what}"),
-            JsonFault::TrailingText => write!(formatter, "broken JSON at column {column}: more follows the value"),
+            JsonFault::Expected(what) => {
+                write!(formatter, "broken JSON at column {column}: expected {what}")
+            }
+            JsonFault::TrailingText => {
+                write!(formatter, "broken JSON at column {column}: more follows the value")
+            }
             JsonFault::LoneReturn => {
-                write!(formatter, "the lines end in CR alone: save the file with LF or CRLF line ends")
+                write!(
+                    formatter,
+                    "the lines end in CR alone: save the file with LF or CRLF line ends"
+                )
             }
             JsonFault::RepeatedKey(key) => write!(formatter, "the key {key:?} is repeated"),
-            JsonFault::InvalidUnicode => write!(formatter, "invalid Unicode at column {column}: JSON must be UTF-8"),
-            JsonFault::TooDeep(limit) => write!(formatter, "the JSON nests deeper than the limit of {limit}"),
-            JsonFault::TooLong(limit) => write!(formatter, "it is longer than the limit of {} MiB", limit >> 20),
+            JsonFault::InvalidUnicode => {
+                write!(formatter, "invalid Unicode at column {column}: JSON must be UTF-8")
+            }
+            JsonFault::TooDeep(limit) => {
+                write!(formatter, "the JSON nests deeper than the limit of {limit}")
+            }
+            JsonFault::TooLong(limit) => {
+                write!(formatter, "it is longer than the limit of {} MiB", limit >> 20)
+            }
         }
     }
 }
@@ -95,8 +108,9 @@ impl Document {
     /// As [`Document::parse`]. The document is then empty.
     pub fn reparse(&mut self, source: &[u8], max_depth: usize) -> Result<(), JsonError> {
         self.clear();
-        let text = simdutf8::compat::from_utf8(source)
-            .map_err(|error| JsonError::new(JsonFault::InvalidUnicode, source, error.valid_up_to()))?;
+        let text = simdutf8::compat::from_utf8(source).map_err(|error| {
+            JsonError::new(JsonFault::InvalidUnicode, source, error.valid_up_to())
+        })?;
         self.reparse_text(text, max_depth)
     }
 
@@ -110,13 +124,22 @@ impl Document {
         self.text.push_str(PADDING);
         self.specials.find(source);
         let Self { text: stored, slots, specials } = self;
-        let mut parser =
-            Parser { source: text, specials: specials.bits(), text: stored, slots, max_depth, failure: None };
+        let mut parser = Parser {
+            source: text,
+            specials: specials.bits(),
+            text: stored,
+            slots,
+            max_depth,
+            failure: None,
+        };
         if let Some(end) = parser.value(0, Span::EMPTY, 0) {
             let (end, next) = parser.token(end);
             if next.is_some() {
                 let after_return = source.get(end - 1) == Some(&b'\r');
-                parser.fail::<()>(end, if after_return { JsonFault::LoneReturn } else { JsonFault::TrailingText });
+                parser.fail::<()>(
+                    end,
+                    if after_return { JsonFault::LoneReturn } else { JsonFault::TrailingText },
+                );
             }
         }
         parser.failure.map_or(Ok(()), |(offset, fault)| {
@@ -126,7 +149,8 @@ impl Document {
     }
 }
 
-/// Each method takes the offset to start at and returns the offset after what it read, or records a failure.
+/// Each method takes the offset to start at and returns the offset after what it read, or records a
+/// failure.
 struct Parser<'a> {
     source: &'a str,
     specials: &'a [u8],
@@ -139,7 +163,8 @@ struct Parser<'a> {
 impl Parser<'_> {
     #[inline(always)]
     fn value(&mut self, at: usize, key: Span, depth: usize) -> Option<usize> {
-        let (at, first) = if self.byte(at) == Some(b'"') { (at, Some(b'"')) } else { self.token(at) };
+        let (at, first) =
+            if self.byte(at) == Some(b'"') { (at, Some(b'"')) } else { self.token(at) };
         let (kind, text, end) = match first {
             Some(b'"') => {
                 let (text, end) = self.string(at + 1)?;
@@ -156,7 +181,12 @@ impl Parser<'_> {
         Some(end)
     }
 
-    fn container<const OBJECT: bool>(&mut self, start: usize, key: Span, depth: usize) -> Option<usize> {
+    fn container<const OBJECT: bool>(
+        &mut self,
+        start: usize,
+        key: Span,
+        depth: usize,
+    ) -> Option<usize> {
         let kind = if OBJECT { Kind::Object } else { Kind::Array };
         if depth > self.max_depth {
             return self.fail(start, JsonFault::TooDeep(self.max_depth));
@@ -165,7 +195,8 @@ impl Parser<'_> {
         self.slots.push(Slot { kind, key, text: Span::EMPTY, descendants: 0 });
         let (closer, separators) = if OBJECT { (b'}', "`,` or `}`") } else { (b']', "`,` or `]`") };
         let (mut at, mut next) = self.token(start + 1);
-        // One bit a key. Only a key whose bit is taken needs comparing, and in a large object that waits for its end.
+        // One bit a key. Only a key whose bit is taken needs comparing, and in a large object that
+        // waits for its end.
         let (mut key_bits, mut may_repeat) = (0_u64, false);
         while next != Some(closer) {
             let mut key = Span::EMPTY;
@@ -175,7 +206,11 @@ impl Parser<'_> {
                 if has_ended {
                     break;
                 }
-                at = self.expect(at, b'"', "a key in double quotes, which JSON wants after every comma")?;
+                at = self.expect(
+                    at,
+                    b'"',
+                    "a key in double quotes, which JSON wants after every comma",
+                )?;
                 (key, at) = self.string(at)?;
                 let bit = key_bit(self.text.as_bytes(), key);
                 may_repeat = may_repeat || key_bits & bit != 0 && self.may_repeat(index, key);
@@ -183,7 +218,8 @@ impl Parser<'_> {
                 at = self.expect(at, b':', "`:`")?;
             }
             let end = self.value(at, key, depth)?;
-            (at, next) = if self.byte(end) == Some(b',') { (end, Some(b',')) } else { self.token(end) };
+            (at, next) =
+                if self.byte(end) == Some(b',') { (end, Some(b',')) } else { self.token(end) };
             match next {
                 Some(b',') => at += 1,
                 _ if next == Some(closer) => {}
@@ -197,8 +233,9 @@ impl Parser<'_> {
         Some(at + 1)
     }
 
-    /// Most members of most records are `"key":"text"` with no escape, which a short loop reads much faster. Stops
-    /// before the first that is not, or after the last. Says whether that ended the object.
+    /// Most members of most records are `"key":"text"` with no escape, which a short loop reads
+    /// much faster. Stops before the first that is not, or after the last. Says whether that ended
+    /// the object.
     #[inline(always)]
     fn plain_members(&mut self, mut at: usize, key_bits: &mut u64) -> (usize, bool) {
         let source = self.source.as_bytes();
@@ -210,7 +247,12 @@ impl Parser<'_> {
             && *key_bits & key_bit(source, key) == 0
         {
             *key_bits |= key_bit(source, key);
-            self.slots.push(Slot { kind: Kind::String, key, text: (key_end + 3..end).into(), descendants: 0 });
+            self.slots.push(Slot {
+                kind: Kind::String,
+                key,
+                text: (key_end + 3..end).into(),
+                descendants: 0,
+            });
             if after == b'}' {
                 return (end + 1, true);
             }
@@ -222,22 +264,31 @@ impl Parser<'_> {
     fn may_repeat(&self, object: usize, key: Span) -> bool {
         const FEW: usize = 64;
         let Self { text, slots, .. } = self;
-        let (mut earlier, key) =
-            (Children { text, slots: slots.get(object + 1..).unwrap_or_default() }, key.of(text).as_bytes());
-        earlier.slots.len() > FEW || std::iter::from_fn(|| earlier.next_key()).any(|other| other == key)
+        let (mut earlier, key) = (
+            Children { text, slots: slots.get(object + 1..).unwrap_or_default() },
+            key.of(text).as_bytes(),
+        );
+        earlier.slots.len() > FEW
+            || std::iter::from_fn(|| earlier.next_key()).any(|other| other == key)
     }
 
     fn repeated_key(&self, object: usize) -> Option<String> {
         let members = Children { text: self.text, slots: self.slots.get(object + 1..)? };
         let mut keys: Vec<_> = members.map(|(key, _)| key).collect();
         keys.sort_unstable();
-        keys.array_windows().find(|[key, next]| key == next).map(|[key, _]| key.chars().take(80).collect())
+        keys.array_windows()
+            .find(|[key, next]| key == next)
+            .map(|[key, _]| key.chars().take(80).collect())
     }
 
     #[inline(always)]
     fn string(&mut self, start: usize) -> Option<(Span, usize)> {
         let end = next_special(self.specials, start);
-        if self.byte(end) == Some(b'"') { Some(((start..end).into(), end + 1)) } else { self.escaped_string(start) }
+        if self.byte(end) == Some(b'"') {
+            Some(((start..end).into(), end + 1))
+        } else {
+            self.escaped_string(start)
+        }
     }
 
     #[cold]
@@ -253,7 +304,10 @@ impl Parser<'_> {
                     (character, at) = self.escape(end + 1)?;
                     self.text.push(character);
                 }
-                _ => return self.expected(end, "a closing quote, or an escape for this control character"),
+                _ => {
+                    return self
+                        .expected(end, "a closing quote, or an escape for this control character");
+                }
             }
         }
     }
@@ -270,7 +324,8 @@ impl Parser<'_> {
                 let Some(first) = self.code_unit(at - 1) else {
                     return self.expected(at + 1, "four hex digits");
                 };
-                return match char::decode_utf16([first, self.code_unit(at + 5).unwrap_or(0)]).next() {
+                return match char::decode_utf16([first, self.code_unit(at + 5).unwrap_or(0)]).next()
+                {
                     Some(Ok(character)) => Some((character, at - 1 + 6 * character.len_utf16())),
                     _ => self.fail(at - 1, JsonFault::InvalidUnicode),
                 };
@@ -302,13 +357,21 @@ impl Parser<'_> {
             at = self.digits(at + 1)?;
         }
         if matches!(self.byte(at), Some(b'e' | b'E')) {
-            at = self.digits(at + 1 + usize::from(matches!(self.byte(at + 1), Some(b'+' | b'-'))))?;
+            at =
+                self.digits(at + 1 + usize::from(matches!(self.byte(at + 1), Some(b'+' | b'-'))))?;
         }
         Some(at)
     }
 
     fn digits(&mut self, at: usize) -> Option<usize> {
-        match self.source.as_bytes().get(at..)?.iter().take_while(|byte| byte.is_ascii_digit()).count() {
+        match self
+            .source
+            .as_bytes()
+            .get(at..)?
+            .iter()
+            .take_while(|byte| byte.is_ascii_digit())
+            .count()
+        {
             0 => self.expected(at, "a digit"),
             count => Some(at + count),
         }
@@ -324,7 +387,9 @@ impl Parser<'_> {
     fn token(&self, mut at: usize) -> (usize, Option<u8>) {
         loop {
             match self.byte(at) {
-                Some(byte) if byte <= b' ' && matches!(byte, b' ' | b'\t' | b'\n' | b'\r') => at += 1,
+                Some(byte) if byte <= b' ' && matches!(byte, b' ' | b'\t' | b'\n' | b'\r') => {
+                    at += 1
+                }
                 other => return (at, other),
             }
         }
@@ -341,7 +406,10 @@ impl Parser<'_> {
 
     #[cold]
     fn expected<T>(&mut self, at: usize, what: &'static str) -> Option<T> {
-        self.fail(at, if at < self.source.len() { JsonFault::Expected(what) } else { JsonFault::CutOff })
+        self.fail(
+            at,
+            if at < self.source.len() { JsonFault::Expected(what) } else { JsonFault::CutOff },
+        )
     }
 
     #[cold]
@@ -353,7 +421,8 @@ impl Parser<'_> {
 
 #[inline(always)]
 fn key_bit(text: &[u8], key: Span) -> u64 {
-    // Length and first letter tell most keys apart. An empty key has no letter, and must not take its neighbour's.
+    // Length and first letter tell most keys apart. An empty key has no letter, and must not take
+    // its neighbour's.
     let first = text.get(key.start as usize).filter(|_| key.start < key.end).copied().unwrap_or(0);
     1 << ((key.end - key.start).wrapping_mul(13).wrapping_add(first.into()) % 64)
 }

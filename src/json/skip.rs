@@ -2,9 +2,11 @@
 
 use wide::u8x32;
 
-/// The offset of the first comma or closing bracket that is not inside a string, a list or an object.
+/// The offset of the first comma or closing bracket that is not inside a string, a list or an
+/// object.
 pub fn end_of_value(bytes: &[u8]) -> Option<usize> {
-    // `escaped` and `inside` have a bit for each byte. What passes the window's end is for the next one.
+    // `escaped` and `inside` have a bit for each byte. What passes the window's end is for the next
+    // one.
     let (mut depth, mut escaped, mut inside) = (0_usize, 0_u64, 0_u32);
     for (index, window) in bytes.chunks(32).enumerate() {
         let window = u8x32::from(window.first_chunk().copied().unwrap_or_else(|| padded(window)));
@@ -19,7 +21,8 @@ pub fn end_of_value(bytes: &[u8]) -> Option<usize> {
         let quotes = (those(window, b'"') & !escaped as u32) ^ (inside >> 31);
         inside = [1, 2, 4, 8, 16].into_iter().fold(quotes, |odd, by| odd ^ (odd << by));
         // Square brackets and braces differ in one bit.
-        let [opening, closing] = [b'{', b'}'].map(|brace| those(window | u8x32::splat(0x20), brace));
+        let [opening, closing] =
+            [b'{', b'}'].map(|brace| those(window | u8x32::splat(0x20), brace));
         let mut marks = (opening | closing | those(window, b',')) & !inside;
         while marks != 0 {
             let at = marks.trailing_zeros();

@@ -1,4 +1,5 @@
-//! Finding the bytes that a JSON string cannot hold as they are: the quote, the backslash and the control characters.
+//! Finding the bytes that a JSON string cannot hold as they are: the quote, the backslash and the
+//! control characters.
 
 use wide::u8x32;
 
@@ -15,14 +16,16 @@ fn specials(window: &[u8; 32]) -> u32 {
 fn last_specials(bytes: &[u8]) -> u32 {
     let rest = bytes.as_chunks::<32>().1;
     match bytes.last_chunk() {
-        Some(overlapping) => ((u64::from(specials(overlapping)) | u64::MAX << 32) >> (32 - rest.len())) as u32,
+        Some(overlapping) => {
+            ((u64::from(specials(overlapping)) | u64::MAX << 32) >> (32 - rest.len())) as u32
+        }
         None => match rest.len() {
             16.. => from_both_ends::<16>(rest),
             8.. => from_both_ends::<8>(rest),
             4.. => from_both_ends::<4>(rest),
-            _ => (0..)
-                .zip(rest.chunks(1))
-                .fold(u32::MAX << rest.len(), |bits, (at, byte)| bits | (from_both_ends::<1>(byte) & 1) << at),
+            _ => (0..).zip(rest.chunks(1)).fold(u32::MAX << rest.len(), |bits, (at, byte)| {
+                bits | (from_both_ends::<1>(byte) & 1) << at
+            }),
         },
     }
 }
@@ -50,7 +53,8 @@ pub fn first_special(bytes: &[u8]) -> usize {
     windows.len() * 32 + last_specials(bytes).trailing_zeros() as usize
 }
 
-/// Where all of them are in one text. Found in one pass, they do not make each token wait for the one before it.
+/// Where all of them are in one text. Found in one pass, they do not make each token wait for the
+/// one before it.
 #[derive(Clone, Debug, Default)]
 pub struct Specials {
     bits: Vec<[u8; 4]>,

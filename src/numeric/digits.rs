@@ -61,7 +61,8 @@ fn write_long_units(out: &mut String, limbs: &mut [u64], places: usize, shown: u
     end_fraction(out, places, shown);
 }
 
-/// `out` ends with a point and `places` digits. Leaves at least `shown` of them, and no other trailing zero.
+/// `out` ends with a point and `places` digits. Leaves at least `shown` of them, and no other
+/// trailing zero.
 #[inline]
 fn end_fraction(out: &mut String, places: usize, shown: usize) {
     if places < shown {
@@ -78,14 +79,20 @@ fn write_limb(out: &mut String, limb: u64) {
     }
     // 1233 / 4096 is just under log10(2), so this is the count of digits or one less.
     let least = ((limb | 1).ilog2() as usize + 1) * 1233 / 4096;
-    write_chunk(out, limb, least + usize::from(POWERS_OF_TEN.get(least).is_some_and(|power| limb | 1 >= *power)));
+    write_chunk(
+        out,
+        limb,
+        least + usize::from(POWERS_OF_TEN.get(least).is_some_and(|power| limb | 1 >= *power)),
+    );
 }
 
-/// Appends a number below `10^count` as just that many digits, at most nineteen. Amounts come in every length, so a
-/// branch on the length would be mispredicted: instead all are always written, and the rest is cut off.
+/// Appends a number below `10^count` as just that many digits, at most nineteen. Amounts come in
+/// every length, so a branch on the length would be mispredicted: instead all are always written,
+/// and the rest is cut off.
 #[inline(always)]
 fn write_chunk(out: &mut String, chunk: u64, count: usize) {
-    // `chunk / 10^count` in 64 binary places, too large by less than `10^-19`, which no digit shows.
+    // `chunk / 10^count` in 64 binary places, too large by less than `10^-19`, which no digit
+    // shows.
     let (high, low) = RECIPROCALS.get(count).copied().unwrap_or_default();
     let mut fraction = chunk * high + chunk.carrying_mul(low, 0).1 + 1;
     let pairs: [_; CHUNK_DIGITS.div_ceil(2)] = std::array::from_fn(|_| {
@@ -115,8 +122,10 @@ static RECIPROCALS: [(u64, u64); CHUNK_DIGITS + 1] = {
 const PAIRS: [[AsciiChar; 2]; 100] = {
     let (mut pairs, mut number) = ([[AsciiChar::_0; 2]; 100], 0);
     while number < 100 {
-        pairs[number as usize] =
-            [AsciiChar::new((b'0' + number / 10) as char), AsciiChar::new((b'0' + number % 10) as char)];
+        pairs[number as usize] = [
+            AsciiChar::new((b'0' + number / 10) as char),
+            AsciiChar::new((b'0' + number % 10) as char),
+        ];
         number += 1;
     }
     pairs
@@ -140,16 +149,18 @@ fn write_limbs(out: &mut String, mut limbs: &mut [u64]) {
     }
 }
 
-/// Divides two limbs by `10^19` with a multiplication, after Möller and Granlund, "Improved division by invariant
-/// integers". `high` is less than the divisor.
+/// Divides two limbs by `10^19` with a multiplication, after Möller and Granlund, "Improved
+/// division by invariant integers". `high` is less than the divisor.
 #[inline]
 fn divide_by_chunk(high: u64, low: u64) -> (u64, u64) {
     const RECIPROCAL: u128 = (u128::MAX / CHUNK as u128) as u64 as u128;
-    let estimate = (RECIPROCAL * u128::from(high)).wrapping_add(u128::from(high) << 64 | u128::from(low));
+    let estimate =
+        (RECIPROCAL * u128::from(high)).wrapping_add(u128::from(high) << 64 | u128::from(low));
     let quotient = ((estimate >> 64) as u64).wrapping_add(1);
     let remainder = low.wrapping_sub(quotient.wrapping_mul(CHUNK));
     let too_large = u64::from(remainder > estimate as u64);
-    let (quotient, remainder) = (quotient.wrapping_sub(too_large), remainder.wrapping_add(CHUNK * too_large));
+    let (quotient, remainder) =
+        (quotient.wrapping_sub(too_large), remainder.wrapping_add(CHUNK * too_large));
     if remainder >= CHUNK { (quotient + 1, remainder - CHUNK) } else { (quotient, remainder) }
 }
 
@@ -165,8 +176,8 @@ pub(super) const fn multiply_add(mut limbs: &mut [u64], factor: u64, addend: u64
     carry
 }
 
-/// Appends the first `count` of `digits` to the number in `limbs`. `None` if one is not a digit or the number no longer
-/// fits.
+/// Appends the first `count` of `digits` to the number in `limbs`. `None` if one is not a digit or
+/// the number no longer fits.
 #[inline(always)]
 pub(super) fn append_digits(limbs: &mut [u64], mut digits: &[u8], mut count: usize) -> Option<()> {
     while count > CHUNK_DIGITS {
@@ -178,10 +189,17 @@ pub(super) fn append_digits(limbs: &mut [u64], mut digits: &[u8], mut count: usi
 
 /// Appends `places` digits: the first `count` of `digits`, and then zeros.
 #[inline(always)]
-pub(super) fn append_fraction(limbs: &mut [u64], digits: &[u8], count: usize, places: usize) -> Option<()> {
+pub(super) fn append_fraction(
+    limbs: &mut [u64],
+    digits: &[u8],
+    count: usize,
+    places: usize,
+) -> Option<()> {
     let zeros = places.checked_sub(count)?;
     match POWERS_OF_TEN.get(places) {
-        Some(one) => fits(multiply_add(limbs, *one, read_chunk(digits, count)? * POWERS_OF_TEN.get(zeros)?)),
+        Some(one) => {
+            fits(multiply_add(limbs, *one, read_chunk(digits, count)? * POWERS_OF_TEN.get(zeros)?))
+        }
         None => append_digits(limbs, digits, count).and_then(|()| append_zeros(limbs, zeros)),
     }
 }
@@ -210,8 +228,8 @@ fn read_window(window: &[u8; WINDOW], count: usize) -> Option<u64> {
     (strays & 0x8080_8080_8080_8080 == 0).then_some(value)
 }
 
-/// For each count of digits and each of the three words: the factor that shifts out the unwanted bytes, and ten to the
-/// number of those that stay.
+/// For each count of digits and each of the three words: the factor that shifts out the unwanted
+/// bytes, and ten to the number of those that stay.
 #[expect(clippy::indexing_slicing, reason = "it is evaluated when it is compiled")]
 static WORD_PLANS: [[(u64, u64); 3]; CHUNK_DIGITS + 1] = {
     let (mut plans, mut index) = ([[(0, 1); 3]; CHUNK_DIGITS + 1], 0);

@@ -1,4 +1,5 @@
-//! One trait over every machine integer that the compiler can pick, and exact conversion between them.
+//! One trait over every machine integer that the compiler can pick, and exact conversion between
+//! them.
 
 use std::fmt::Debug;
 use std::ops::{Add, Mul, Sub};
@@ -8,7 +9,9 @@ use ruint::Uint;
 use super::{Rounding, round};
 
 /// A fixed-width integer in two's complement.
-pub trait Integer: Copy + Ord + Debug + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> {
+pub trait Integer:
+    Copy + Ord + Debug + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self>
+{
     /// The bits as 64-bit words, lowest first.
     type Limbs: Copy + AsRef<[u64]> + AsMut<[u64]>;
 
@@ -31,7 +34,10 @@ pub trait Integer: Copy + Ord + Debug + Add<Output = Self> + Sub<Output = Self> 
     /// The same number in this type, which is known to hold it.
     #[inline]
     fn cast(value: impl Integer) -> Self {
-        debug_assert!(try_cast::<Self>(value).is_some(), "{value:?} is outside the range that the compiler proved");
+        debug_assert!(
+            try_cast::<Self>(value).is_some(),
+            "{value:?} is outside the range that the compiler proved"
+        );
         resize(value)
     }
 
@@ -41,9 +47,15 @@ pub trait Integer: Copy + Ord + Debug + Add<Output = Self> + Sub<Output = Self> 
         product(a, b)
     }
 
-    /// `a * b / divisor`, rounded once. This type must hold the product, and the divisor is positive.
+    /// `a * b / divisor`, rounded once. This type must hold the product, and the divisor is
+    /// positive.
     #[inline(always)]
-    fn mul_div(a: impl Integer, b: impl Integer, divisor: impl Integer, rounding: Rounding) -> Self {
+    fn mul_div(
+        a: impl Integer,
+        b: impl Integer,
+        divisor: impl Integer,
+        rounding: Rounding,
+    ) -> Self {
         round(Self::product(a, b), Self::cast(divisor), rounding)
     }
 
@@ -92,7 +104,9 @@ fn product<T: Integer>(a: impl Integer, b: impl Integer) -> T {
     let (left, right) = (a.magnitude(), b.magnitude());
     for (shift, factor) in left.as_ref().iter().enumerate() {
         let mut carry = 0;
-        for (limb, other) in limbs.as_mut().iter_mut().skip(shift).zip(right.as_ref().iter().chain(&[0])) {
+        for (limb, other) in
+            limbs.as_mut().iter_mut().skip(shift).zip(right.as_ref().iter().chain(&[0]))
+        {
             (*limb, carry) = factor.carrying_mul_add(*other, *limb, carry);
         }
     }
@@ -118,7 +132,11 @@ fn resize<To: Integer, From: Integer>(value: From) -> To {
 pub fn try_cast<To: Integer>(value: impl Integer) -> Option<To> {
     let (resized, negative) = (resize::<To, _>(value), value.below_zero());
     let (limbs, sign) = (value.limbs(), if negative { u64::MAX } else { 0 });
-    let lost = limbs.as_ref().iter().skip(resized.limbs().as_ref().len()).fold(0, |lost, limb| lost | (limb ^ sign));
+    let lost = limbs
+        .as_ref()
+        .iter()
+        .skip(resized.limbs().as_ref().len())
+        .fold(0, |lost, limb| lost | (limb ^ sign));
     (lost == 0 && resized.below_zero() == negative).then_some(resized)
 }
 
@@ -199,13 +217,16 @@ impl<const BITS: usize, const LIMBS: usize> Integer for Uint<BITS, LIMBS> {
 
     #[inline]
     fn div_rem_floor(self, divisor: Self) -> (Self, Self) {
-        // A range is for the worst case, and most real numbers are short enough for the processor's own division.
+        // A range is for the worst case, and most real numbers are short enough for the processor's
+        // own division.
         match (try_cast::<u128>(self), try_cast::<u128>(divisor)) {
             (Some(dividend), Some(divisor)) => {
                 let (quotient, remainder) = dividend.div_rem_floor(divisor);
                 (Self::cast(quotient), Self::cast(remainder))
             }
-            _ if divisor.is_power_of_two() => (self >> divisor.trailing_zeros(), self & (divisor - Self::ONE)),
+            _ if divisor.is_power_of_two() => {
+                (self >> divisor.trailing_zeros(), self & (divisor - Self::ONE))
+            }
             _ => self.div_rem(divisor),
         }
     }

@@ -1,5 +1,6 @@
-//! The kernel: exact arithmetic from 64 bits up. The compiler proves that every result fits its type and that every
-//! divisor is positive, so nothing here reports overflow; debug builds assert it.
+//! The kernel: exact arithmetic from 64 bits up. The compiler proves that every result fits its
+//! type and that every divisor is positive, so nothing here reports overflow; debug builds assert
+//! it.
 
 mod decimal;
 mod digits;

@@ -1,4 +1,5 @@
-//! Text to an exact number, in every spelling that leaves one reading. Nothing passes through a float.
+//! Text to an exact number, in every spelling that leaves one reading. Nothing passes through a
+//! float.
 
 use std::fmt;
 
@@ -20,7 +21,8 @@ pub enum NumberFault {
     Comma,
     /// It is large and has an exponent, so digits may have been dropped.
     LossyExponent,
-    /// It is a float with more digits than floats keep, which is written with an exponent and an `f`.
+    /// It is a float with more digits than floats keep, which is written with an exponent and an
+    /// `f`.
     LossyFloat,
     /// It has more places than the type keeps.
     TooPrecise {
@@ -64,21 +66,25 @@ pub fn parse_units<T: Integer>(text: &str, places: usize) -> Result<T, NumberFau
     let (negative, unsigned) = without_sign(text);
     let out_of_range = if negative { NumberFault::TooSmall } else { NumberFault::TooLarge };
     let mut limbs = T::ZERO.limbs();
-    let zeros = if let Some(hex) = unsigned.strip_prefix("0x").or_else(|| unsigned.strip_prefix("0X")) {
-        if hex.is_empty() || !hex.bytes().all(|digit| digit.is_ascii_hexdigit()) {
-            return Err(NumberFault::NotANumber);
-        }
-        for digit in hex.chars().filter_map(|digit| digit.to_digit(16)) {
-            fits(multiply_add(limbs.as_mut(), 16, digit.into())).ok_or(out_of_range)?;
-        }
-        places
-    } else {
-        let (digits, exponent) = significant_digits(unsigned)?;
-        let zeros = usize::try_from(exponent + places as i64).or(Err(NumberFault::TooPrecise { places }))?;
-        append_digits(limbs.as_mut(), digits.as_bytes(), digits.len()).ok_or(out_of_range)?;
-        zeros
-    };
-    append_zeros(limbs.as_mut(), zeros).and_then(|()| T::with_magnitude(negative, limbs)).ok_or(out_of_range)
+    let zeros =
+        if let Some(hex) = unsigned.strip_prefix("0x").or_else(|| unsigned.strip_prefix("0X")) {
+            if hex.is_empty() || !hex.bytes().all(|digit| digit.is_ascii_hexdigit()) {
+                return Err(NumberFault::NotANumber);
+            }
+            for digit in hex.chars().filter_map(|digit| digit.to_digit(16)) {
+                fits(multiply_add(limbs.as_mut(), 16, digit.into())).ok_or(out_of_range)?;
+            }
+            places
+        } else {
+            let (digits, exponent) = significant_digits(unsigned)?;
+            let zeros = usize::try_from(exponent + places as i64)
+                .or(Err(NumberFault::TooPrecise { places }))?;
+            append_digits(limbs.as_mut(), digits.as_bytes(), digits.len()).ok_or(out_of_range)?;
+            zeros
+        };
+    append_zeros(limbs.as_mut(), zeros)
+        .and_then(|()| T::with_magnitude(negative, limbs))
+        .ok_or(out_of_range)
 }
 
 fn without_sign(text: &str) -> (bool, &str) {
@@ -89,7 +95,8 @@ fn without_sign(text: &str) -> (bool, &str) {
     }
 }
 
-/// A decimal times `10^places`, in plain digits. It has a point only if it had more places than that.
+/// A decimal times `10^places`, in plain digits. It has a point only if it had more places than
+/// that.
 pub(crate) fn shift_point(text: &str, places: usize) -> Result<String, NumberFault> {
     /// More than any input can have.
     const MOST_ZEROS: usize = 10_000;
@@ -124,10 +131,12 @@ impl Float for f64 {
     const DIGITS: usize = Self::DIGITS as usize;
 }
 
-/// Appends the decimal that a float stands for. One that may have lost digits is written so that the reader refuses it.
+/// Appends the decimal that a float stands for. One that may have lost digits is written so that
+/// the reader refuses it.
 pub fn write_float<F: Float>(out: &mut String, float: F) {
     let plain = float.to_string();
-    let digits = plain.trim_start_matches(['-', '0', '.']).bytes().filter(u8::is_ascii_digit).count();
+    let digits =
+        plain.trim_start_matches(['-', '0', '.']).bytes().filter(u8::is_ascii_digit).count();
     if digits <= F::DIGITS {
         return out.push_str(&plain);
     }
@@ -136,12 +145,18 @@ pub fn write_float<F: Float>(out: &mut String, float: F) {
     out.extend([scientific.as_str(), if is_refused { "" } else { "f" }]);
 }
 
-/// Reads the first `length` bytes of `text`, if they are plain digits with at most a sign and a point. Also says whether
-/// they are just what [`write_units`](super::write_units) writes, so that the caller can copy them.
+/// Reads the first `length` bytes of `text`, if they are plain digits with at most a sign and a
+/// point. Also says whether they are just what [`write_units`](super::write_units) writes, so that
+/// the caller can copy them.
 #[inline(always)]
-pub(crate) fn parse_plain<T: Integer>(text: &[u8], length: usize, places: usize) -> Option<(T, bool)> {
+pub(crate) fn parse_plain<T: Integer>(
+    text: &[u8],
+    length: usize,
+    places: usize,
+) -> Option<(T, bool)> {
     let negative = T::SIGNED && text.starts_with(b"-");
-    let (digits, length) = (text.get(usize::from(negative)..)?, length.checked_sub(usize::from(negative))?);
+    let (digits, length) =
+        (text.get(usize::from(negative)..)?, length.checked_sub(usize::from(negative))?);
     let whole = if places == 0 { length } else { point_in(digits, length).min(length) };
     if (whole == 0) | (whole > 1) & (digits.first() == Some(&b'0')) {
         return None;
@@ -161,7 +176,9 @@ pub(crate) fn parse_plain<T: Integer>(text: &[u8], length: usize, places: usize)
 #[inline(always)]
 fn point_in(digits: &[u8], length: usize) -> usize {
     match digits.first_chunk::<32>().filter(|_| length <= 32) {
-        Some(window) => u8x32::from(*window).simd_eq(u8x32::splat(b'.')).to_bitmask().trailing_zeros() as usize,
+        Some(window) => {
+            u8x32::from(*window).simd_eq(u8x32::splat(b'.')).to_bitmask().trailing_zeros() as usize
+        }
         None => digits.iter().take(length).take_while(|digit| **digit != b'.').count(),
     }
 }
@@ -181,10 +198,14 @@ fn significant_digits(text: &str) -> Result<(String, i64), NumberFault> {
     }
     let digits = whole + fraction;
     let significant = digits.trim_end_matches('0');
-    let exponent = written_exponent.unwrap_or(0) + (digits.len() - significant.len()) as i64 - fraction.len() as i64;
+    let exponent = written_exponent.unwrap_or(0) + (digits.len() - significant.len()) as i64
+        - fraction.len() as i64;
     match significant.trim_start_matches('0') {
         "" => Ok((String::new(), 0)),
-        digits if written_exponent.is_some() && digits.len() as i64 + exponent > MOST_DIGITS_WITH_AN_EXPONENT => {
+        digits
+            if written_exponent.is_some()
+                && digits.len() as i64 + exponent > MOST_DIGITS_WITH_AN_EXPONENT =>
+        {
             Err(NumberFault::LossyExponent)
         }
         digits => Ok((digits.to_owned(), exponent)),
@@ -194,28 +215,36 @@ fn significant_digits(text: &str) -> Result<(String, i64), NumberFault> {
 fn parse_exponent(text: &str) -> Result<i64, NumberFault> {
     let digits = text.strip_prefix(['+', '-']).unwrap_or(text);
     if digits.is_empty() || !all_digits(digits) {
-        let is_float = digits.strip_suffix('f').is_some_and(|digits| !digits.is_empty() && all_digits(digits));
+        let is_float =
+            digits.strip_suffix('f').is_some_and(|digits| !digits.is_empty() && all_digits(digits));
         return Err(if is_float { NumberFault::LossyFloat } else { NumberFault::NotANumber });
     }
     let size = i64::from(digits.parse().unwrap_or(u32::MAX));
     Ok(if text.starts_with('-') { -size } else { size })
 }
 
-/// The digits before the point, without their grouping: in threes, or in twos and a last three as in India.
+/// The digits before the point, without their grouping: in threes, or in twos and a last three as
+/// in India.
 fn ungrouped(whole: &str, before_a_point: bool) -> Result<String, NumberFault> {
     let Some(separator) = whole.chars().find(|character| !character.is_ascii_digit()) else {
         return Ok(whole.to_owned());
     };
     let mut groups = whole.split(separator);
-    if !GROUP_SEPARATORS.contains(&separator) || !groups.clone().all(|group| !group.is_empty() && all_digits(group)) {
+    if !GROUP_SEPARATORS.contains(&separator)
+        || !groups.clone().all(|group| !group.is_empty() && all_digits(group))
+    {
         return Err(NumberFault::NotANumber);
     }
     let (first, last) = (groups.next().unwrap_or_default(), groups.next_back().unwrap_or_default());
     if separator == ',' && !before_a_point && groups.clone().next().is_none() {
         return Err(NumberFault::Comma);
     }
-    let in_groups_of = |size: usize| first.len() <= size && groups.clone().all(|group| group.len() == size);
-    if first.starts_with('0') || last.len() != 3 || !(in_groups_of(3) || separator == ',' && in_groups_of(2)) {
+    let in_groups_of =
+        |size: usize| first.len() <= size && groups.clone().all(|group| group.len() == size);
+    if first.starts_with('0')
+        || last.len() != 3
+        || !(in_groups_of(3) || separator == ',' && in_groups_of(2))
+    {
         return Err(NumberFault::NotANumber);
     }
     Ok(whole.replace(separator, ""))

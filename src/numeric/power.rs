@@ -13,8 +13,9 @@ pub fn pow<T: Integer>(base: T, exponent: u64) -> T {
     })
 }
 
-/// A count of quarters that rounds to the same whole number as the root of `dividend / divisor` does, in every mode:
-/// the root's whole halves, and one quarter more if anything is left. The type must hold `dividend * 2^degree`.
+/// A count of quarters that rounds to the same whole number as the root of `dividend / divisor`
+/// does, in every mode: the root's whole halves, and one quarter more if anything is left. The type
+/// must hold `dividend * 2^degree`.
 #[must_use]
 pub fn root_in_quarters<const BITS: usize, const LIMBS: usize>(
     dividend: Uint<BITS, LIMBS>,
@@ -28,13 +29,17 @@ pub fn root_in_quarters<const BITS: usize, const LIMBS: usize>(
 }
 
 /// Newton's method from above, in integers. `ruint`'s own root starts from a floating-point guess.
-fn floor_root<const BITS: usize, const LIMBS: usize>(radicand: Uint<BITS, LIMBS>, degree: u64) -> Uint<BITS, LIMBS> {
+fn floor_root<const BITS: usize, const LIMBS: usize>(
+    radicand: Uint<BITS, LIMBS>,
+    degree: u64,
+) -> Uint<BITS, LIMBS> {
     if radicand.is_zero() {
         return radicand;
     }
     let mut root = Uint::ONE << (radicand.bit_len() as u64).div_ceil(degree);
     loop {
-        let share = root.checked_pow(Uint::cast(degree - 1)).map_or(Uint::ZERO, |power| radicand / power);
+        let share =
+            root.checked_pow(Uint::cast(degree - 1)).map_or(Uint::ZERO, |power| radicand / power);
         let next = (root * Uint::cast(degree - 1) + share) / Uint::cast(degree);
         if next >= root {
             return root;

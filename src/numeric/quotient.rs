@@ -2,8 +2,12 @@
 
 use super::Integer;
 
-/// The sum over the least common multiple of the two divisors, which are positive. `T` must hold both its parts.
-pub fn add_quotient<T: Integer>((total, common): (T, T), (dividend, divisor): (impl Integer, impl Integer)) -> (T, T) {
+/// The sum over the least common multiple of the two divisors, which are positive. `T` must hold
+/// both its parts.
+pub fn add_quotient<T: Integer>(
+    (total, common): (T, T),
+    (dividend, divisor): (impl Integer, impl Integer),
+) -> (T, T) {
     let (dividend, divisor) = (T::cast(dividend), T::cast(divisor));
     let (mut factor, mut rest) = (common, divisor);
     while rest != T::ZERO {

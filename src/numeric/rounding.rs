@@ -47,7 +47,9 @@ pub fn round<T: Integer>(dividend: T, divisor: T, rounding: Rounding) -> T {
         Rounding::HalfCeil => nearer(true),
         Rounding::HalfDown => nearer(negative),
         Rounding::HalfUp => nearer(!negative),
-        Rounding::HalfEven => nearer(lower.limbs().as_ref().first().is_some_and(|limb| limb & 1 == 1)),
+        Rounding::HalfEven => {
+            nearer(lower.limbs().as_ref().first().is_some_and(|limb| limb & 1 == 1))
+        }
     };
     lower + T::cast(u64::from(is_between & higher))
 }
@@ -87,7 +89,8 @@ pub fn abs<T: Integer>(value: T) -> T {
 pub fn shift_right<T: Integer>(value: T, bits: usize) -> T {
     let source = value.limbs();
     let sign = if value.below_zero() { u64::MAX } else { 0 };
-    let limb_at = |index: usize| u128::from(source.as_ref().get(index + bits / 64).copied().unwrap_or(sign));
+    let limb_at =
+        |index: usize| u128::from(source.as_ref().get(index + bits / 64).copied().unwrap_or(sign));
     let mut limbs = source;
     for (index, limb) in limbs.as_mut().iter_mut().enumerate() {
         *limb = ((limb_at(index + 1) << 64 | limb_at(index)) >> (bits % 64)) as u64;

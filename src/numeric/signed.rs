@@ -85,7 +85,11 @@ impl<const BITS: usize, const LIMBS: usize> Mul for Int<BITS, LIMBS> {
     fn mul(self, other: Self) -> Self {
         // Magnitudes, because `ruint` skips zero limbs and a small negative number has none.
         let product = self.unsigned_abs().wrapping_mul(other.unsigned_abs());
-        if self.below_zero() == other.below_zero() { Self(product) } else { Self::negative(product) }
+        if self.below_zero() == other.below_zero() {
+            Self(product)
+        } else {
+            Self::negative(product)
+        }
     }
 }
 

@@ -20,25 +20,41 @@ fn digits_are_right_on_both_sides_of_every_power_of_ten_and_of_two() {
 
 #[test]
 fn the_quick_readers_take_only_what_the_full_one_takes_and_know_a_clean_spelling() {
-    let starts = ["", "-", "+", "0", "-0", ".", "12345678", "1234567890123456", "1234567890123456789012345678901"];
+    let starts = [
+        "",
+        "-",
+        "+",
+        "0",
+        "-0",
+        ".",
+        "12345678",
+        "1234567890123456",
+        "1234567890123456789012345678901",
+    ];
     let characters = ["", "0", "7", ".", "/", ":", "é"];
-    let ends =
-        characters.iter().flat_map(|a| characters.iter().flat_map(move |b| characters.map(|c| [*a, b, c].concat())));
+    let ends = characters
+        .iter()
+        .flat_map(|a| characters.iter().flat_map(move |b| characters.map(|c| [*a, b, c].concat())));
     for text in ends.flat_map(|end| starts.map(|start| format!("{start}{end}"))) {
-        for (places, beyond) in [0, 1, 2, 19, 20].into_iter().flat_map(|places| ["", ".5.5.5.5"].map(|it| (places, it)))
+        for (places, beyond) in
+            [0, 1, 2, 19, 20].into_iter().flat_map(|places| ["", ".5.5.5.5"].map(|it| (places, it)))
         {
-            let (full, window) = (parse_units::<I256>(&text, places).ok(), format!("{text}{}", beyond.repeat(5)));
+            let (full, window) =
+                (parse_units::<I256>(&text, places).ok(), format!("{text}{}", beyond.repeat(5)));
             let is_clean = full.is_some_and(|units| {
                 let mut written = String::new();
                 write_units(&mut written, units, places, 0);
                 written == text
             });
             match parse_plain::<I256>(window.as_bytes(), text.len(), places) {
-                Some((units, clean)) => assert_eq!((Some(units), clean), (full, is_clean), "{text} at {places}"),
+                Some((units, clean)) => {
+                    assert_eq!((Some(units), clean), (full, is_clean), "{text} at {places}")
+                }
                 None => assert!(!is_clean, "{text} at {places}"),
             }
             if let (0, Some(window)) = (places, window.as_bytes().first_chunk()) {
-                let expected = full.filter(|_| is_clean && text.len() < 20).and_then(try_cast::<u64>);
+                let expected =
+                    full.filter(|_| is_clean && text.len() < 20).and_then(try_cast::<u64>);
                 assert_eq!(parse_short(window, text.len()), expected, "{text}");
             }
         }
@@ -47,7 +63,9 @@ fn the_quick_readers_take_only_what_the_full_one_takes_and_know_a_clean_spelling
 
 #[test]
 fn a_spelling_is_read_only_if_it_has_one_meaning() {
-    use NumberFault::{Comma, LossyExponent, LossyFloat, NotANumber, TooLarge, TooPrecise, TooSmall};
+    use NumberFault::{
+        Comma, LossyExponent, LossyFloat, NotANumber, TooLarge, TooPrecise, TooSmall,
+    };
     for (text, hundredths) in [
         ("−1.5", Ok(-150)),
         ("+.5", Ok(50)),

@@ -1,4 +1,5 @@
-//! The native half of the Python package, over any set of tools. python/rulemint/ has the half that users call.
+//! The native half of the Python package, over any set of tools. python/rulemint/ has the half that
+//! users call.
 
 mod batch;
 mod values;
@@ -57,8 +58,10 @@ fn tool_named(name: &str) -> PyResult<&'static dyn Tool> {
     crate::find_tool(tools(), name).ok_or_else(|| {
         let names: Vec<_> = description::current(tools()).iter().map(|spec| spec.name).collect();
         let meant = crate::input::closest(name, names.iter().copied());
-        let hint = meant
-            .map_or_else(|| format!("the tools are {}", names.join(", ")), |meant| format!("did you mean {meant}?"));
+        let hint = meant.map_or_else(
+            || format!("the tools are {}", names.join(", ")),
+            |meant| format!("did you mean {meant}?"),
+        );
         PyLookupError::new_err(format!("there is no tool {name}: {hint}"))
     })
 }
@@ -70,12 +73,12 @@ fn value_error(cause: impl ToString) -> PyErr {
 /// `key` is the text of a PEM file.
 fn issuing(at: Option<&str>, key: Option<&str>) -> PyResult<Issuing> {
     let at = match at {
-        Some(at) => {
-            crate::builtin::calendar::parse_timestamp(at).map_err(|cause| value_error(format!("at ({at}) {cause}")))?
-        }
+        Some(at) => crate::builtin::calendar::parse_timestamp(at)
+            .map_err(|cause| value_error(format!("at ({at}) {cause}")))?,
         None => source_date().map_err(value_error)?.unwrap_or_else(this_second),
     };
-    let key = key.map(Key::from_pem).transpose().map_err(|cause| value_error(format!("key: {cause}")))?;
+    let key =
+        key.map(Key::from_pem).transpose().map_err(|cause| value_error(format!("key: {cause}")))?;
     Ok(Issuing { signer: key.map(|key| Signer { key, created: at, id: None }), ..Issuing::at(at) })
 }
 
@@ -123,14 +126,23 @@ fn verify(
             .map(str::to_owned)
             .ok_or_else(|| value_error(format!("signer ({signer}) is not an Ed25519 did:key")))
     };
-    let demands = Demands { hash_only, require_replay, signers: signers.iter().map(named).collect::<PyResult<_>>()? };
-    Ok(python.detach(|| Audit::new(tools(), demands).json_of("receipt", receipts, NonZeroUsize::MIN))?.to_string())
+    let demands = Demands {
+        hash_only,
+        require_replay,
+        signers: signers.iter().map(named).collect::<PyResult<_>>()?,
+    };
+    Ok(python
+        .detach(|| Audit::new(tools(), demands).json_of("receipt", receipts, NonZeroUsize::MIN))?
+        .to_string())
 }
 
 /// What `describe --format json` prints, for each tool.
 #[pyfunction]
 fn descriptions() -> String {
-    serde_json::Value::from_iter(description::current(tools()).into_iter().map(description::description)).to_string()
+    serde_json::Value::from_iter(
+        description::current(tools()).into_iter().map(description::description),
+    )
+    .to_string()
 }
 
 /// The command line, with the program's name first.

@@ -3,7 +3,9 @@
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyBool, PyBytes, PyDict, PyFloat, PyInt, PyList, PyMapping, PyString, PyTuple, PyType};
+use pyo3::types::{
+    PyBool, PyBytes, PyDict, PyFloat, PyInt, PyList, PyMapping, PyString, PyTuple, PyType,
+};
 use pyo3::{IntoPyObjectExt, intern};
 
 use super::value_error;
@@ -20,9 +22,16 @@ const COARSE: f64 = (1_u64 << 53) as f64;
 static DECIMAL: PyOnceLock<Py<PyType>> = PyOnceLock::new();
 static DATE: PyOnceLock<Py<PyType>> = PyOnceLock::new();
 
-pub fn read_record(document: &mut Document, value: &Bound<'_, PyAny>, kind: ValueKind) -> PyResult<()> {
+pub fn read_record(
+    document: &mut Document,
+    value: &Bound<'_, PyAny>,
+    kind: ValueKind,
+) -> PyResult<()> {
     if value.cast::<PyMapping>().is_err() {
-        return Err(PyTypeError::new_err(format!("parameters is a dict, not {}", value.get_type().name()?)));
+        return Err(PyTypeError::new_err(format!(
+            "parameters is a dict, not {}",
+            value.get_type().name()?
+        )));
     }
     document.clear();
     push(document, "", value, Some(kind), 0)
@@ -74,21 +83,36 @@ fn push(
         let mut hex = String::new();
         bytes.as_bytes().show(&mut hex);
         document.push(key, Kind::String, &hex);
-    } else if value.is_instance_of::<PyDict>() || value.is_instance_of::<PyList>() || value.is_instance_of::<PyTuple>()
+    } else if value.is_instance_of::<PyDict>()
+        || value.is_instance_of::<PyList>()
+        || value.is_instance_of::<PyTuple>()
     {
         return push_container(document, key, value, kind, depth + 1);
     } else if value.is_instance(DECIMAL.import(python, "decimal", "Decimal")?)? {
-        let is_moderate = value.call_method0(intern!(python, "adjusted"))?.extract::<i64>()?.abs() <= LARGEST_EXPONENT;
-        let text = value.call_method1(intern!(python, "__format__"), (if is_moderate { "f" } else { "e" },))?;
+        let is_moderate = value.call_method0(intern!(python, "adjusted"))?.extract::<i64>()?.abs()
+            <= LARGEST_EXPONENT;
+        let text = value
+            .call_method1(intern!(python, "__format__"), (if is_moderate { "f" } else { "e" },))?;
         document.push(key, Kind::Cell, text.extract()?);
     } else if value.is_instance(DATE.import(python, "datetime", "date")?)? {
-        document.push(key, Kind::String, value.call_method0(intern!(python, "isoformat"))?.extract()?);
+        document.push(
+            key,
+            Kind::String,
+            value.call_method0(intern!(python, "isoformat"))?.extract()?,
+        );
     } else if value.cast::<PyMapping>().is_ok() {
-        return push_container(document, key, python.get_type::<PyDict>().call1((value,))?.as_any(), kind, depth + 1);
+        return push_container(
+            document,
+            key,
+            python.get_type::<PyDict>().call1((value,))?.as_any(),
+            kind,
+            depth + 1,
+        );
     } else if value.is_instance_of::<pyo3::types::PyByteArray>() {
         return push(document, key, &python.get_type::<PyBytes>().call1((value,))?, kind, depth);
-    } else if let Ok(integer) =
-        value.call_method0(intern!(python, "__index__")).and_then(|integer| Ok(integer.cast_into::<PyInt>()?))
+    } else if let Ok(integer) = value
+        .call_method0(intern!(python, "__index__"))
+        .and_then(|integer| Ok(integer.cast_into::<PyInt>()?))
     {
         return push(document, key, &integer, kind, depth);
     } else {
@@ -104,7 +128,8 @@ fn push(
 fn push_float(document: &mut Document, key: &str, float: f64, kind: Option<ValueKind>) {
     let (plain, mut exact) = (float.to_string(), String::new());
     write_float(&mut exact, float);
-    let is_carried = kind.is_none_or(|kind| matches!(kind, ValueKind::Json) && float.abs() < COARSE);
+    let is_carried =
+        kind.is_none_or(|kind| matches!(kind, ValueKind::Json) && float.abs() < COARSE);
     match float.is_finite() {
         true if exact == plain => document.push(key, Kind::Number, &plain),
         true if is_carried => document.push(key, Kind::Number, ryu_js::Buffer::new().format(float)),
@@ -120,7 +145,10 @@ fn push_container(
     depth: usize,
 ) -> PyResult<()> {
     if depth > limits::NESTING.get() {
-        return Err(value_error(format!("the parameters nest deeper than {}, or hold themselves", limits::NESTING)));
+        return Err(value_error(format!(
+            "the parameters nest deeper than {}, or hold themselves",
+            limits::NESTING
+        )));
     }
     // Inside what should be one value, every float is held to the same test as that value would be.
     let inner = |declared: Option<ValueKind>| declared.or(kind.filter(|kind| kind.is_scalar()));
@@ -136,18 +164,19 @@ fn push_container(
             });
         });
     } else {
-        let item = inner(kind.map(|kind| if let ValueKind::List(item) = kind { *item } else { kind }));
+        let item =
+            inner(kind.map(|kind| if let ValueKind::List(item) = kind { *item } else { kind }));
         document.push_container(key, Kind::Array, |document| {
-            result = value
-                .try_iter()
-                .and_then(|mut items| items.try_for_each(|each| push(document, "", &each?, item, depth)));
+            result = value.try_iter().and_then(|mut items| {
+                items.try_for_each(|each| push(document, "", &each?, item, depth))
+            });
         });
     }
     result
 }
 
-/// The strings of the last receipt, in order. The next has mostly the same, and one that is used again is neither
-/// allocated nor hashed.
+/// The strings of the last receipt, in order. The next has mostly the same, and one that is used
+/// again is neither allocated nor hashed.
 #[derive(Default)]
 pub struct Strings {
     known: Vec<Py<PyString>>,
@@ -173,7 +202,11 @@ impl Strings {
 }
 
 /// Adds a receipt's members to a dict.
-pub fn fill_receipt(dict: &Bound<'_, PyDict>, receipt: Node<'_>, strings: &mut Strings) -> PyResult<()> {
+pub fn fill_receipt(
+    dict: &Bound<'_, PyDict>,
+    receipt: Node<'_>,
+    strings: &mut Strings,
+) -> PyResult<()> {
     strings.next = 0;
     fill(dict, receipt, strings)
 }
@@ -185,7 +218,11 @@ fn fill(dict: &Bound<'_, PyDict>, object: Node<'_>, strings: &mut Strings) -> Py
 }
 
 /// Every number in a receipt fits a double.
-fn to_python<'py>(python: Python<'py>, node: Node<'_>, strings: &mut Strings) -> PyResult<Bound<'py, PyAny>> {
+fn to_python<'py>(
+    python: Python<'py>,
+    node: Node<'_>,
+    strings: &mut Strings,
+) -> PyResult<Bound<'py, PyAny>> {
     match node.kind() {
         Kind::Null => Ok(python.None().into_bound(python)),
         Kind::Boolean => (node.text() == "true").into_bound_py_any(python),

@@ -34,7 +34,8 @@ const OPTIONAL: [&str; 13] = [
     "supersedes",
 ];
 
-/// How the envelope departs from the schema. Other tools' receipts often do, so this is never a failure.
+/// How the envelope departs from the schema. Other tools' receipts often do, so this is never a
+/// failure.
 pub fn remarks(receipt: Node<'_>) -> Vec<String> {
     let (mut remarks, mut present) = (Vec::new(), [false; REQUIRED.len()]);
     for (key, _) in receipt.children() {

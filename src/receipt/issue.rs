@@ -1,5 +1,5 @@
-//! Writing receipts. The envelope is constant for a tool and a time, and the hashed bytes are copied in as they are,
-//! so a receipt is itself in canonical form.
+//! Writing receipts. The envelope is constant for a tool and a time, and the hashed bytes are
+//! copied in as they are, so a receipt is itself in canonical form.
 
 use std::ops::Range;
 
@@ -15,10 +15,14 @@ use crate::{Run, Spec, Timestamp};
 /// If it is no count of seconds.
 pub fn source_date() -> Result<Option<Timestamp>, String> {
     let seconds = std::env::var("SOURCE_DATE_EPOCH").ok().filter(|seconds| !seconds.is_empty());
-    let read = |seconds: &str| Timestamp::from_second(seconds.trim().parse::<u64>().ok()?.try_into().ok()?).ok();
+    let read = |seconds: &str| {
+        Timestamp::from_second(seconds.trim().parse::<u64>().ok()?.try_into().ok()?).ok()
+    };
     seconds
         .map(|seconds| {
-            read(&seconds).ok_or(format!("SOURCE_DATE_EPOCH ({seconds}) is not a count of seconds since 1970"))
+            read(&seconds).ok_or(format!(
+                "SOURCE_DATE_EPOCH ({seconds}) is not a count of seconds since 1970"
+            ))
         })
         .transpose()
 }
@@ -100,7 +104,8 @@ impl Issuer {
             from_hash.push_str(r#","mandate_type":"#);
             write_string(&mut from_hash, mandate_type);
         }
-        let after_parameters = [r#""tool_id":""#, id, r#"","tool_version":""#, version, "\"}\n"].concat();
+        let after_parameters =
+            [r#""tool_id":""#, id, r#"","tool_version":""#, version, "\"}\n"].concat();
         Self { before_flags, from_hash, after_parameters, signer }
     }
 
@@ -111,7 +116,8 @@ impl Issuer {
     }
 
     pub(crate) fn line(&self, flags: &str, preimage: &str) -> String {
-        let mut receipts = Receipts { lines: Vec::with_capacity(preimage.len() + 1024), ..Receipts::default() };
+        let mut receipts =
+            Receipts { lines: Vec::with_capacity(preimage.len() + 1024), ..Receipts::default() };
         receipts.add(self, flags, preimage);
         receipts.seal(self);
         receipts.lines.pop();
@@ -119,7 +125,8 @@ impl Issuer {
     }
 }
 
-/// Receipts as JSON Lines. They are hashed in place and all at once, which is faster than one by one.
+/// Receipts as JSON Lines. They are hashed in place and all at once, which is faster than one by
+/// one.
 #[derive(Debug, Default)]
 pub struct Receipts {
     lines: Vec<u8>,
@@ -157,13 +164,19 @@ impl Receipts {
         self.places.push(Place { line: start..end - 1, hash, preimage });
     }
 
-    /// Hashes them, and signs them if the issuer has a key. Call it once, after the last [`push`](Self::push).
+    /// Hashes them, and signs them if the issuer has a key. Call it once, after the last
+    /// [`push`](Self::push).
     pub fn seal(&mut self, issuer: &Issuer) {
-        let digests =
-            digest_all(self.places.iter().map(|place| self.lines.get(place.preimage.clone()).unwrap_or_default()));
+        let digests = digest_all(
+            self.places
+                .iter()
+                .map(|place| self.lines.get(place.preimage.clone()).unwrap_or_default()),
+        );
         for (place, digest) in self.places.iter().zip(&digests) {
             let mut write = |at: usize, text: &str| {
-                self.lines.get_mut(at..at + text.len()).map(|place| place.copy_from_slice(text.as_bytes()))
+                self.lines
+                    .get_mut(at..at + text.len())
+                    .map(|place| place.copy_from_slice(text.as_bytes()))
             };
             write(place.hash, ExecutionHash::spelt(digest).as_str());
             write(place.preimage.start, ",");
@@ -177,7 +190,8 @@ impl Receipts {
     fn sign(&mut self, signer: &Signer, at: usize) {
         let unsigned = std::mem::take(&mut self.lines);
         for place in &mut self.places {
-            let (line, start) = (unsigned.get(place.line.clone()).unwrap_or_default(), self.lines.len());
+            let (line, start) =
+                (unsigned.get(place.line.clone()).unwrap_or_default(), self.lines.len());
             let ((before, after), proof) = (line.split_at(at), signer.proof(line, &[]));
             for part in [before, br#""proof":"#, proof.as_bytes(), b",", after, b"\n"] {
                 self.lines.extend_from_slice(part);
@@ -196,7 +210,9 @@ impl Receipts {
     /// Each receipt, with no line end, and its execution hash.
     pub fn each(&self) -> impl Iterator<Item = (&[u8], &str)> {
         let part = |range: Range<usize>| self.lines.get(range).unwrap_or_default();
-        let hash = move |place: &Place| str::from_utf8(part(place.hash..place.hash + 64)).unwrap_or_default();
+        let hash = move |place: &Place| {
+            str::from_utf8(part(place.hash..place.hash + 64)).unwrap_or_default()
+        };
         self.places.iter().map(move |place| (part(place.line.clone()), hash(place)))
     }
 

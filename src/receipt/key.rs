@@ -44,9 +44,11 @@ impl Key {
     /// # Errors
     /// If it is anything else. The message holds nothing of the text.
     pub fn from_pem(pem: &str) -> Result<Self, &'static str> {
-        SigningKey::from_pkcs8_pem(&pem.trim().lines().map(str::trim).collect::<Vec<_>>().join("\n"))
-            .map(Self::of)
-            .or(Err("it is not an Ed25519 private key in PKCS#8 PEM with no password"))
+        SigningKey::from_pkcs8_pem(
+            &pem.trim().lines().map(str::trim).collect::<Vec<_>>().join("\n"),
+        )
+        .map(Self::of)
+        .or(Err("it is not an Ed25519 private key in PKCS#8 PEM with no password"))
     }
 
     /// Writes it as OpenSSL does, without the public key, which some readers refuse.
@@ -56,7 +58,10 @@ impl Key {
     pub fn write_pem(&self, out: &mut impl io::Write) -> io::Result<()> {
         let bytes = KeypairBytes { secret_key: self.secret.to_bytes(), public_key: None };
         out.write_all(
-            bytes.to_pkcs8_pem(LineEnding::LF).map_err(|error| io::Error::other(error.to_string()))?.as_bytes(),
+            bytes
+                .to_pkcs8_pem(LineEnding::LF)
+                .map_err(|error| io::Error::other(error.to_string()))?
+                .as_bytes(),
         )
     }
 
@@ -77,20 +82,24 @@ fn multibase(bytes: &[u8]) -> String {
 
 /// Decoding takes time by the square of the length, so it stops at the length that is wanted.
 pub(super) fn from_multibase<const LENGTH: usize>(text: &str) -> Option<[u8; LENGTH]> {
-    let (digits, mut bytes) = (text.strip_prefix('z').filter(|digits| digits.len() <= 2 * LENGTH)?, [0; LENGTH]);
+    let (digits, mut bytes) =
+        (text.strip_prefix('z').filter(|digits| digits.len() <= 2 * LENGTH)?, [0; LENGTH]);
     (bs58::decode(digits).onto(&mut bytes) == Ok(LENGTH)).then_some(bytes)
 }
 
-/// The `did:key` in a verification method, which may repeat its key after a `#`, if it names an Ed25519 key.
+/// The `did:key` in a verification method, which may repeat its key after a `#`, if it names an
+/// Ed25519 key.
 #[must_use]
 pub fn signer_in(method: &str) -> Option<&str> {
     public_key(method).map(|(did, _)| did)
 }
 
 pub(super) fn public_key(method: &str) -> Option<(&str, VerifyingKey)> {
-    let (did, fragment) = method.split_once('#').map_or((method, None), |(did, fragment)| (did, Some(fragment)));
-    let encoded =
-        did.strip_prefix(DID_PREFIX).filter(|encoded| fragment.is_none_or(|fragment| fragment == *encoded))?;
+    let (did, fragment) =
+        method.split_once('#').map_or((method, None), |(did, fragment)| (did, Some(fragment)));
+    let encoded = did
+        .strip_prefix(DID_PREFIX)
+        .filter(|encoded| fragment.is_none_or(|fragment| fragment == *encoded))?;
     let bytes = from_multibase::<34>(encoded)?;
     Some((did, VerifyingKey::try_from(bytes.strip_prefix(&ED25519)?).ok()?))
 }

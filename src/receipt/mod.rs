@@ -1,4 +1,5 @@
-//! Receipts: OpenChainGraph v0.4 artifacts, written from a [`Run`](crate::Run) and checked again offline.
+//! Receipts: OpenChainGraph v0.4 artifacts, written from a [`Run`](crate::Run) and checked again
+//! offline.
 
 mod chain;
 mod envelope;

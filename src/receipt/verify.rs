@@ -1,5 +1,6 @@
-//! Checking a receipt. The hash shows only that it agrees with itself; the replay shows that its payload follows from
-//! its input; a signature shows which key vouches for it. Each is reported on its own.
+//! Checking a receipt. The hash shows only that it agrees with itself; the replay shows that its
+//! payload follows from its input; a signature shows which key vouches for it. Each is reported on
+//! its own.
 
 use super::{ExecutionHash, envelope, proof};
 use crate::json::{self, Difference, Document, Node};
@@ -81,12 +82,13 @@ impl<'t> Verifier<'t> {
         let mut remarks = envelope::remarks(receipt);
         let id = receipt.get("tool_id").map_or("", Node::text);
         let version = receipt.get("tool_version").map_or("none", Node::text);
-        let tool = self
-            .tools
-            .and_then(|tools| find_edition(tools, id.trim(), version).or_else(|| find_tool(tools, id.trim())));
+        let tool = self.tools.and_then(|tools| {
+            find_edition(tools, id.trim(), version).or_else(|| find_tool(tools, id.trim()))
+        });
         let replayed = tool.map(|tool| (tool.spec(), self.run.execute(tool, parameters)));
 
-        // What we wrote is canonical already, so if the replay gives the same bytes there is no need to sort them.
+        // What we wrote is canonical already, so if the replay gives the same bytes there is no
+        // need to sort them.
         let same_bytes = replayed.is_some()
             && payload.source() == self.run.payload()
             && parameters.source() == self.run.parameters();
@@ -106,7 +108,13 @@ impl<'t> Verifier<'t> {
         Verification { hash, replay, signers: proof::signers_of(receipt), remarks }
     }
 
-    fn compare(&self, spec: &Spec, receipt: Node<'_>, version: &str, remarks: &mut Vec<String>) -> Result<(), String> {
+    fn compare(
+        &self,
+        spec: &Spec,
+        receipt: Node<'_>,
+        version: &str,
+        remarks: &mut Vec<String>,
+    ) -> Result<(), String> {
         if version != spec.version {
             return Err(format!(
                 "it cannot be replayed: its version of {} is {version}, and the one here is {}",
@@ -116,7 +124,9 @@ impl<'t> Verifier<'t> {
         if receipt.get("compliance_flags").is_none() && self.run.flags() != "[]" {
             remarks.push("leaves out the compliance_flags that the replay gives".to_owned());
         }
-        let Some(Difference { path, left, right }) = self.run.differences_from(receipt)?.into_iter().next() else {
+        let Some(Difference { path, left, right }) =
+            self.run.differences_from(receipt)?.into_iter().next()
+        else {
             return Ok(());
         };
         let digest = receipt.at("audit_signature.build_identity.kernel_digest").map(Node::text);
@@ -125,18 +135,23 @@ impl<'t> Verifier<'t> {
         } else {
             ""
         };
-        Err(format!("the replay differs at {path}: the receipt has {left}, and {} gives {right}{edition}", spec.name))
+        Err(format!(
+            "the replay differs at {path}: the receipt has {left}, and {} gives {right}{edition}",
+            spec.name
+        ))
     }
 }
 
 impl Run {
-    /// Where a receipt's payload and flags differ from this run's. Flags that it leaves out are not compared.
+    /// Where a receipt's payload and flags differ from this run's. Flags that it leaves out are not
+    /// compared.
     pub(crate) fn differences_from(&self, receipt: Node<'_>) -> Result<Vec<Difference>, String> {
         let mut differences = Vec::new();
-        for (key, ours) in [("output_payload", self.payload()), ("compliance_flags", self.flags())] {
+        for (key, ours) in [("output_payload", self.payload()), ("compliance_flags", self.flags())]
+        {
             if let Some(recorded) = receipt.get(key).filter(|recorded| recorded.source() != ours) {
-                let ours =
-                    Document::parse(ours.as_bytes(), limits::RECEIPT_NESTING).map_err(|error| error.to_string())?;
+                let ours = Document::parse(ours.as_bytes(), limits::RECEIPT_NESTING)
+                    .map_err(|error| error.to_string())?;
                 differences.extend(json::differences(key, Some(recorded), Some(ours.root())));
             }
         }
@@ -144,7 +159,11 @@ impl Run {
     }
 }
 
-fn canonical_preimage<'a>(out: &'a mut String, payload: Node<'_>, parameters: Node<'_>) -> Result<&'a str, String> {
+fn canonical_preimage<'a>(
+    out: &'a mut String,
+    payload: Node<'_>,
+    parameters: Node<'_>,
+) -> Result<&'a str, String> {
     out.clear();
     for (key, value) in [(PAYLOAD_KEY, payload), (PARAMETERS_KEY, parameters)] {
         out.push_str(key);

@@ -13,7 +13,12 @@ const MOST_SIZES: usize = 24;
 type Bar = (String, Vec<(&'static str, u64)>);
 
 fn chart(title: &str, caption: &str, bars: &[Bar], ends: [String; 2]) -> String {
-    let most = bars.iter().map(|(_, parts)| parts.iter().map(|(_, count)| count).sum()).max().unwrap_or(0_u64).max(1);
+    let most = bars
+        .iter()
+        .map(|(_, parts)| parts.iter().map(|(_, count)| count).sum())
+        .max()
+        .unwrap_or(0_u64)
+        .max(1);
     let (step, floor) = ((WIDTH - LEFT) / bars.len().max(1) as f64, TOP + HEIGHT);
     let mut shapes = String::new();
     for (index, (label, parts)) in bars.iter().enumerate() {
@@ -40,8 +45,11 @@ fn chart(title: &str, caption: &str, bars: &[Bar], ends: [String; 2]) -> String 
 pub fn by_place(summary: &Summary) -> String {
     let (stretch, records) = (summary.spread.stretch, summary.counts.total());
     let bars = summary.spread.failures.iter().zip(0..).map(|(count, index): (_, u64)| {
-        let label =
-            format!("Records {} to {}", grouped(index * stretch + 1), grouped(records.min((index + 1) * stretch)));
+        let label = format!(
+            "Records {} to {}",
+            grouped(index * stretch + 1),
+            grouped(records.min((index + 1) * stretch))
+        );
         (label, vec![("fail", *count)])
     });
     let caption = format!("Failures in each run of {}.", counted(stretch, "record"));
@@ -71,7 +79,11 @@ pub fn by_size(summary: &Summary) -> Option<String> {
         )
     });
     let bars: Vec<_> = bars.collect();
-    let caption =
-        r#"Failures that are <span class="over">over</span> and <span class="under">under</span>, by powers of ten."#;
-    Some(chart("By size.", caption, &bars, [power(first - 1), power(first - 1 + step * bars.len())]))
+    let caption = r#"Failures that are <span class="over">over</span> and <span class="under">under</span>, by powers of ten."#;
+    Some(chart(
+        "By size.",
+        caption,
+        &bars,
+        [power(first - 1), power(first - 1 + step * bars.len())],
+    ))
 }

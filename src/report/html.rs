@@ -13,7 +13,9 @@ impl Display for Text<'_> {
         let mut characters = self.0.chars();
         characters.by_ref().take(MOST_CHARACTERS).try_for_each(|character| match character {
             '&' | '<' | '>' | '"' | '\'' => write!(formatter, "&#{};", u32::from(character)),
-            '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => character.escape_default().fmt(formatter),
+            '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
+                character.escape_default().fmt(formatter)
+            }
             _ => formatter.write_char(character),
         })?;
         characters.next().map_or(Ok(()), |_| formatter.write_str("…"))
@@ -22,7 +24,10 @@ impl Display for Text<'_> {
 
 /// A table whose first column names each row, and whose others are numbers.
 pub fn table(headings: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
-    let head: String = headings.iter().map(|heading| format!(r#"<th scope="col">{}</th>"#, Text(heading))).collect();
+    let head: String = headings
+        .iter()
+        .map(|heading| format!(r#"<th scope="col">{}</th>"#, Text(heading)))
+        .collect();
     let body = rows.map(|row| {
         let mut cells = row.iter().map(|cell| Text(cell));
         let name = cells.next().unwrap_or(Text(""));
@@ -39,8 +44,9 @@ pub fn table(headings: &[&str], rows: impl Iterator<Item = Vec<String>>) -> Stri
 
 /// Names with their values.
 pub fn terms<'a>(class: &str, terms: impl IntoIterator<Item = (&'a str, &'a str)>) -> String {
-    let terms =
-        terms.into_iter().map(|(name, value)| format!("<div><dt>{}</dt><dd>{}</dd></div>", Text(name), Text(value)));
+    let terms = terms
+        .into_iter()
+        .map(|(name, value)| format!("<div><dt>{}</dt><dd>{}</dd></div>", Text(name), Text(value)));
     format!(r#"<dl class="{class}">{}</dl>"#, terms.collect::<String>())
 }
 

@@ -1,4 +1,5 @@
-//! A batch's summary for someone else: as JSON, or as one HTML page that needs nothing outside itself.
+//! A batch's summary for someone else: as JSON, or as one HTML page that needs nothing outside
+//! itself.
 
 mod charts;
 mod html;
@@ -16,13 +17,17 @@ pub fn figures(summary: &Summary) -> Map<String, Value> {
     let object = |members: Vec<(&str, Value)>| Value::from_iter(members);
     let outcomes = Outcome::ALL.map(|outcome| (outcome.word(), summary.counts.of(outcome).into()));
     let checks = summary.checks().map(|(name, counts, none)| {
-        let verdicts =
-            summary.spec.verdicts.iter().zip(counts).map(|((verdict, _), count)| (*verdict, Value::from(*count)));
+        let verdicts = summary
+            .spec
+            .verdicts
+            .iter()
+            .zip(counts)
+            .map(|((verdict, _), count)| (*verdict, Value::from(*count)));
         (name, json!({"verdicts": Value::from_iter(verdicts), "no_finding": none}))
     });
     let total = |total: &Total| {
-        let [sum, over, under] =
-            [&total.net(), &total.over.0, &total.under.0].map(|units| amount_text(units, total.places));
+        let [sum, over, under] = [&total.net(), &total.over.0, &total.under.0]
+            .map(|units| amount_text(units, total.places));
         json!({"name": total.name, "sum": sum, "over": over, "records_over": total.over.1, "under": under, "records_under": total.under.1})
     };
     let members = [
@@ -37,7 +42,8 @@ pub fn figures(summary: &Summary) -> Map<String, Value> {
     members.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
 }
 
-/// The whole summary: the tool, the files, the [`figures`] and the largest discrepancies. `kept` names the kept columns.
+/// The whole summary: the tool, the files, the [`figures`] and the largest discrepancies. `kept`
+/// names the kept columns.
 #[must_use]
 pub fn json(tool: &dyn Tool, summary: &Summary, kept: &[String]) -> Value {
     let (spec, mut all) = (summary.spec, figures(summary));

@@ -1,4 +1,5 @@
-//! Many records in one request. Each such request has one thread, so that it cannot starve the others.
+//! Many records in one request. Each such request has one thread, so that it cannot starve the
+//! others.
 
 use std::io;
 use std::num::NonZeroUsize;
@@ -25,10 +26,16 @@ fn lines(results: &Results) -> Bytes {
     if results.bad_lines.iter().all(|bad| bad.has_receipt) {
         return Bytes::copy_from_slice(results.receipts.lines());
     }
-    let (mut receipts, mut refused, mut lines) = (results.receipts.each(), results.bad_lines.iter(), Vec::new());
+    let (mut receipts, mut refused, mut lines) =
+        (results.receipts.each(), results.bad_lines.iter(), Vec::new());
     for outcome in &results.outcomes {
-        match if *outcome == Outcome::Refused { refused.next().filter(|bad| !bad.has_receipt) } else { None } {
-            Some(bad) => lines.extend(json!({"line": bad.number, "error": bad.cause}).to_string().into_bytes()),
+        match if *outcome == Outcome::Refused {
+            refused.next().filter(|bad| !bad.has_receipt)
+        } else {
+            None
+        } {
+            Some(bad) => lines
+                .extend(json!({"line": bad.number, "error": bad.cause}).to_string().into_bytes()),
             None => lines.extend(receipts.next().map(|(receipt, _)| receipt).unwrap_or_default()),
         }
         lines.push(b'\n');
@@ -36,12 +43,26 @@ fn lines(results: &Results) -> Bytes {
     lines.into()
 }
 
-pub async fn receipts(State(app): Shared, Named(tool): Named, _: NoOptions, body: Body) -> Result<Response, Problem> {
-    let mapping = Arc::new(Mapping::new(tool.spec(), source::Options::default()).map_err(Problem::bad_request)?);
-    let (upload, (sender, mut receiver)) = (app.bodies.upload(body).await?, tokio::sync::mpsc::channel(4));
+pub async fn receipts(
+    State(app): Shared,
+    Named(tool): Named,
+    _: NoOptions,
+    body: Body,
+) -> Result<Response, Problem> {
+    let mapping = Arc::new(
+        Mapping::new(tool.spec(), source::Options::default()).map_err(Problem::bad_request)?,
+    );
+    let (upload, (sender, mut receiver)) =
+        (app.bodies.upload(body).await?, tokio::sync::mpsc::channel(4));
     tokio::task::spawn_blocking(move || {
         let issuer = app.service.issuer(tool.spec(), Chain::default());
-        let batch = Batch { tool, issuer: &issuer, only: &Outcome::ALL, columns: None, jobs: NonZeroUsize::MIN };
+        let batch = Batch {
+            tool,
+            issuer: &issuer,
+            only: &Outcome::ALL,
+            columns: None,
+            jobs: NonZeroUsize::MIN,
+        };
         let send = |_: &Results, lines: Bytes| {
             if lines.is_empty() {
                 Ok(())
@@ -67,15 +88,28 @@ pub async fn report(
 ) -> Result<Response, Problem> {
     let (mut name, mut options) = ("upload".to_owned(), source::Options::default());
     for (key, value) in query {
-        if key == "name" { name = value } else { options.add(&key, &value).map_err(Problem::bad_request)? }
+        if key == "name" {
+            name = value
+        } else {
+            options.add(&key, &value).map_err(Problem::bad_request)?
+        }
     }
-    let (typed, mapping) =
-        (options.as_typed(), Arc::new(Mapping::new(tool.spec(), options).map_err(Problem::bad_request)?));
+    let (typed, mapping) = (
+        options.as_typed(),
+        Arc::new(Mapping::new(tool.spec(), options).map_err(Problem::bad_request)?),
+    );
     let upload = app.bodies.upload(body).await?;
     let page = off_thread(move || {
-        let (issuer, mut summary) = (app.service.issuer(tool.spec(), Chain::default()), Summary::new(tool.spec()));
-        let batch = Batch { tool, issuer: &issuer, only: &[], columns: None, jobs: NonZeroUsize::MIN };
-        let source = Source::open(&name, Origin::Stream(Box::new(upload.clone())), &mapping, &Meter::new(true));
+        let (issuer, mut summary) =
+            (app.service.issuer(tool.spec(), Chain::default()), Summary::new(tool.spec()));
+        let batch =
+            Batch { tool, issuer: &issuer, only: &[], columns: None, jobs: NonZeroUsize::MIN };
+        let source = Source::open(
+            &name,
+            Origin::Stream(Box::new(upload.clone())),
+            &mapping,
+            &Meter::new(true),
+        );
         source
             .and_then(|source| batch.run(source, &mut summary, |_| Ok(()), |_, ()| Ok(())))
             .map_err(|error| upload.explain(error))?;

@@ -1,5 +1,5 @@
-//! Reading a request's body within the limits. Only a few large ones are held or worked on at a time, and off the threads
-//! that answer the small ones.
+//! Reading a request's body within the limits. Only a few large ones are held or worked on at a
+//! time, and off the threads that answer the small ones.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
@@ -39,7 +39,8 @@ struct Arriving {
 impl Arriving {
     fn new(body: Body, limit: u64, patience: Duration) -> Result<Self, Problem> {
         let (declared, deadline) = (body.size_hint().lower(), Instant::now() + patience);
-        let arriving = Self { stream: body.into_data_stream(), limit, received: 0, patience, deadline };
+        let arriving =
+            Self { stream: body.into_data_stream(), limit, received: 0, patience, deadline };
         arriving.allow(declared).map(|()| arriving)
     }
 
@@ -55,21 +56,31 @@ impl Arriving {
 
     async fn next(&mut self) -> Result<Option<Bytes>, Problem> {
         let chunk = timeout_at(self.deadline, self.stream.next()).await;
-        let chunk = chunk.map_err(|_| Problem::new(StatusCode::REQUEST_TIMEOUT, "the body came too slowly"))?;
-        let Some(chunk) = chunk.transpose().map_err(|_| Problem::bad_request("the body was cut off"))? else {
+        let chunk = chunk
+            .map_err(|_| Problem::new(StatusCode::REQUEST_TIMEOUT, "the body came too slowly"))?;
+        let Some(chunk) =
+            chunk.transpose().map_err(|_| Problem::bad_request("the body was cut off"))?
+        else {
             return Ok(None);
         };
         self.received += chunk.len() as u64;
-        self.deadline = (self.deadline + TIME_A_BYTE * chunk.len() as u32).min(Instant::now() + self.patience);
+        self.deadline =
+            (self.deadline + TIME_A_BYTE * chunk.len() as u32).min(Instant::now() + self.patience);
         self.allow(self.received).map(|()| Some(chunk))
     }
 
     /// The time that it waits is not the client's.
     async fn turn(&mut self, places: &Arc<Semaphore>) -> Result<OwnedSemaphorePermit, Problem> {
-        let place = timeout(self.patience, Arc::clone(places).acquire_owned()).await.ok().and_then(Result::ok);
+        let place = timeout(self.patience, Arc::clone(places).acquire_owned())
+            .await
+            .ok()
+            .and_then(Result::ok);
         self.deadline = Instant::now() + self.patience;
         place.ok_or_else(|| {
-            Problem::new(StatusCode::SERVICE_UNAVAILABLE, "the server is busy with other large requests")
+            Problem::new(
+                StatusCode::SERVICE_UNAVAILABLE,
+                "the server is busy with other large requests",
+            )
         })
     }
 }
@@ -123,8 +134,9 @@ impl Bodies {
         Ok(whole)
     }
 
-    /// A body to read while it arrives. It waits in a file with no name, because a client that reads no answer before it
-    /// has sent everything would otherwise wait for us while we wait for it.
+    /// A body to read while it arrives. It waits in a file with no name, because a client that
+    /// reads no answer before it has sent everything would otherwise wait for us while we wait for
+    /// it.
     pub async fn upload(&self, body: Body) -> Result<Upload, Problem> {
         let mut arriving = Arriving::new(body, self.limits.upload_bytes, self.limits.patience)?;
         let _place = arriving.turn(&self.uploads).await?;
@@ -133,13 +145,15 @@ impl Bodies {
             grown: Condvar::new(),
             _place,
         });
-        // Asking for the first bytes is what answers `Expect: 100-continue`, which must come before the response.
+        // Asking for the first bytes is what answers `Expect: 100-continue`, which must come before
+        // the response.
         let (mut chunk, reader) = (arriving.next().await?, Arc::downgrade(&spool));
         tokio::spawn(async move {
             let end = loop {
                 let Some((bytes, spool)) = chunk.zip(reader.upgrade()) else { break Ok(()) };
-                let written =
-                    spool.change(|state| state.file.seek(SeekFrom::End(0)).and_then(|_| state.file.write_all(&bytes)));
+                let written = spool.change(|state| {
+                    state.file.seek(SeekFrom::End(0)).and_then(|_| state.file.write_all(&bytes))
+                });
                 drop(spool);
                 chunk = match written.map_err(Problem::from) {
                     Ok(()) => match arriving.next().await {
@@ -149,7 +163,10 @@ impl Bodies {
                     Err(problem) => break Err(problem),
                 };
             };
-            reader.upgrade().into_iter().for_each(|spool| spool.change(|state| state.end = Some(end.clone())));
+            reader
+                .upgrade()
+                .into_iter()
+                .for_each(|spool| spool.change(|state| state.end = Some(end.clone())));
         });
         Ok(Upload { spool, position: 0 })
     }
@@ -184,7 +201,10 @@ pub struct Upload {
 impl Upload {
     /// The error, or what stopped the upload if that is its cause.
     pub fn explain(&self, error: io::Error) -> Problem {
-        self.spool.change(|state| state.end.clone()).and_then(Result::err).unwrap_or_else(|| error.into())
+        self.spool
+            .change(|state| state.end.clone())
+            .and_then(Result::err)
+            .unwrap_or_else(|| error.into())
     }
 }
 
@@ -197,8 +217,15 @@ impl Read for Upload {
             self.position += count as u64;
             match &state.end {
                 _ if count > 0 || buffer.is_empty() => return Ok(count),
-                Some(end) => return end.clone().map(|()| 0).map_err(|Problem(_, detail)| io::Error::other(detail)),
-                None => state = self.spool.grown.wait(state).unwrap_or_else(PoisonError::into_inner),
+                Some(end) => {
+                    return end
+                        .clone()
+                        .map(|()| 0)
+                        .map_err(|Problem(_, detail)| io::Error::other(detail));
+                }
+                None => {
+                    state = self.spool.grown.wait(state).unwrap_or_else(PoisonError::into_inner)
+                }
             }
         }
     }

@@ -1,4 +1,5 @@
-//! Accepting connections up to a limit, dropping those that stall, and stopping without cutting a request short.
+//! Accepting connections up to a limit, dropping those that stall, and stopping without cutting a
+//! request short.
 
 use std::io;
 use std::net::SocketAddr;
@@ -21,7 +22,8 @@ use super::problem::too_many_connections;
 
 /// The most that a request's head can be, and that a connection buffers.
 const BUFFER_BYTES: usize = 128 << 10;
-/// Closing with the request unread resets the connection, and the client may then never see the answer.
+/// Closing with the request unread resets the connection, and the client may then never see the
+/// answer.
 const LINGER: Duration = Duration::from_millis(200);
 const MOST_LINGERING: usize = 256;
 
@@ -31,11 +33,14 @@ pub async fn serve(
     router: Router,
     listening: impl FnOnce(SocketAddr),
 ) -> io::Result<()> {
-    let listener =
-        TcpListener::bind(address).await.map_err(|error| crate::source::named(&address.to_string(), error))?;
+    let listener = TcpListener::bind(address)
+        .await
+        .map_err(|error| crate::source::named(&address.to_string(), error))?;
     let (mut stop, graceful) = (pin!(told_to_stop()?), GracefulShutdown::new());
-    let (places, lingering) =
-        (Arc::new(Semaphore::new(limits.connections as usize)), Arc::new(Semaphore::new(MOST_LINGERING)));
+    let (places, lingering) = (
+        Arc::new(Semaphore::new(limits.connections as usize)),
+        Arc::new(Semaphore::new(MOST_LINGERING)),
+    );
     let mut http = hyper::server::conn::http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(limits.patience).max_buf_size(BUFFER_BYTES);
     listening(listener.local_addr()?);
@@ -52,7 +57,8 @@ pub async fn serve(
         if let Ok(place) = Arc::clone(&places).try_acquire_owned() {
             let _only_slower_without = stream.set_nodelay(true);
             let stream = TokioIo::new(Impatient { stream, patience: limits.patience, stall: None });
-            let connection = graceful.watch(http.serve_connection(stream, TowerToHyperService::new(router.clone())));
+            let connection = graceful
+                .watch(http.serve_connection(stream, TowerToHyperService::new(router.clone())));
             tokio::spawn(async move { (connection.await, drop(place)) });
         } else if let Ok(place) = Arc::clone(&lingering).try_acquire_owned() {
             tokio::spawn(tokio::time::timeout(LINGER, async move {
@@ -73,7 +79,8 @@ pub async fn serve(
 #[cfg(unix)]
 fn told_to_stop() -> io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
-    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    let (mut interrupt, mut terminate) =
+        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
     Ok(async move {
         tokio::select! {
             _ = interrupt.recv() => {}
@@ -88,7 +95,8 @@ fn told_to_stop() -> io::Result<impl Future<Output = ()>> {
     Ok(async move { interrupt.recv().await.unwrap_or_default() })
 }
 
-/// Fails a write that the client has neither taken nor made up for by sending. Many send a whole batch before they read.
+/// Fails a write that the client has neither taken nor made up for by sending. Many send a whole
+/// batch before they read.
 struct Impatient {
     stream: TcpStream,
     patience: Duration,
@@ -96,7 +104,11 @@ struct Impatient {
 }
 
 impl Impatient {
-    fn written(&mut self, written: Poll<io::Result<usize>>, context: &mut Context<'_>) -> Poll<io::Result<usize>> {
+    fn written(
+        &mut self,
+        written: Poll<io::Result<usize>>,
+        context: &mut Context<'_>,
+    ) -> Poll<io::Result<usize>> {
         if written.is_ready() {
             self.stall = None;
             return written;
@@ -122,7 +134,11 @@ impl AsyncRead for Impatient {
 }
 
 impl AsyncWrite for Impatient {
-    fn poll_write(self: Pin<&mut Self>, context: &mut Context<'_>, bytes: &[u8]) -> Poll<io::Result<usize>> {
+    fn poll_write(
+        self: Pin<&mut Self>,
+        context: &mut Context<'_>,
+        bytes: &[u8],
+    ) -> Poll<io::Result<usize>> {
         self.poll_write_vectored(context, &[io::IoSlice::new(bytes)])
     }
 

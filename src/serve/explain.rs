@@ -1,5 +1,5 @@
-//! What the page shows of a tool and of a result. Every single value here is a string, so that no amount passes through a
-//! JavaScript number.
+//! What the page shows of a tool and of a result. Every single value here is a string, so that no
+//! amount passes through a JavaScript number.
 
 use axum::body::Body;
 use axum::extract::State;
@@ -25,9 +25,10 @@ fn as_strings(node: Node<'_>, kind: Option<ValueKind>) -> Value {
             let item = if let Some(ValueKind::List(item)) = kind { Some(*item) } else { None };
             node.children().map(|(_, node)| as_strings(node, item)).collect()
         }
-        (Kind::Object, _) => {
-            node.children().map(|(key, node)| (key, as_strings(node, kind.and_then(|kind| kind.member(key))))).collect()
-        }
+        (Kind::Object, _) => node
+            .children()
+            .map(|(key, node)| (key, as_strings(node, kind.and_then(|kind| kind.member(key)))))
+            .collect(),
         _ => node.text().into(),
     }
 }
@@ -51,28 +52,42 @@ fn shape(kind: ValueKind) -> Value {
 
 pub fn form(spec: &Spec) -> Value {
     let input = ValueKind::Record(spec.inputs);
-    let example = spec.example.and_then(|example| Document::parse(example.as_bytes(), limits::RECEIPT_NESTING).ok());
+    let example = spec
+        .example
+        .and_then(|example| Document::parse(example.as_bytes(), limits::RECEIPT_NESTING).ok());
     let example = example.map(|example| as_strings(example.root(), Some(input)));
     json!({"name": spec.name, "version": spec.version, "summary": spec.summary, "shape": shape(input), "example": example})
 }
 
-pub async fn explain(State(app): Shared, Named(tool): Named, body: Body) -> Result<Response, Problem> {
+pub async fn explain(
+    State(app): Shared,
+    Named(tool): Named,
+    body: Body,
+) -> Result<Response, Problem> {
     let whole = app.bodies.whole(body).await?;
     let result = whole.work(move |bytes| {
         let (mut record, mut run) = (Document::default(), Run::with_detail());
         parse_record(&mut record, bytes).map_err(Problem::bad_request)?;
         let outcome = run.execute(tool, record.root());
-        Ok(result(tool.spec(), &run, outcome, &app.service.issuer(tool.spec(), Chain::default()).receipt(&run))
-            .to_string())
+        Ok(result(
+            tool.spec(),
+            &run,
+            outcome,
+            &app.service.issuer(tool.spec(), Chain::default()).receipt(&run),
+        )
+        .to_string())
     });
     result.await.map(routes::json)
 }
 
 fn result(spec: &Spec, run: &Run, outcome: Outcome, receipt: &str) -> Value {
     let detail = run.detail().cloned().unwrap_or_default();
-    let figures = Document::parse(detail.figures.as_bytes(), limits::RECEIPT_NESTING).unwrap_or_default();
     let figures =
-        figures.root().children().map(|(name, figure)| json!({"name": name, "value": as_strings(figure, None)}));
+        Document::parse(detail.figures.as_bytes(), limits::RECEIPT_NESTING).unwrap_or_default();
+    let figures = figures
+        .root()
+        .children()
+        .map(|(name, figure)| json!({"name": name, "value": as_strings(figure, None)}));
     let findings = detail.worst_first(spec).into_iter().take(MOST_FINDINGS).map(|([check, verdict, message], outcome)| {
         json!({"check": check, "verdict": verdict, "outcome": outcome.word(), "message": message})
     });

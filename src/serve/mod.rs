@@ -1,4 +1,5 @@
-//! The tools as a service: HTTP with a page and an OpenAPI document, and MCP over HTTP or standard input and output.
+//! The tools as a service: HTTP with a page and an OpenAPI document, and MCP over HTTP or standard
+//! input and output.
 
 mod batch;
 mod body;
@@ -32,7 +33,11 @@ pub struct Service {
 impl Service {
     /// Receipts have the time of their request, unless a time is given.
     #[must_use]
-    pub fn new(tools: &[&'static dyn Tool], signer: Option<Signer>, fixed_time: Option<Timestamp>) -> Self {
+    pub fn new(
+        tools: &[&'static dyn Tool],
+        signer: Option<Signer>,
+        fixed_time: Option<Timestamp>,
+    ) -> Self {
         Self { tools: tools.to_vec(), signer, fixed_time }
     }
 
@@ -44,7 +49,11 @@ impl Service {
         let at = self.now();
         Issuer::with(
             spec,
-            &Issuing { at, chain, signer: self.signer.clone().map(|signer| Signer { created: at, ..signer }) },
+            &Issuing {
+                at,
+                chain,
+                signer: self.signer.clone().map(|signer| Signer { created: at, ..signer }),
+            },
         )
     }
 }
@@ -64,8 +73,12 @@ pub struct Limits {
 
 impl Limits {
     /// Above what users really bring.
-    pub const DEFAULT: Self =
-        Self { body_bytes: 16 << 20, upload_bytes: 1 << 30, connections: 512, patience: Duration::from_secs(20) };
+    pub const DEFAULT: Self = Self {
+        body_bytes: 16 << 20,
+        upload_bytes: 1 << 30,
+        connections: 512,
+        patience: Duration::from_secs(20),
+    };
 }
 
 /// Where and for whom to serve HTTP.
@@ -86,7 +99,11 @@ pub struct Settings {
 ///
 /// # Errors
 /// If the settings are not safe, or the address cannot be had.
-pub fn http(service: Service, settings: Settings, listening: impl FnOnce(SocketAddr)) -> io::Result<()> {
+pub fn http(
+    service: Service,
+    settings: Settings,
+    listening: impl FnOnce(SocketAddr),
+) -> io::Result<()> {
     let (address, limits) = (settings.address, settings.limits);
     match &settings.token {
         None if !address.ip().is_loopback() => {
@@ -96,7 +113,10 @@ pub fn http(service: Service, settings: Settings, listening: impl FnOnce(SocketA
                 address.ip()
             )));
         }
-        Some(token) if token.len() < SHORTEST_TOKEN || !token.bytes().all(|byte| byte.is_ascii_graphic()) => {
+        Some(token)
+            if token.len() < SHORTEST_TOKEN
+                || !token.bytes().all(|byte| byte.is_ascii_graphic()) =>
+        {
             return Err(io::Error::other(format!(
                 "a token has at least {SHORTEST_TOKEN} printable ASCII characters, and no space"
             )));
@@ -104,7 +124,12 @@ pub fn http(service: Service, settings: Settings, listening: impl FnOnce(SocketA
         _ => {}
     }
     let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build()?;
-    let served = runtime.block_on(connections::serve(address, limits, routes::router(service, settings), listening));
+    let served = runtime.block_on(connections::serve(
+        address,
+        limits,
+        routes::router(service, settings),
+        listening,
+    ));
     // What still runs has lost its client.
     runtime.shutdown_background();
     served

@@ -18,11 +18,20 @@ fn content(description: &str, media_type: &str, schema: &Value) -> Value {
 }
 
 /// An operation, with the problems that any can have.
-fn operation(id: &str, summary: &str, responses: Vec<(&str, Value)>, more: Vec<(&str, Value)>) -> Value {
-    let problem = content("A problem with the request, or a limit.", problem::MEDIA_TYPE, &named("Problem"));
-    let responses = Value::from_iter(responses.into_iter().chain([("4XX", problem.clone()), ("503", problem)]));
+fn operation(
+    id: &str,
+    summary: &str,
+    responses: Vec<(&str, Value)>,
+    more: Vec<(&str, Value)>,
+) -> Value {
+    let problem =
+        content("A problem with the request, or a limit.", problem::MEDIA_TYPE, &named("Problem"));
+    let responses =
+        Value::from_iter(responses.into_iter().chain([("4XX", problem.clone()), ("503", problem)]));
     Value::from_iter(
-        [("operationId", id.into()), ("summary", summary.into()), ("responses", responses)].into_iter().chain(more),
+        [("operationId", id.into()), ("summary", summary.into()), ("responses", responses)]
+            .into_iter()
+            .chain(more),
     )
 }
 
@@ -31,21 +40,41 @@ fn query(name: &str, description: &str, schema: &Value) -> Value {
 }
 
 fn tool_paths(spec: &Spec) -> [(String, Value); 4] {
-    let (path, id) = (format!("/tools/{}", spec.name), |verb: &str| format!("{verb}_{}", spec.mcp_name));
-    let (object, text, texts) =
-        (json!({"type": "object"}), json!({"type": "string"}), json!({"type": "array", "items": {"type": "string"}}));
-    let input =
-        || ("requestBody", json!({"required": true, "content": {JSON: {"schema": description::input_schema(spec)}}}));
+    let (path, id) =
+        (format!("/tools/{}", spec.name), |verb: &str| format!("{verb}_{}", spec.mcp_name));
+    let (object, text, texts) = (
+        json!({"type": "object"}),
+        json!({"type": "string"}),
+        json!({"type": "array", "items": {"type": "string"}}),
+    );
+    let input = || {
+        (
+            "requestBody",
+            json!({"required": true, "content": {JSON: {"schema": description::input_schema(spec)}}}),
+        )
+    };
     let outcome = json!({OUTCOME_HEADER: {"required": true, "schema": {"enum": Outcome::ALL.map(Outcome::word)}}});
     let receipt = |description: &str| json!({"description": description, "headers": outcome, "content": {JSON: {"schema": named("Receipt")}}});
-    let receipts = vec![("200", receipt("The receipt.")), ("422", receipt("The receipt of a refusal."))];
-    let lines = content("A receipt for each line, or {line, error} for one that cannot be read.", JSON_LINES, &text);
+    let receipts =
+        vec![("200", receipt("The receipt.")), ("422", receipt("The receipt of a refusal."))];
+    let lines = content(
+        "A receipt for each line, or {line, error} for one that cannot be read.",
+        JSON_LINES,
+        &text,
+    );
     let reading =
-        [("name", &text), ("map", &texts), ("set", &texts), ("keep", &texts), ("decimals", &texts)].into_iter();
-    let reading =
-        reading.chain(["decimal-mark", "date-format", "utc-offset", "encoding", "sheet"].map(|name| (name, &text)));
+        [("name", &text), ("map", &texts), ("set", &texts), ("keep", &texts), ("decimals", &texts)]
+            .into_iter();
+    let reading = reading.chain(
+        ["decimal-mark", "date-format", "utc-offset", "encoding", "sheet"]
+            .map(|name| (name, &text)),
+    );
     let reading = reading.map(|(name, schema)| {
-        query(name, if name == "name" { "The file's name." } else { "As the option of `batch`." }, schema)
+        query(
+            name,
+            if name == "name" { "The file's name." } else { "As the option of `batch`." },
+            schema,
+        )
     });
     let table = content(
         "CSV, xlsx, Parquet or JSON.",
@@ -79,17 +108,30 @@ pub fn document(specs: &[&Spec], has_token: bool) -> Value {
     let (object, text) = (json!({"type": "object"}), json!({"type": "string"}));
     let get = |id, summary, schema: &Value| json!({"get": operation(id, summary, vec![("200", content(summary, JSON, schema))], Vec::new())});
     let demands = json!([
-        query("require_replay", "Fail a receipt whose tool is not here.", &json!({"type": "boolean"})),
+        query(
+            "require_replay",
+            "Fail a receipt whose tool is not here.",
+            &json!({"type": "boolean"})
+        ),
         query("signer", "Fail a receipt that this did:key has not signed.", &text),
     ]);
     let verify = operation(
         "verify",
         "Verifies one receipt, a list of them, or JSON Lines.",
-        vec![("200", content("What was established, and what was not.", JSON, &named("Verification")))],
-        vec![("parameters", demands), ("requestBody", content("The receipts.", JSON, &named("Receipt")))],
+        vec![(
+            "200",
+            content("What was established, and what was not.", JSON, &named("Verification")),
+        )],
+        vec![
+            ("parameters", demands),
+            ("requestBody", content("The receipts.", JSON, &named("Receipt"))),
+        ],
     );
     let general = [
-        ("/tools", get("list_tools", "Lists the tools.", &json!({"type": "array", "items": object}))),
+        (
+            "/tools",
+            get("list_tools", "Lists the tools.", &json!({"type": "array", "items": object})),
+        ),
         ("/healthz", get("health", "Says that the server is up.", &object)),
         ("/verify", json!({"post": verify})),
     ];
@@ -99,7 +141,8 @@ pub fn document(specs: &[&Spec], has_token: bool) -> Value {
         .chain(specs.iter().flat_map(|spec| tool_paths(spec)))
         .collect();
     let record = |properties: Value| json!({"type": "object", "required": Value::from_iter(properties.as_object().into_iter().flat_map(Map::keys).cloned()), "properties": properties});
-    let (texts, count) = (json!({"type": "array", "items": text}), json!({"type": "integer", "minimum": 0}));
+    let (texts, count) =
+        (json!({"type": "array", "items": text}), json!({"type": "integer", "minimum": 0}));
     json!({
         "openapi": "3.1.0",
         "info": {

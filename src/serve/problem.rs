@@ -42,18 +42,25 @@ impl From<io::Error> for Problem {
 
 impl IntoResponse for Problem {
     fn into_response(self) -> Response {
-        let challenge = (self.0 == StatusCode::UNAUTHORIZED).then_some([(header::WWW_AUTHENTICATE, "Bearer")]);
-        let retry = (self.0 == StatusCode::SERVICE_UNAVAILABLE).then_some([(header::RETRY_AFTER, "1")]);
-        (self.0, [(header::CONTENT_TYPE, MEDIA_TYPE)], challenge, retry, self.document()).into_response()
+        let challenge =
+            (self.0 == StatusCode::UNAUTHORIZED).then_some([(header::WWW_AUTHENTICATE, "Bearer")]);
+        let retry =
+            (self.0 == StatusCode::SERVICE_UNAVAILABLE).then_some([(header::RETRY_AFTER, "1")]);
+        (self.0, [(header::CONTENT_TYPE, MEDIA_TYPE)], challenge, retry, self.document())
+            .into_response()
     }
 }
 
 /// A whole response, for a connection whose request is never read.
 pub fn too_many_connections(limit: u32) -> String {
-    let body =
-        Problem::new(StatusCode::SERVICE_UNAVAILABLE, format!("the server is at its limit of {limit} connections"))
-            .document();
-    let head =
-        format!("content-type: {MEDIA_TYPE}\r\ncontent-length: {}\r\nretry-after: 1\r\nconnection: close", body.len());
+    let body = Problem::new(
+        StatusCode::SERVICE_UNAVAILABLE,
+        format!("the server is at its limit of {limit} connections"),
+    )
+    .document();
+    let head = format!(
+        "content-type: {MEDIA_TYPE}\r\ncontent-length: {}\r\nretry-after: 1\r\nconnection: close",
+        body.len()
+    );
     format!("HTTP/1.1 503 Service Unavailable\r\n{head}\r\n\r\n{body}")
 }

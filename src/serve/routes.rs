@@ -50,17 +50,31 @@ pub fn router(service: Service, settings: Settings) -> Router {
         .route("/tools/{tool}/batch", post(batch::receipts))
         .route("/tools/{tool}/report", post(batch::report))
         .route("/tools/{tool}/explain", post(explain::explain))
-        .route("/tools/{tool}/form", get(async |Named(tool)| json(explain::form(tool.spec()).to_string())))
+        .route(
+            "/tools/{tool}/form",
+            get(async |Named(tool)| json(explain::form(tool.spec()).to_string())),
+        )
         .route("/verify", post(verify))
         .route("/openapi.json", constant(openapi::document(&specs, settings.token.is_some())))
         .route("/healthz", constant(serde_json::json!({"status": "ok"})))
         .route("/mcp", post(mcp::over_http))
         .merge(page::routes());
-    let descriptions = specs.iter().map(|spec| (spec.id, description::description(spec).to_string().into())).collect();
+    let descriptions = specs
+        .iter()
+        .map(|spec| (spec.id, description::description(spec).to_string().into()))
+        .collect();
     let (service, bodies) = (Arc::new(service), Bodies::new(settings.limits));
-    let app = Arc::new(App { mcp: mcp::OverHttp::new(&service), service, bodies, settings, descriptions });
+    let app = Arc::new(App {
+        mcp: mcp::OverHttp::new(&service),
+        service,
+        bodies,
+        settings,
+        descriptions,
+    });
     routes
-        .fallback(async || Problem::new(StatusCode::NOT_FOUND, "there is no such route: /openapi.json lists them"))
+        .fallback(async || {
+            Problem::new(StatusCode::NOT_FOUND, "there is no such route: /openapi.json lists them")
+        })
         .method_not_allowed_fallback(async || {
             Problem::new(StatusCode::METHOD_NOT_ALLOWED, "this route takes another method")
         })
@@ -70,15 +84,20 @@ pub fn router(service: Service, settings: Settings) -> Router {
 
 async fn guarded(State(app): Shared, request: Request, next: Next) -> Response {
     // The route and not the path, which is the client's text.
-    let logged = app
-        .settings
-        .logs
-        .then(|| (request.method().clone(), request.extensions().get::<MatchedPath>().cloned(), Instant::now()));
+    let logged = app.settings.logs.then(|| {
+        (
+            request.method().clone(),
+            request.extensions().get::<MatchedPath>().cloned(),
+            Instant::now(),
+        )
+    });
     let mut response = match guard::admit(&app.settings, request.uri().path(), request.headers()) {
         Ok(()) => next.run(request).await,
         Err(problem) => problem.into_response(),
     };
-    response.headers_mut().insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    response
+        .headers_mut()
+        .insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
     if let Some((method, route, start)) = logged {
         let route = route.as_ref().map_or("(no route)", MatchedPath::as_str);
         let _unlogged = writeln!(
@@ -93,7 +112,8 @@ async fn guarded(State(app): Shared, request: Request, next: Next) -> Response {
 }
 
 pub fn json(body: impl Into<Body>) -> Response {
-    ([(header::CONTENT_TYPE, HeaderValue::from_static("application/json"))], body.into()).into_response()
+    ([(header::CONTENT_TYPE, HeaderValue::from_static("application/json"))], body.into())
+        .into_response()
 }
 
 /// The tool that the path names.
@@ -105,7 +125,9 @@ impl FromRequestParts<Arc<App>> for Named {
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Problem> {
         let name = Path::<String>::from_request_parts(parts, app).await.ok();
         let tool = name.and_then(|Path(name)| crate::find_tool(&app.service.tools, &name));
-        tool.map(Self).ok_or_else(|| Problem::new(StatusCode::NOT_FOUND, "there is no such tool: /tools lists them"))
+        tool.map(Self).ok_or_else(|| {
+            Problem::new(StatusCode::NOT_FOUND, "there is no such tool: /tools lists them")
+        })
     }
 }
 
@@ -116,7 +138,9 @@ impl FromRequestParts<Arc<App>> for Options {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, _: &Arc<App>) -> Result<Self, Problem> {
-        Query::try_from_uri(&parts.uri).map(|Query(pairs)| Self(pairs)).map_err(Problem::bad_request)
+        Query::try_from_uri(&parts.uri)
+            .map(|Query(pairs)| Self(pairs))
+            .map_err(Problem::bad_request)
     }
 }
 
@@ -129,7 +153,9 @@ impl FromRequestParts<Arc<App>> for NoOptions {
     async fn from_request_parts(parts: &mut Parts, _: &Arc<App>) -> Result<Self, Problem> {
         match parts.uri.query() {
             None | Some("") => Ok(Self),
-            Some(_) => Err(Problem::bad_request("this route takes no query: put every input in the body")),
+            Some(_) => {
+                Err(Problem::bad_request("this route takes no query: put every input in the body"))
+            }
         }
     }
 }
@@ -138,7 +164,12 @@ async fn describe(State(app): Shared, Named(tool): Named) -> Response {
     json(app.descriptions.get(tool.spec().id).cloned().unwrap_or_default())
 }
 
-async fn run(State(app): Shared, Named(tool): Named, _: NoOptions, body: Body) -> Result<Response, Problem> {
+async fn run(
+    State(app): Shared,
+    Named(tool): Named,
+    _: NoOptions,
+    body: Body,
+) -> Result<Response, Problem> {
     thread_local! {
         static MEMORY: RefCell<(Document, Run)> = RefCell::default();
     }
@@ -147,7 +178,10 @@ async fn run(State(app): Shared, Named(tool): Named, _: NoOptions, body: Body) -
     let answer = move |bytes: &[u8]| {
         let answer = |(record, run): &mut (Document, Run)| {
             parse_record(record, bytes).map_err(Problem::bad_request)?;
-            Ok((run.execute(tool, record.root()), app.service.issuer(tool.spec(), Chain::default()).receipt(run)))
+            Ok((
+                run.execute(tool, record.root()),
+                app.service.issuer(tool.spec(), Chain::default()).receipt(run),
+            ))
         };
         // A thread would hold a large record's memory for good.
         if is_large { answer(&mut Default::default()) } else { MEMORY.with_borrow_mut(answer) }
@@ -161,18 +195,27 @@ async fn run(State(app): Shared, Named(tool): Named, _: NoOptions, body: Body) -
     Ok(response)
 }
 
-async fn verify(State(app): Shared, Options(options): Options, body: Body) -> Result<Response, Problem> {
+async fn verify(
+    State(app): Shared,
+    Options(options): Options,
+    body: Body,
+) -> Result<Response, Problem> {
     let mut demands = Demands::default();
     for (name, value) in options {
         match (name.as_str(), value.parse::<bool>(), signer_in(&value)) {
             ("require_replay", Ok(is_required), _) => demands.require_replay = is_required,
             ("signer", _, Some(signer)) => demands.signers.push(signer.to_owned()),
-            _ => return Err(Problem::bad_request("the options are require_replay=true and signer=did:key:z6Mk...")),
+            _ => {
+                return Err(Problem::bad_request(
+                    "the options are require_replay=true and signer=did:key:z6Mk...",
+                ));
+            }
         }
     }
     let upload = app.bodies.upload(body).await?;
     off_thread(move || {
-        let audit = Audit::new(&app.service.tools, demands).within(app.settings.limits.body_bytes as usize);
+        let audit =
+            Audit::new(&app.service.tools, demands).within(app.settings.limits.body_bytes as usize);
         let text = crate::source::text_of(std::io::BufReader::new(upload.clone()), None);
         let result = text.and_then(|text| audit.json_of("body", text, std::num::NonZeroUsize::MIN));
         Ok(json(result.map_err(|error| upload.explain(error))?.to_string()))

@@ -31,12 +31,17 @@ impl JsonLayout {
         const ENOUGH: u64 = 1 << 16;
         let (mut reader, mut seen) = (BufReader::new(input), Vec::new());
         while seen.trim_ascii().is_empty()
-            && reader.by_ref().take(ENOUGH.saturating_sub(seen.len() as u64)).read_until(b'\n', &mut seen)? > 0
-        {
-        }
+            && reader
+                .by_ref()
+                .take(ENOUGH.saturating_sub(seen.len() as u64))
+                .read_until(b'\n', &mut seen)?
+                > 0
+        {}
         let layout = match seen.trim_ascii() {
             [b'[' | b'{'] => Some(Self::Indented),
-            [b'[', rest @ ..] if matches!(rest.trim_ascii_start(), [b'{' | b']', ..]) => Some(Self::Packed),
+            [b'[', rest @ ..] if matches!(rest.trim_ascii_start(), [b'{' | b']', ..]) => {
+                Some(Self::Packed)
+            }
             [] | [b'{', ..] => Some(Self::Lines),
             _ => None,
         };
@@ -107,7 +112,11 @@ impl JsonSplitter {
     }
 
     fn number(&self) -> u64 {
-        if self.layout == JsonLayout::Packed { self.items + 1 } else { self.first_line.unwrap_or(self.line) }
+        if self.layout == JsonLayout::Packed {
+            self.items + 1
+        } else {
+            self.first_line.unwrap_or(self.line)
+        }
     }
 }
 
@@ -147,11 +156,17 @@ impl<'a> Text<'a> {
     /// # Errors
     /// If it passed the limit.
     pub fn json(&self) -> Result<&'a [u8], JsonError> {
-        self.bytes.map(<[u8]>::trim_ascii).map_err(|limit| JsonError::whole(JsonFault::TooLong(limit)))
+        self.bytes
+            .map(<[u8]>::trim_ascii)
+            .map_err(|limit| JsonError::whole(JsonFault::TooLong(limit)))
     }
 
     #[inline]
-    pub(crate) fn parse_into(&self, document: &mut Document, max_depth: usize) -> Result<(), JsonError> {
+    pub(crate) fn parse_into(
+        &self,
+        document: &mut Document,
+        max_depth: usize,
+    ) -> Result<(), JsonError> {
         match self.unicode {
             Some(text) => document.reparse_text(text.trim_ascii(), max_depth),
             None => document.reparse(self.json()?, max_depth),
@@ -165,35 +180,51 @@ struct Shared {
     /// For each of the maps, whether any record had its source.
     found: Vec<AtomicBool>,
     has_records: AtomicBool,
-    /// The keys of the first record that are not inputs. To look at every record would slow them all.
+    /// The keys of the first record that are not inputs. To look at every record would slow them
+    /// all.
     unused: OnceLock<String>,
 }
 
 impl Source {
     /// The JSON objects in a stream of UTF-8.
-    pub fn json(name: &str, input: impl Read + Send + 'static, layout: JsonLayout, mapping: &Arc<Mapping>) -> Self {
+    pub fn json(
+        name: &str,
+        input: impl Read + Send + 'static,
+        layout: JsonLayout,
+        mapping: &Arc<Mapping>,
+    ) -> Self {
         let found = mapping.maps.iter().map(|_| AtomicBool::new(false)).collect();
         let (has_records, unused) = Default::default();
-        let shared = Arc::new(Shared { mapping: Arc::clone(mapping), layout, found, has_records, unused });
-        let blocks = json_texts(input, layout, limits::RECORD_BYTES.get()).zip(std::iter::repeat(Arc::clone(&shared)));
+        let shared =
+            Arc::new(Shared { mapping: Arc::clone(mapping), layout, found, has_records, unused });
+        let blocks = json_texts(input, layout, limits::RECORD_BYTES.get())
+            .zip(std::iter::repeat(Arc::clone(&shared)));
         let mut source = Self::new(
             name,
-            blocks
-                .enumerate()
-                .map(|(index, (block, shared))| Ok(JsonBlock { texts: block?, shared, is_first: index == 0 })),
+            blocks.enumerate().map(|(index, (block, shared))| {
+                Ok(JsonBlock { texts: block?, shared, is_first: index == 0 })
+            }),
         );
         source.notes.lines.extend(
-            (layout == JsonLayout::Packed).then(|| "its records are numbered as items, not by line".to_owned()),
+            (layout == JsonLayout::Packed)
+                .then(|| "its records are numbered as items, not by line".to_owned()),
         );
         source.last_check = Box::new(move |notes| {
             notes.lines.extend(shared.unused.get().cloned());
             notes.may_miss_an_input = shared.unused.get().is_some();
             // Otherwise a mistyped path would turn every claim into no claim.
-            let mut maps =
-                shared.mapping.maps.iter().zip(&shared.found).filter(|_| shared.has_records.load(Ordering::Relaxed));
-            maps.find(|(_, found)| !found.load(Ordering::Relaxed)).map_or(Ok(()), |((input, path), _)| {
-                Err(format!("no record has anything at {path}, which --map names for {input}"))
-            })
+            let mut maps = shared
+                .mapping
+                .maps
+                .iter()
+                .zip(&shared.found)
+                .filter(|_| shared.has_records.load(Ordering::Relaxed));
+            maps.find(|(_, found)| !found.load(Ordering::Relaxed)).map_or(
+                Ok(()),
+                |((input, path), _)| {
+                    Err(format!("no record has anything at {path}, which --map names for {input}"))
+                },
+            )
         });
         source
     }
@@ -216,11 +247,18 @@ impl Block for JsonBlock {
         let Shared { mapping, layout, found, has_records, unused } = &*self.shared;
         let mut is_first = self.is_first;
         for text in self.texts.texts() {
-            let parsed = as_record(text.parse_into(&mut scratch.record, limits::NESTING.get()), &scratch.record);
+            let parsed = as_record(
+                text.parse_into(&mut scratch.record, limits::NESTING.get()),
+                &scratch.record,
+            );
             let Scratch { record, part, kept } = scratch;
             kept.clear();
             for path in &mapping.keeps {
-                match record.root().at(path).filter(|node| parsed.is_ok() && node.kind() != Kind::Null) {
+                match record
+                    .root()
+                    .at(path)
+                    .filter(|node| parsed.is_ok() && node.kind() != Kind::Null)
+                {
                     Some(node) if node.is_container() => kept.push(&node.to_canonical()),
                     node => kept.push(node.map_or("", |node| node.text())),
                 }
@@ -228,7 +266,8 @@ impl Block for JsonBlock {
             let (line, remark) = match parsed {
                 Ok(()) => {
                     raise(has_records);
-                    mapping.rearrange(record, part, |map| found.get(map).into_iter().for_each(raise));
+                    mapping
+                        .rearrange(record, part, |map| found.get(map).into_iter().for_each(raise));
                     if std::mem::take(&mut is_first)
                         && let Some(note) = unused_keys(mapping.spec, record.root())
                     {
@@ -236,7 +275,9 @@ impl Block for JsonBlock {
                     }
                     (text.line, mapping.scale(record))
                 }
-                Err(ref unreadable @ Unreadable::Json(ref error)) if *layout == JsonLayout::Indented => {
+                Err(ref unreadable @ Unreadable::Json(ref error))
+                    if *layout == JsonLayout::Indented =>
+                {
                     (text.line + error.line as u64 - 1, Err(unreadable.to_string()))
                 }
                 Err(unreadable) => (text.line, Err(unreadable.to_string())),

@@ -27,11 +27,17 @@ impl Meter {
 
     /// `sha256:` and the digest of those bytes.
     pub fn digest(&self) -> Option<String> {
-        Some(format!("sha256:{}", const_hex::encode(self.hasher.as_ref()?.lock().ok()?.clone().finalize())))
+        Some(format!(
+            "sha256:{}",
+            const_hex::encode(self.hasher.as_ref()?.lock().ok()?.clone().finalize())
+        ))
     }
 
     /// A reader whose bytes it sees.
-    pub fn watch(self: &Arc<Self>, input: impl Read + Send + 'static) -> impl Read + Send + 'static {
+    pub fn watch(
+        self: &Arc<Self>,
+        input: impl Read + Send + 'static,
+    ) -> impl Read + Send + 'static {
         Watched(input, Arc::clone(self))
     }
 }

@@ -1,5 +1,5 @@
-//! Where a batch's records come from. A source hands out blocks, which any thread turns into the same JSON records
-//! whatever the format was, so that one reader sees them all.
+//! Where a batch's records come from. A source hands out blocks, which any thread turns into the
+//! same JSON records whatever the format was, so that one reader sees them all.
 
 mod cells;
 mod json;
@@ -30,7 +30,8 @@ pub use text::{Text, TextBlock};
 
 use crate::json::Document;
 
-/// Enough to fill the lanes that hash them, and few enough for their receipts to stay in the processor's cache.
+/// Enough to fill the lanes that hash them, and few enough for their receipts to stay in the
+/// processor's cache.
 const BLOCK_RECORDS: usize = 512;
 /// Long records make a block of fewer, so that memory does not grow with their length.
 const BLOCK_BYTES: usize = 256 << 10;
@@ -49,7 +50,12 @@ pub struct Record<'a> {
 
 impl<'a> Record<'a> {
     /// `read` has a remark on the record, or why it could not be read.
-    fn new(line: u64, record: &'a Document, kept: &'a Cells, read: Result<Option<String>, String>) -> Self {
+    fn new(
+        line: u64,
+        record: &'a Document,
+        kept: &'a Cells,
+        read: Result<Option<String>, String>,
+    ) -> Self {
         match read {
             Ok(remark) => Self { line, input: Ok(record), kept, remark },
             Err(cause) => Self { line, input: Err(cause), kept, remark: None },
@@ -80,7 +86,8 @@ type LastCheck = Box<dyn Fn(&mut Notes) -> Result<(), String> + Send>;
 pub struct Notes {
     /// In words.
     pub lines: Vec<String>,
-    /// An input has no column while a column is left out, or a key is not used, so a claim may have been taken for no claim.
+    /// An input has no column while a column is left out, or a key is not used, so a claim may have
+    /// been taken for no claim.
     pub may_miss_an_input: bool,
 }
 
@@ -97,8 +104,12 @@ pub struct Source {
 }
 
 impl Source {
-    fn new<B: Block + 'static>(name: &str, blocks: impl Iterator<Item = io::Result<B>> + Send + 'static) -> Self {
-        let blocks = Box::new(blocks.map(|block| block.map(|block| Box::new(block) as Box<dyn Block>)));
+    fn new<B: Block + 'static>(
+        name: &str,
+        blocks: impl Iterator<Item = io::Result<B>> + Send + 'static,
+    ) -> Self {
+        let blocks =
+            Box::new(blocks.map(|block| block.map(|block| Box::new(block) as Box<dyn Block>)));
         Self {
             name: name.to_owned(),
             rows: None,
@@ -111,7 +122,8 @@ impl Source {
 
     /// Its notes and its digest, once every record has been visited.
     pub(crate) fn finish(mut self) -> io::Result<(Notes, Option<String>)> {
-        (self.last_check)(&mut self.notes).map_err(|cause| named(&self.name, io::Error::other(cause)))?;
+        (self.last_check)(&mut self.notes)
+            .map_err(|cause| named(&self.name, io::Error::other(cause)))?;
         Ok((self.notes, self.meter.and_then(|meter| meter.digest())))
     }
 }

@@ -53,7 +53,8 @@ impl Options {
                 let form = "inputs and their decimals, as in amount,fee=6";
                 let (inputs, count) = pair(form)?;
                 let count = count.trim().parse().or(Err(wrong(form)))?;
-                self.decimals.extend(inputs.split(',').map(|input| (input.trim().to_owned(), count)));
+                self.decimals
+                    .extend(inputs.split(',').map(|input| (input.trim().to_owned(), count)));
             }
             "decimal-mark" => {
                 self.decimal_mark = Some(match value {
@@ -75,10 +76,14 @@ impl Options {
     #[must_use]
     pub fn as_typed(&self) -> String {
         let pairs = [("map", &self.map), ("set", &self.set)].into_iter();
-        let pairs =
-            pairs.flat_map(|(name, pairs)| pairs.iter().map(move |(input, value)| (name, format!("{input}={value}"))));
-        let decimals = self.decimals.iter().map(|(input, count)| ("decimals", format!("{input}={count}")));
-        let mark = self.decimal_mark.map(|mark| if mark == DecimalMark::Point { "point" } else { "comma" }.to_owned());
+        let pairs = pairs.flat_map(|(name, pairs)| {
+            pairs.iter().map(move |(input, value)| (name, format!("{input}={value}")))
+        });
+        let decimals =
+            self.decimals.iter().map(|(input, count)| ("decimals", format!("{input}={count}")));
+        let mark = self
+            .decimal_mark
+            .map(|mark| if mark == DecimalMark::Point { "point" } else { "comma" }.to_owned());
         let single = [
             ("decimal-mark", &mark),
             ("date-format", &self.date_format),
@@ -98,6 +103,8 @@ impl Options {
 
 /// As a shell takes it.
 pub fn quoted(text: &str) -> String {
-    let is_plain = text.chars().all(|character| character.is_ascii_alphanumeric() || "-_./:+=".contains(character));
+    let is_plain = text
+        .chars()
+        .all(|character| character.is_ascii_alphanumeric() || "-_./:+=".contains(character));
     if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }

@@ -1,5 +1,5 @@
-//! Cutting a stream into blocks of whole records, which is all that has to happen on one thread. A record past the
-//! limit is passed over without being held.
+//! Cutting a stream into blocks of whole records, which is all that has to happen on one thread. A
+//! record past the limit is passed over without being held.
 
 use std::collections::VecDeque;
 use std::io::{self, Read};
@@ -14,7 +14,8 @@ pub type End = (usize, u64);
 
 /// Finds where records end, a piece of the stream at a time.
 pub trait Splitter: Send {
-    /// Looks through `bytes` from `from` on. What comes before that is the start of the same record.
+    /// Looks through `bytes` from `from` on. What comes before that is the start of the same
+    /// record.
     fn scan(&mut self, bytes: &[u8], from: usize, ends: &mut VecDeque<End>);
 
     /// The number of the last record, which nothing ends, or why the stream cannot stop here.
@@ -27,7 +28,8 @@ pub struct Text<'a> {
     pub line: u64,
     /// Its bytes, or the limit that it passed.
     pub bytes: Result<&'a [u8], usize>,
-    /// The same bytes, if its whole block is UTF-8. Checking that once is faster than for each record.
+    /// The same bytes, if its whole block is UTF-8. Checking that once is faster than for each
+    /// record.
     pub(super) unicode: Option<&'a str>,
 }
 
@@ -47,7 +49,8 @@ impl TextBlock {
             line: *line,
             bytes: range.clone().map(|range| self.bytes.get(range).unwrap_or_default()),
         });
-        texts.filter(|text| !text.bytes.is_ok_and(|bytes| bytes.iter().all(u8::is_ascii_whitespace)))
+        texts
+            .filter(|text| !text.bytes.is_ok_and(|bytes| bytes.iter().all(u8::is_ascii_whitespace)))
     }
 }
 
@@ -55,7 +58,8 @@ pub struct TextBlocks<R, S> {
     input: R,
     splitter: S,
     limit: usize,
-    /// Only the part from `start` to `filled` counts. The rest is kept so that it need not be zeroed again.
+    /// Only the part from `start` to `filled` counts. The rest is kept so that it need not be
+    /// zeroed again.
     buffer: Vec<u8>,
     start: usize,
     filled: usize,
@@ -68,7 +72,17 @@ pub struct TextBlocks<R, S> {
 impl<R: Read, S: Splitter> TextBlocks<R, S> {
     pub fn new(input: R, splitter: S, limit: usize) -> Self {
         let (buffer, ends) = Default::default();
-        Self { input, splitter, limit, buffer, start: 0, filled: 0, ends, is_cut: false, has_ended: false }
+        Self {
+            input,
+            splitter,
+            limit,
+            buffer,
+            start: 0,
+            filled: 0,
+            ends,
+            is_cut: false,
+            has_ended: false,
+        }
     }
 
     /// One read, so that a slow pipe gets its answers as it goes.
@@ -89,12 +103,18 @@ impl<R: Read, S: Splitter> TextBlocks<R, S> {
                 self.has_ended = true;
                 self.ends.push_back((
                     from,
-                    self.splitter.finish().map_err(|cause| io::Error::new(io::ErrorKind::UnexpectedEof, cause))?,
+                    self.splitter
+                        .finish()
+                        .map_err(|cause| io::Error::new(io::ErrorKind::UnexpectedEof, cause))?,
                 ));
             }
             Ok(count) => {
                 self.filled += count;
-                self.splitter.scan(self.buffer.get(..self.filled).unwrap_or_default(), from, &mut self.ends);
+                self.splitter.scan(
+                    self.buffer.get(..self.filled).unwrap_or_default(),
+                    from,
+                    &mut self.ends,
+                );
             }
         }
         Ok(())
@@ -102,18 +122,28 @@ impl<R: Read, S: Splitter> TextBlocks<R, S> {
 
     fn block(&mut self) -> TextBlock {
         // A few records left over would be hashed slowly.
-        let count = if self.ends.len() < BLOCK_RECORDS * 3 / 2 { self.ends.len() } else { BLOCK_RECORDS };
+        let count =
+            if self.ends.len() < BLOCK_RECORDS * 3 / 2 { self.ends.len() } else { BLOCK_RECORDS };
         let first = self.start;
         let mut records = Vec::with_capacity(count);
         for (end, line) in self.ends.drain(..count) {
             // Files that were joined end to end each bring their own mark.
-            let is_marked = self.buffer.get(self.start..end).is_some_and(|text| text.starts_with(BYTE_ORDER_MARK));
+            let is_marked = self
+                .buffer
+                .get(self.start..end)
+                .is_some_and(|text| text.starts_with(BYTE_ORDER_MARK));
             let start = self.start + if is_marked { BYTE_ORDER_MARK.len() } else { 0 };
             let is_too_long = std::mem::take(&mut self.is_cut) || end - start > self.limit;
-            records.push((line, if is_too_long { Err(self.limit) } else { Ok(start - first..end - first) }));
+            records.push((
+                line,
+                if is_too_long { Err(self.limit) } else { Ok(start - first..end - first) },
+            ));
             self.start = (end + 1).min(self.filled);
         }
-        TextBlock { bytes: self.buffer.get(first..self.start).unwrap_or_default().to_vec(), records }
+        TextBlock {
+            bytes: self.buffer.get(first..self.start).unwrap_or_default().to_vec(),
+            records,
+        }
     }
 }
 

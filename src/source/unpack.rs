@@ -1,4 +1,5 @@
-//! Compressed data, and the limit on how far it unpacks. Real tables unpack to 5 to 50 times their size.
+//! Compressed data, and the limit on how far it unpacks. Real tables unpack to 5 to 50 times their
+//! size.
 
 use std::io::{self, BufRead, BufReader, Read};
 use std::sync::Arc;
@@ -24,7 +25,8 @@ pub fn check(what: &str, packed: u64, unpacked: u64, allowance: u64) -> io::Resu
 
 /// The bytes, unpacked if they are gzip or zstd.
 pub fn unpacked(mut bytes: impl BufRead + Send + 'static) -> io::Result<Box<dyn Read + Send>> {
-    let [is_gzip, is_zstd] = bytes.fill_buf().map(|start| [GZIP, ZSTD].map(|mark| start.starts_with(mark)))?;
+    let [is_gzip, is_zstd] =
+        bytes.fill_buf().map(|start| [GZIP, ZSTD].map(|mark| start.starts_with(mark)))?;
     if !is_gzip && !is_zstd {
         return Ok(Box::new(bytes));
     }
@@ -47,7 +49,9 @@ struct Unpacking {
 impl Read for Unpacking {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.decoder.read(buffer).map_err(|error| match error.kind() {
-            io::ErrorKind::UnexpectedEof => io::Error::new(error.kind(), "the compressed data is cut off"),
+            io::ErrorKind::UnexpectedEof => {
+                io::Error::new(error.kind(), "the compressed data is cut off")
+            }
             _ => error,
         })?;
         self.unpacked += count as u64;

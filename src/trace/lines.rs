@@ -55,14 +55,16 @@ impl Part {
                 Step::Named(name, value) => add(Tone::Plain, format!("{name} is {value}")),
                 Step::Item(name, index) => add(Tone::Heading, format!("{name} {}:", index + 1)),
                 Step::Condition(Filled { text, filled }, holds) => {
-                    let (tone, answer) = if *holds { (Tone::Decides, "yes") } else { (Tone::Plain, "no ") };
+                    let (tone, answer) =
+                        if *holds { (Tone::Decides, "yes") } else { (Tone::Plain, "no ") };
                     let filled = if text == filled { String::new() } else { format!(": {filled}") };
                     add(tone, format!("{answer}  when {text}{filled}"));
                 }
                 Step::Otherwise => add(Tone::Decides, "yes  otherwise".to_owned()),
                 Step::Quotient { fraction, decimal } => {
                     let is_told = decimal.ends_with("...") && fraction.len() <= LONGEST_FRACTION;
-                    let exactly = if is_told { format!(" (exactly {fraction})") } else { String::new() };
+                    let exactly =
+                        if is_told { format!(" (exactly {fraction})") } else { String::new() };
                     add(Tone::Plain, format!("  before rounding: {decimal}{exactly}"));
                 }
             }

@@ -1,5 +1,5 @@
-//! Watching a tool work, for `--explain` and `--coverage`. Generated code reports each step to a [`Trace`]; with
-//! [`NoTrace`] the reports compile to nothing.
+//! Watching a tool work, for `--explain` and `--coverage`. Generated code reports each step to a
+//! [`Trace`]; with [`NoTrace`] the reports compile to nothing.
 
 mod lines;
 
@@ -15,7 +15,8 @@ use crate::numeric::{self, Integer};
 const MOST_STEPS: usize = 40;
 const QUOTIENT_PLACES: usize = 12;
 
-/// Where generated code reports. A text is the spec's own, with braces around the names whose values follow it.
+/// Where generated code reports. A text is the spec's own, with braces around the names whose
+/// values follow it.
 pub trait Trace {
     /// A value, a check or an error starts.
     #[inline(always)]
@@ -35,13 +36,24 @@ pub trait Trace {
 
     /// A condition has been tested.
     #[inline(always)]
-    fn condition<P: Parts>(&self, holds: bool, _text: &'static str, _values: impl FnOnce() -> P) -> bool {
+    fn condition<P: Parts>(
+        &self,
+        holds: bool,
+        _text: &'static str,
+        _values: impl FnOnce() -> P,
+    ) -> bool {
         holds
     }
 
     /// The condition of one of [`Spec::cases`](crate::Spec::cases) has been tested.
     #[inline(always)]
-    fn case<P: Parts>(&self, _case: usize, holds: bool, _text: &'static str, _values: impl FnOnce() -> P) -> bool {
+    fn case<P: Parts>(
+        &self,
+        _case: usize,
+        holds: bool,
+        _text: &'static str,
+        _values: impl FnOnce() -> P,
+    ) -> bool {
         holds
     }
 
@@ -118,9 +130,11 @@ pub struct Filled {
 
 impl Filled {
     fn new(template: &str, values: &[&dyn Show]) -> Self {
-        let (mut both, mut values, mut characters) = (Self::default(), values.iter(), template.chars().peekable());
+        let (mut both, mut values, mut characters) =
+            (Self::default(), values.iter(), template.chars().peekable());
         while let Some(character) = characters.next() {
-            let is_escaped = matches!(character, '{' | '}') && characters.next_if_eq(&character).is_some();
+            let is_escaped =
+                matches!(character, '{' | '}') && characters.next_if_eq(&character).is_some();
             if character == '{' && !is_escaped {
                 both.text.extend(characters.by_ref().take_while(|character| *character != '}'));
                 values.next().into_iter().for_each(|value| value.show(&mut both.filled));
@@ -179,12 +193,23 @@ impl Trace for Recorder {
         self.step(|| Step::Item(name, index));
     }
 
-    fn condition<P: Parts>(&self, holds: bool, text: &'static str, values: impl FnOnce() -> P) -> bool {
+    fn condition<P: Parts>(
+        &self,
+        holds: bool,
+        text: &'static str,
+        values: impl FnOnce() -> P,
+    ) -> bool {
         self.step(|| Step::Condition(Filled::new(text, &values().parts()), holds));
         holds
     }
 
-    fn case<P: Parts>(&self, case: usize, holds: bool, text: &'static str, values: impl FnOnce() -> P) -> bool {
+    fn case<P: Parts>(
+        &self,
+        case: usize,
+        holds: bool,
+        text: &'static str,
+        values: impl FnOnce() -> P,
+    ) -> bool {
         if holds {
             self.decided(case);
         }
@@ -199,7 +224,12 @@ impl Trace for Recorder {
     fn quotient<A: Integer, B: Integer>(&self, places: usize, parts: impl FnOnce() -> (A, B)) {
         self.step(|| {
             let (dividend, divisor) = parts();
-            quotient_step(dividend.below_zero(), dividend.magnitude().as_ref(), divisor.limbs().as_ref(), places)
+            quotient_step(
+                dividend.below_zero(),
+                dividend.magnitude().as_ref(),
+                divisor.limbs().as_ref(),
+                places,
+            )
         });
     }
 
@@ -214,8 +244,10 @@ fn quotient_step(negative: bool, dividend: &[u64], divisor: &[u64], places: usiz
     /// Holds the widest number times the powers of ten below.
     type Wide = numeric::Uint<40_960, 640>;
     let ten_to = |exponent: usize| numeric::pow(Wide::cast(10_u64), exponent as u64);
-    let (dividend, divisor) =
-        (Wide::wrapping_from_limbs_slice(dividend), Wide::wrapping_from_limbs_slice(divisor) * ten_to(places));
+    let (dividend, divisor) = (
+        Wide::wrapping_from_limbs_slice(dividend),
+        Wide::wrapping_from_limbs_slice(divisor) * ten_to(places),
+    );
     let (digits, remainder) = (dividend * ten_to(places + QUOTIENT_PLACES)).div_rem(divisor);
     let (sign, common) = (if negative { "-" } else { "" }, dividend.gcd(divisor));
     let mut decimal = sign.to_owned();

@@ -1,4 +1,5 @@
-//! Tests that build crates of their own: a spec edit regenerates the code, and the examples in the docs hold.
+//! Tests that build crates of their own: a spec edit regenerates the code, and the examples in the
+//! docs hold.
 
 mod language_reference;
 mod regeneration;
@@ -26,7 +27,10 @@ fn main() {
 "#;
 
 /// Builds the specs, and gives each tool's payload for its example.
-fn example_payloads(name: &str, specs: &[(String, String)]) -> Result<BTreeMap<String, Value>, String> {
+fn example_payloads(
+    name: &str,
+    specs: &[(String, String)],
+) -> Result<BTreeMap<String, Value>, String> {
     let printed = scratch::Scratch::build(name, specs, PRINT_EXAMPLES)?.run("");
     Ok(printed
         .lines()

@@ -1,4 +1,5 @@
-//! docs/tutorial.md, followed as a reader would: each file is written, each command run, and its output compared.
+//! docs/tutorial.md, followed as a reader would: each file is written, each command run, and its
+//! output compared.
 
 use std::fs;
 use std::path::Path;
@@ -9,7 +10,10 @@ const TUTORIAL: &str = include_str!("../../docs/tutorial.md");
 /// Whether `printed` is `shown`, where `...` stands for anything.
 fn fits(printed: &str, shown: &str) -> bool {
     let parts: Vec<_> = shown.split("...").map(|part| regex::escape(part.trim())).collect();
-    shown.is_empty() || regex::Regex::new(&format!("(?s)^{}$", parts.join(".*"))).unwrap().is_match(printed.trim())
+    shown.is_empty()
+        || regex::Regex::new(&format!("(?s)^{}$", parts.join(".*")))
+            .unwrap()
+            .is_match(printed.trim())
 }
 
 #[test]
@@ -30,18 +34,29 @@ fn a_reader_gets_what_it_shows() {
             fs::write(folder.join(prose.rsplit('`').nth(1).unwrap()), text).unwrap();
             continue;
         }
-        for (command, shown) in
-            format!("\n{text}").split("\n$ ").skip(1).map(|step| step.split_once('\n').unwrap_or((step, "")))
+        for (command, shown) in format!("\n{text}")
+            .split("\n$ ")
+            .skip(1)
+            .map(|step| step.split_once('\n').unwrap_or((step, "")))
         {
             if let Some(project) = command.strip_prefix("cd ") {
                 folder.push(project);
-                // The checkout's versions and target folder, so that the dependencies are built once.
-                fs::copy(Path::new(env!("CARGO_MANIFEST_DIR")).join("Cargo.lock"), folder.join("Cargo.lock")).unwrap();
+                // The checkout's versions and target folder, so that the dependencies are built
+                // once.
+                fs::copy(
+                    Path::new(env!("CARGO_MANIFEST_DIR")).join("Cargo.lock"),
+                    folder.join("Cargo.lock"),
+                )
+                .unwrap();
                 std::os::unix::fs::symlink(scratch.join("../.."), folder.join("target")).unwrap();
                 continue;
             }
             let mut shell = Command::new("sh");
-            shell.args(["-c", &format!("{command} 2>&1")]).current_dir(&folder).env("PATH", &path).env("NO_COLOR", "1");
+            shell
+                .args(["-c", &format!("{command} 2>&1")])
+                .current_dir(&folder)
+                .env("PATH", &path)
+                .env("NO_COLOR", "1");
             let ran = shell
                 .env("CARGO_NET_OFFLINE", "true")
                 .env_remove("CARGO_TARGET_DIR")
@@ -49,7 +64,10 @@ fn a_reader_gets_what_it_shows() {
                 .output()
                 .unwrap();
             let printed = String::from_utf8(ran.stdout).unwrap();
-            assert!(fits(&printed, shown) && (ran.status.success() || !shown.is_empty()), "$ {command}\n{printed}");
+            assert!(
+                fits(&printed, shown) && (ran.status.success() || !shown.is_empty()),
+                "$ {command}\n{printed}"
+            );
         }
     }
     assert!(folder.join("generated/payout_v1_0_0.rs").is_file());

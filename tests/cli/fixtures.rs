@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 use crate::Folder;
 
 const FILE: &str = "fixtures/royalty.fixtures.json";
-const FOUNDING: &str = include_str!("../../fixtures/art-608-erc2981-royalty-calculator.fixtures.json");
+const FOUNDING: &str =
+    include_str!("../../fixtures/art-608-erc2981-royalty-calculator.fixtures.json");
 
 fn drafted(pins: Value) -> String {
     let vector = json!({"name": "drafted", "spec_pins": pins, "policy_parameters": {"sale_price": "0x3e8", "royalty_fraction_bps": 250}});
@@ -31,13 +32,22 @@ fn a_mismatch_is_shown_by_its_path() {
 #[test]
 fn update_fills_in_a_drafted_vector_and_keeps_what_was_written() {
     let folder = Folder::new();
-    folder.write(FILE, drafted(json!({"computed_royalty_amount": "25", "findings.1.detail_contains": "No claimed"})));
+    folder.write(
+        FILE,
+        drafted(
+            json!({"computed_royalty_amount": "25", "findings.1.detail_contains": "No claimed"}),
+        ),
+    );
     folder.run("test").shows(1, "it has no output_payload");
     folder.run("test --update").shows(0, "1 vector updated");
     folder.run("test").shows(0, "1 passed");
     let vector = folder.read(FILE).parse::<Value>().unwrap()["vectors"][0].take();
     assert_eq!(
-        [&vector["input"]["sale_price"], &vector["policy_parameters"]["sale_price"], &vector["outcome"]],
+        [
+            &vector["input"]["sale_price"],
+            &vector["policy_parameters"]["sale_price"],
+            &vector["outcome"]
+        ],
         ["0x3e8", "1000", "undetermined"]
     );
 }
@@ -46,7 +56,11 @@ fn update_fills_in_a_drafted_vector_and_keeps_what_was_written() {
 fn update_never_contradicts_a_pin_or_touches_a_file_that_is_right() {
     let folder = Folder::new();
     for (content, status, part) in [
-        (drafted(json!({"computed_royalty_amount": "26"})), 1, r#"computed_royalty_amount: pinned to "26", got "25""#),
+        (
+            drafted(json!({"computed_royalty_amount": "26"})),
+            1,
+            r#"computed_royalty_amount: pinned to "26", got "25""#,
+        ),
         (drafted(json!({"scope_note_contains": "ERC-721"})), 1, "pinned to contain"),
         (drafted(json!({"royalty": null})), 1, "pinned to null, got nothing"),
         (FOUNDING.to_owned(), 0, "5 vectors"),
@@ -75,11 +89,18 @@ fn coverage_lists_the_cases_and_error_codes_that_no_vector_reaches() {
 fn what_tests_nothing_is_pointed_out() {
     let folder = Folder::new();
     for key in ["spec_pin", "pins", "expected"] {
-        folder.write(FILE, drafted(json!({"computed_royalty_amount": "26"})).replace("spec_pins", key));
-        folder.run("test --update").shows(1, &format!("{key} is not a key of a vector: did you mean spec_pins?"));
+        folder.write(
+            FILE,
+            drafted(json!({"computed_royalty_amount": "26"})).replace("spec_pins", key),
+        );
+        folder
+            .run("test --update")
+            .shows(1, &format!("{key} is not a key of a vector: did you mean spec_pins?"));
     }
     folder.write(FILE, drafted(json!({})));
-    let ran =
-        folder.run("test --update").shows(0, "is taken as right: drafted").shows(0, "note vault 1.0.0 has no vectors");
+    let ran = folder
+        .run("test --update")
+        .shows(0, "is taken as right: drafted")
+        .shows(0, "note vault 1.0.0 has no vectors");
     assert!(!ran.out.contains("note royalty"), "{}", ran.out);
 }

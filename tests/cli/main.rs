@@ -22,8 +22,10 @@ use std::process::{Command, Output, Stdio};
 use serde_json::Value;
 use tempfile::TempDir;
 
-const RIGHT: &str = r#"{"sale_price":"1000","royalty_fraction_bps":250,"claimed_royalty_amount":"25"}"#;
-const WRONG: &str = r#"{"sale_price":"1000","royalty_fraction_bps":250,"claimed_royalty_amount":"26"}"#;
+const RIGHT: &str =
+    r#"{"sale_price":"1000","royalty_fraction_bps":250,"claimed_royalty_amount":"25"}"#;
+const WRONG: &str =
+    r#"{"sale_price":"1000","royalty_fraction_bps":250,"claimed_royalty_amount":"26"}"#;
 const UNUSABLE: &str = r#"{"sale_price":"ten","royalty_fraction_bps":250}"#;
 
 const MARCH: &str = include_str!("../../examples/march.csv");
@@ -87,7 +89,8 @@ impl Folder {
 
 impl From<Output> for Ran {
     fn from(output: Output) -> Self {
-        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        let [out, err] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         Self { status: output.status.code().unwrap(), out, err }
     }
 }
@@ -106,7 +109,9 @@ impl Ran {
     fn hashes(&self) -> Vec<String> {
         self.out
             .lines()
-            .map(|line| line.parse::<Value>().unwrap()["execution_hash"].as_str().unwrap().to_owned())
+            .map(|line| {
+                line.parse::<Value>().unwrap()["execution_hash"].as_str().unwrap().to_owned()
+            })
             .collect()
     }
 

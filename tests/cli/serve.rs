@@ -1,4 +1,5 @@
-//! `serve`: its routes, its guards and its limits, over plain sockets. interop/ has the tests with other people's clients.
+//! `serve`: its routes, its guards and its limits, over plain sockets. interop/ has the tests with
+//! other people's clients.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
@@ -17,7 +18,8 @@ impl Server {
     fn start(options: &str) -> Self {
         let folder = Folder::new();
         folder.write("token", "0123456789abcdef\n");
-        let mut child = folder.command(format!("serve --port 0 {options}").trim_end()).spawn().unwrap();
+        let mut child =
+            folder.command(format!("serve --port 0 {options}").trim_end()).spawn().unwrap();
         let (mut log, mut line) = (BufReader::new(child.stderr.take().unwrap()), String::new());
         log.read_line(&mut line).unwrap();
         let address = line.split_once("http://").unwrap().1.split(',').next().unwrap().to_owned();
@@ -28,7 +30,11 @@ impl Server {
     /// Sends a request's head, for a body of this length.
     fn open(&self, line: &str, headers: &str, length: usize) -> TcpStream {
         let mut stream = TcpStream::connect(&self.address).unwrap();
-        let host = if headers.contains("Host") { String::new() } else { format!("Host: {}\r\n", self.address) };
+        let host = if headers.contains("Host") {
+            String::new()
+        } else {
+            format!("Host: {}\r\n", self.address)
+        };
         write!(stream, "{line} HTTP/1.1\r\n{host}{headers}Connection: close\r\nContent-Length: {length}\r\n\r\n")
             .unwrap();
         stream
@@ -91,18 +97,31 @@ fn a_batch_answers_as_it_arrives_and_waits_for_a_client_that_reads_last() {
     writeln!(stream, "{{").unwrap();
     assert!(answer(stream).contains(r#"{"error":"the JSON is cut off at column 2","line":2}"#));
     // Far more each way than the sockets hold.
-    let long = format!("{}\n", RIGHT.replace('{', &format!(r#"{{"note":"{}","#, "x".repeat(100_000)))).repeat(200);
-    assert_eq!(server.ask("POST /tools/royalty/batch", "", &long).matches("execution_hash").count(), 200);
+    let long =
+        format!("{}\n", RIGHT.replace('{', &format!(r#"{{"note":"{}","#, "x".repeat(100_000))))
+            .repeat(200);
+    assert_eq!(
+        server.ask("POST /tools/royalty/batch", "", &long).matches("execution_hash").count(),
+        200
+    );
 }
 
 #[test]
 fn other_hosts_other_origins_and_other_tokens_are_kept_out() {
     let server = Server::start("--token-file token --allow-host rules.test");
-    let tools =
-        |headers: &str| server.ask("GET /tools", &format!("{headers}Authorization: Bearer 0123456789abcdef\r\n"), "");
-    for headers in
-        ["", "Host: localhost:1\r\nOrigin: http://localhost:1\r\n", "Host: [::1]:1\r\n", "Host: rules.test\r\n"]
-    {
+    let tools = |headers: &str| {
+        server.ask(
+            "GET /tools",
+            &format!("{headers}Authorization: Bearer 0123456789abcdef\r\n"),
+            "",
+        )
+    };
+    for headers in [
+        "",
+        "Host: localhost:1\r\nOrigin: http://localhost:1\r\n",
+        "Host: [::1]:1\r\n",
+        "Host: rules.test\r\n",
+    ] {
         assert_answer(&tools(headers), 200, "royalty");
     }
     for headers in [
@@ -114,9 +133,11 @@ fn other_hosts_other_origins_and_other_tokens_are_kept_out() {
     ] {
         assert_answer(&tools(headers), 403, "problem");
     }
-    for (line, headers) in
-        [("GET /tools", ""), ("POST /mcp", ""), ("GET /page/../tools", "Authorization: Bearer 0123456789abcdeg\r\n")]
-    {
+    for (line, headers) in [
+        ("GET /tools", ""),
+        ("POST /mcp", ""),
+        ("GET /page/../tools", "Authorization: Bearer 0123456789abcdeg\r\n"),
+    ] {
         assert!(!server.ask(line, headers, "").contains("200 OK"), "{line}");
     }
     assert_answer(&server.ask("POST /mcp", "", ""), 401, "www-authenticate: Bearer");
@@ -128,10 +149,19 @@ fn other_hosts_other_origins_and_other_tokens_are_kept_out() {
 fn sizes_connections_and_slow_clients_are_limited() {
     let server = Server::start("--max-body 1 --max-upload 2 --max-connections 2 --timeout 1");
     assert_answer(&answer(server.open("POST /tools/royalty", "", 2 << 20)), 413, "limit of 1 MiB");
-    assert_answer(&answer(server.open("POST /tools/royalty/batch", "", 3 << 20)), 413, "limit of 2 MiB");
+    assert_answer(
+        &answer(server.open("POST /tools/royalty/batch", "", 3 << 20)),
+        413,
+        "limit of 2 MiB",
+    );
     let server = Server::start("--max-connections 2 --timeout 1");
-    let (silent, slow) = (TcpStream::connect(&server.address).unwrap(), server.open("POST /tools/royalty", "", 9));
-    assert_answer(&answer(TcpStream::connect(&server.address).unwrap()), 503, "limit of 2 connections");
+    let (silent, slow) =
+        (TcpStream::connect(&server.address).unwrap(), server.open("POST /tools/royalty", "", 9));
+    assert_answer(
+        &answer(TcpStream::connect(&server.address).unwrap()),
+        503,
+        "limit of 2 connections",
+    );
     assert_answer(&answer(slow), 408, "too slowly");
     assert_eq!(answer(silent), "");
 }
@@ -143,7 +173,13 @@ fn stopping_lets_a_request_finish_and_the_log_holds_no_input() {
     assert_answer(&server.ask("POST /tools/royalty?secret", "", RIGHT), 400, "takes no query");
     let mut stream = server.open("POST /tools/royalty", "Expect: 100-continue\r\n", UNUSABLE.len());
     stream.read_exact(&mut [0; "HTTP/1.1 100 Continue\r\n\r\n".len()]).unwrap();
-    assert!(std::process::Command::new("kill").arg(server.child.id().to_string()).status().unwrap().success());
+    assert!(
+        std::process::Command::new("kill")
+            .arg(server.child.id().to_string())
+            .status()
+            .unwrap()
+            .success()
+    );
     while TcpStream::connect(&server.address).is_ok() {
         std::thread::sleep(std::time::Duration::from_millis(10));
     }
@@ -152,6 +188,9 @@ fn stopping_lets_a_request_finish_and_the_log_holds_no_input() {
     assert!(server.child.wait().unwrap().success());
     let mut log = String::new();
     server.log.read_to_string(&mut log).unwrap();
-    assert!(log.starts_with("POST /tools/{tool} 400 ") && log.contains("\nPOST /tools/{tool} 422 "), "{log}");
+    assert!(
+        log.starts_with("POST /tools/{tool} 400 ") && log.contains("\nPOST /tools/{tool} 422 "),
+        "{log}"
+    );
     assert!(!log.contains("secret") && !log.contains("ten"), "{log}");
 }

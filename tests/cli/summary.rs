@@ -6,9 +6,11 @@ use sha2::{Digest, Sha256};
 
 use crate::Folder;
 
-/// Prices near 2^256, so that the sums are wider than any input, with a claim that is off by `offset(row)`.
+/// Prices near 2^256, so that the sums are wider than any input, with a claim that is off by
+/// `offset(row)`.
 fn sales() -> (String, BigInt) {
-    let (mut table, mut sum) = ("id,sale_price,royalty_fraction_bps,claimed_royalty_amount\n".to_owned(), BigInt::ZERO);
+    let (mut table, mut sum) =
+        ("id,sale_price,royalty_fraction_bps,claimed_royalty_amount\n".to_owned(), BigInt::ZERO);
     for row in 0..1000 {
         let price = (BigInt::from(1) << 255) + row;
         table += &format!("<b>{row}</b>,{price},10000,{}\n", &price + offset(row));
@@ -35,17 +37,33 @@ fn the_counts_add_up_and_the_totals_are_exact_on_any_number_of_threads() {
         .shows(1, "+49,500 in 99 records")
         .json();
     assert_eq!(folder.run("batch royalty in.csv --keep id --summary - --jobs 5").json(), summary);
-    assert_eq!(summary["outcomes"], json!({"pass": 881, "fail": 119, "undetermined": 1, "refused": 2}));
+    assert_eq!(
+        summary["outcomes"],
+        json!({"pass": 881, "fail": 119, "undetermined": 1, "refused": 2})
+    );
     let verdicts = json!({"CONSISTENT": 881, "INCONSISTENT": 119, "INDETERMINATE": 1});
-    assert_eq!(summary["checks"]["claimed_amount_match"], json!({"verdicts": verdicts, "no_finding": 2}));
+    assert_eq!(
+        summary["checks"]["claimed_amount_match"],
+        json!({"verdicts": verdicts, "no_finding": 2})
+    );
     assert_eq!(summary["errors"], json!({"INVALID_INPUT": 1, "(unreadable)": 1}));
     assert_eq!(summary["totals"]["sale_price"]["sum"], (sum + 1_u8).to_string());
     let at_stake = json!({"name": "difference", "over": "49500", "records_over": 99, "under": "-10000", "records_under": 20, "sum": "39500"});
     assert_eq!(summary["at_stake"], at_stake);
-    let largest: Vec<_> =
-        summary["largest"].as_array().unwrap().iter().map(|found| found["at_stake"].clone()).collect();
-    assert_eq!((&largest[..3], largest.len()), (["990", "980", "-975"].map(Value::from).as_slice(), 20));
-    assert_eq!(summary["files"][0]["digest"], format!("sha256:{}", const_hex::encode(Sha256::digest(&table))));
+    let largest: Vec<_> = summary["largest"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|found| found["at_stake"].clone())
+        .collect();
+    assert_eq!(
+        (&largest[..3], largest.len()),
+        (["990", "980", "-975"].map(Value::from).as_slice(), 20)
+    );
+    assert_eq!(
+        summary["files"][0]["digest"],
+        format!("sha256:{}", const_hex::encode(Sha256::digest(&table)))
+    );
 }
 
 #[test]

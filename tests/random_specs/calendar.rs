@@ -15,9 +15,12 @@ fn month_length(year: i64, month: i64) -> i64 {
 }
 
 fn day_of(year: i64, month: i64, day: i64) -> Option<i64> {
-    let exists =
-        (1..=9999).contains(&year) && (1..=12).contains(&month) && (1..=month_length(year, month)).contains(&day);
-    exists.then(|| days_before(year) + (1..month).map(|month| month_length(year, month)).sum::<i64>() + day - 1)
+    let exists = (1..=9999).contains(&year)
+        && (1..=12).contains(&month)
+        && (1..=month_length(year, month)).contains(&day);
+    exists.then(|| {
+        days_before(year) + (1..month).map(|month| month_length(year, month)).sum::<i64>() + day - 1
+    })
 }
 
 fn parts_of(day: i64) -> [i64; 3] {
@@ -39,8 +42,11 @@ fn on_counts<const N: usize>(
     meaning: impl Fn([i64; N]) -> Option<i64> + 'static,
 ) -> Formula {
     Formula::strict(template, parts, move |values| {
-        let counts = values.iter().map(|value| i32::try_from(&value.number().over).ok().map(i64::from));
-        let result = counts.collect::<Option<Vec<_>>>().and_then(|counts| meaning(counts.try_into().unwrap()));
+        let counts =
+            values.iter().map(|value| i32::try_from(&value.number().over).ok().map(i64::from));
+        let result = counts
+            .collect::<Option<Vec<_>>>()
+            .and_then(|counts| meaning(counts.try_into().unwrap()));
         Some(result.map_or(Value::Absent, Value::whole))
     })
 }
@@ -68,7 +74,11 @@ impl Generator {
                 [date, count.arithmetic("mod", Formula::whole(62))],
                 |[day, of_month]| day_of(parts_of(day)[0], 2, of_month % 31),
             ),
-            _ => return on_counts("max(#0, #1)", [date, known], |[left, right]| Some(left.max(right))),
+            _ => {
+                return on_counts("max(#0, #1)", [date, known], |[left, right]| {
+                    Some(left.max(right))
+                });
+            }
         };
         moved.otherwise(known)
     }
@@ -77,7 +87,15 @@ impl Generator {
         if self.one_in(4) {
             return self.date(depth).arithmetic("-", self.date(depth));
         }
-        let part = self.pick(&["year", "month", "day", "weekday", "day_of_year", "days_in_month", "days_in_year"]);
+        let part = self.pick(&[
+            "year",
+            "month",
+            "day",
+            "weekday",
+            "day_of_year",
+            "days_in_month",
+            "days_in_year",
+        ]);
         on_counts(&format!("{part}(#0)"), [self.date(depth)], move |[count]| {
             let [year, month, day] = parts_of(count);
             Some(match part {

@@ -1,4 +1,5 @@
-//! Exact rationals, with rounding and roots by their definitions. Nothing here shares code with the product.
+//! Exact rationals, with rounding and roots by their definitions. Nothing here shares code with the
+//! product.
 
 use std::cmp::Ordering;
 
@@ -47,7 +48,8 @@ impl Exact {
     }
 
     pub fn divided(&self, other: &Self) -> Option<Self> {
-        (!other.over.is_zero()).then(|| Self::new(&self.over * &other.under, &self.under * &other.over))
+        (!other.over.is_zero())
+            .then(|| Self::new(&self.over * &other.under, &self.under * &other.over))
     }
 
     pub fn modulo(&self, other: &Self) -> Option<Self> {
@@ -74,8 +76,11 @@ impl Exact {
     }
 
     pub fn root(&self, degree: u32, places: u32, mode: &str) -> Option<Self> {
-        let lower = (!self.over.is_negative()).then(|| self.units(places * degree).nth_root(degree))?;
-        Some(choose_neighbour(lower, places, mode, |other| self.cmp(&other.power(&Self::whole(degree)).unwrap())))
+        let lower =
+            (!self.over.is_negative()).then(|| self.units(places * degree).nth_root(degree))?;
+        Some(choose_neighbour(lower, places, mode, |other| {
+            self.cmp(&other.power(&Self::whole(degree)).unwrap())
+        }))
     }
 
     /// Its digits, with no trailing zeros. It must be a decimal.
@@ -94,9 +99,16 @@ impl Exact {
     }
 }
 
-/// Rounds a number from `lower` to just below `lower + 1` units, of which only comparisons are known.
-fn choose_neighbour(lower: BigInt, places: u32, mode: &str, compared: impl Fn(&Exact) -> Ordering) -> Exact {
-    let (below, above) = (Exact::decimal(lower.clone(), places), Exact::decimal(&lower + BigInt::one(), places));
+/// Rounds a number from `lower` to just below `lower + 1` units, of which only comparisons are
+/// known.
+fn choose_neighbour(
+    lower: BigInt,
+    places: u32,
+    mode: &str,
+    compared: impl Fn(&Exact) -> Ordering,
+) -> Exact {
+    let (below, above) =
+        (Exact::decimal(lower.clone(), places), Exact::decimal(&lower + BigInt::one(), places));
     let middle = below.plus(&above).times(&Exact::decimal(5.into(), 1));
     let rises = match (mode.strip_prefix("half_"), compared(&middle)) {
         _ if compared(&below).is_eq() => false,

@@ -1,4 +1,5 @@
-//! What the random specs do not reach: the table in examples.txt, the shapes of a payload, and what must be rejected.
+//! What the random specs do not reach: the table in examples.txt, the shapes of a payload, and what
+//! must be rejected.
 
 use serde_json::{Value, json};
 
@@ -58,21 +59,28 @@ fn table() -> Trial {
     let (mut values, mut shown, mut vectors) = (String::new(), String::new(), Vec::new());
     let lines = include_str!("examples.txt").lines().zip(1..);
     for (line, row) in lines.filter(|(line, _)| !line.is_empty() && !line.starts_with('#')) {
-        let [formula, input, expected] = line.split(" ==> ").collect::<Vec<_>>().try_into().unwrap();
-        let formula = if formula.starts_with('{') { formula.to_owned() } else { json!(formula).to_string() };
+        let [formula, input, expected] =
+            line.split(" ==> ").collect::<Vec<_>>().try_into().unwrap();
+        let formula =
+            if formula.starts_with('{') { formula.to_owned() } else { json!(formula).to_string() };
         values += &format!("  line_{row}: {{when: row == {row}, is: {formula}}}\n");
         shown += &format!("    - {{when: row == {row}, then: '{{line_{row}}}'}}\n");
         let mut input: Value = serde_json::from_str(input).unwrap();
         input["row"] = json!(row);
-        let payload =
-            serde_json::from_str(expected).map_or_else(|_| refused(expected), |it: Value| json!({"is": [it]}));
+        let payload = serde_json::from_str(expected)
+            .map_or_else(|_| refused(expected), |it: Value| json!({"is": [it]}));
         vectors.push((input, payload));
     }
-    Trial::new("table", &format!("{DEFINITIONS}values:\n{values}output:\n  is:\n{shown}{REFUSAL}"), vectors)
+    Trial::new(
+        "table",
+        &format!("{DEFINITIONS}values:\n{values}output:\n  is:\n{shown}{REFUSAL}"),
+        vectors,
+    )
 }
 
 fn shapes() -> Trial {
-    let empty = json!({"verdict": "undetermined", "messages": [], "sized": null, "list": [], "only": {}});
+    let empty =
+        json!({"verdict": "undetermined", "messages": [], "sized": null, "list": [], "only": {}});
     let full = json!({
         "verdict": "fail", "messages": ["Item 0 is small.", "7 is not."], "big": {"n": "2"}, "sized": 1.5,
         "list": ["first", ["7", "is 7"], []], "only": {"z": true},
@@ -89,16 +97,26 @@ fn examples_give_their_payloads() {
 #[test]
 fn what_could_go_wrong_is_rejected() {
     for (formula, code) in [
-        // The range is fixed when the loop starts, so its items say nothing of the state in a later step.
-        ("{start: {k: 5}, for: i in 1..k, next: {k: 'min(floor(1 / (k - i + 1)), 5)'}}", "moving-source"),
-        ("{start: {k: 5}, for: i in ns where k > 0 for j in ns, next: {k: floor(1 / k)}}", "moving-source"),
+        // The range is fixed when the loop starts, so its items say nothing of the state in a later
+        // step.
+        (
+            "{start: {k: 5}, for: i in 1..k, next: {k: 'min(floor(1 / (k - i + 1)), 5)'}}",
+            "moving-source",
+        ),
+        (
+            "{start: {k: 5}, for: i in ns where k > 0 for j in ns, next: {k: floor(1 / k)}}",
+            "moving-source",
+        ),
         ("\"(n / 3)['1']\"", "unrounded-quotient"),
         ("if (yes and (n as u8 otherwise refuse ONE) > 0) or n > 9 then n as u8", "may-not-fit"),
         ("'[sum(n as u8 otherwise refuse ONE for x in ns), n as u8]'", "may-not-fit"),
         ("if sum(ns) > 0 then floor(1 / sum(x for x in ns where x > 1))", "division-by-zero"),
         ("if len(ns) > 1 then distinct(ns)[len(ns) - 1]", "index-out-of-bounds"),
         ("if any(x > 0 for x in ns) then list(floor(6 / x) for x in ns)", "division-by-zero"),
-        ("if all(x > 0 for x in ns where x < 9) or yes then list(floor(6 / x) for x in ns)", "division-by-zero"),
+        (
+            "if all(x > 0 for x in ns where x < 9) or yes then list(floor(6 / x) for x in ns)",
+            "division-by-zero",
+        ),
         ("if n < 9 then floor(1 / (1.5 ^ n - 1))", "division-by-zero"),
         ("{start: {s: t}, for: i in 1..40, next: {s: 'concat(s, s)'}}", "unbounded-state"),
         ("{start: {s: ns}, for: x in ns, next: {s: 'concat(s, [x])'}}", "unbounded-state"),
@@ -107,7 +125,11 @@ fn what_could_go_wrong_is_rejected() {
         ("if d != 0 or n != 0 then floor(1 / (d * n))", "division-by-zero"),
         ("if yes or maybe is present then maybe + 1", "may-be-absent"),
     ] {
-        let trial = Trial::new("unsafe", &format!("{DEFINITIONS}values:\n  value: {formula}\n"), Vec::new());
+        let trial = Trial::new(
+            "unsafe",
+            &format!("{DEFINITIONS}values:\n  value: {formula}\n"),
+            Vec::new(),
+        );
         let codes: Vec<_> = trial.mistakes().into_iter().map(|(code, _)| code).collect();
         assert_eq!(codes, [code], "{formula}");
     }

@@ -79,14 +79,17 @@ impl Formula {
         Self::new(format!("refuse {code}"), move |_| Err(code))
     }
 
-    /// `#0`, `#1` and so on in `template` stand for the parts, which `meaning` evaluates as it needs them.
+    /// `#0`, `#1` and so on in `template` stand for the parts, which `meaning` evaluates as it
+    /// needs them.
     pub fn lazy<const N: usize>(
         template: &str,
         parts: [Self; N],
         meaning: impl Fn(&[Self; N], &Names) -> Outcome + 'static,
     ) -> Self {
         let numbered = parts.iter().enumerate();
-        let text = numbered.fold(template.to_owned(), |text, (at, part)| text.replace(&format!("#{at}"), &part.text));
+        let text = numbered.fold(template.to_owned(), |text, (at, part)| {
+            text.replace(&format!("#{at}"), &part.text)
+        });
         Self::new(format!("({text})"), move |names| meaning(&parts, names))
     }
 
@@ -107,17 +110,21 @@ impl Formula {
         parts: [Self; N],
         meaning: impl Fn([&Exact; N]) -> Option<Exact> + 'static,
     ) -> Self {
-        Self::strict(template, parts, move |values| meaning(values.each_ref().map(Value::number)).map(Value::Number))
+        Self::strict(template, parts, move |values| {
+            meaning(values.each_ref().map(Value::number)).map(Value::Number)
+        })
     }
 
     pub fn arithmetic(self, operator: &'static str, other: Self) -> Self {
-        Self::numeric(&format!("#0 {operator} #1"), [self, other], move |[left, right]| match operator {
-            "+" => Some(left.plus(right)),
-            "-" => Some(left.minus(right)),
-            "*" => Some(left.times(right)),
-            "/" => left.divided(right),
-            "mod" => left.modulo(right),
-            _ => left.power(right),
+        Self::numeric(&format!("#0 {operator} #1"), [self, other], move |[left, right]| {
+            match operator {
+                "+" => Some(left.plus(right)),
+                "-" => Some(left.minus(right)),
+                "*" => Some(left.times(right)),
+                "/" => left.divided(right),
+                "mod" => left.modulo(right),
+                _ => left.power(right),
+            }
         })
     }
 
@@ -142,19 +149,29 @@ impl Formula {
     }
 
     pub fn choose(self, then: Self, otherwise: Self) -> Self {
-        Self::lazy("if #0 then #1 else #2", [self, then, otherwise], |[test, then, otherwise], names| {
-            if test.of(names)?.holds() { then.of(names) } else { otherwise.of(names) }
-        })
+        Self::lazy(
+            "if #0 then #1 else #2",
+            [self, then, otherwise],
+            |[test, then, otherwise], names| {
+                if test.of(names)?.holds() { then.of(names) } else { otherwise.of(names) }
+            },
+        )
     }
 
     pub fn otherwise(self, fallback: Self) -> Self {
-        Self::lazy("#0 otherwise #1", [self, fallback], |[optional, fallback], names| match optional.of(names)? {
-            Value::Absent => fallback.of(names),
-            present => Ok(present),
-        })
+        Self::lazy(
+            "#0 otherwise #1",
+            [self, fallback],
+            |[optional, fallback], names| match optional.of(names)? {
+                Value::Absent => fallback.of(names),
+                present => Ok(present),
+            },
+        )
     }
 
     pub fn is_present(&self) -> Self {
-        Self::strict("#0 is present", [self.clone()], |[value]| Some(Value::Truth(value != Value::Absent)))
+        Self::strict("#0 is present", [self.clone()], |[value]| {
+            Some(Value::Truth(value != Value::Absent))
+        })
     }
 }

@@ -9,7 +9,8 @@ use crate::formula::Formula;
 
 /// The seed, and how many specs to make from it.
 pub fn setting() -> (u64, u64) {
-    let variable = |name, default| std::env::var(name).map_or(default, |text| text.parse().unwrap());
+    let variable =
+        |name, default| std::env::var(name).map_or(default, |text| text.parse().unwrap());
     (variable("RULEMINT_SEED", 1), variable("RULEMINT_SPECS", 24))
 }
 
@@ -42,7 +43,8 @@ pub struct Generator {
     pub landmarks: Vec<Exact>,
     /// Whether a guard was left out on purpose, so that the compiler is free to reject the formula.
     pub is_reckless: bool,
-    /// With small numbers, inputs often meet the guards exactly, where a fact that is off by one shows.
+    /// With small numbers, inputs often meet the guards exactly, where a fact that is off by one
+    /// shows.
     is_small: bool,
     names: usize,
 }
@@ -69,7 +71,8 @@ impl Generator {
 
     /// A number of up to this many bits.
     pub fn bits(&mut self, bits: u64) -> BigInt {
-        let words = (0..bits.div_ceil(64)).fold(BigInt::ZERO, |number, _| (number << 64) + self.dice.next_u64());
+        let words = (0..bits.div_ceil(64))
+            .fold(BigInt::ZERO, |number, _| (number << 64) + self.dice.next_u64());
         words % (BigInt::from(1) << bits)
     }
 
@@ -97,8 +100,13 @@ impl Generator {
     }
 
     /// One of `options` that is of this kind, with the newest the likeliest.
-    pub fn of_kind(&mut self, kind: Kind, options: fn(&Scope) -> &Vec<(Kind, Formula)>) -> Option<Formula> {
-        let fitting: Vec<_> = options(&self.scope).iter().filter(|(own, _)| *own <= kind).cloned().collect();
+    pub fn of_kind(
+        &mut self,
+        kind: Kind,
+        options: fn(&Scope) -> &Vec<(Kind, Formula)>,
+    ) -> Option<Formula> {
+        let fitting: Vec<_> =
+            options(&self.scope).iter().filter(|(own, _)| *own <= kind).cloned().collect();
         let recent = if self.one_in(2) { fitting.len().saturating_sub(2) } else { 0 };
         (!fitting.is_empty()).then(|| self.pick(&fitting[recent..]).1)
     }

@@ -35,7 +35,8 @@ version: 1.0.0
 not_proven: [Anything.]
 report_errors: first
 ";
-pub const REFUSAL: &str = "refusal: {output: {refused: '{list(error.code for error in errors)}'}}\n";
+pub const REFUSAL: &str =
+    "refusal: {output: {refused: '{list(error.code for error in errors)}'}}\n";
 const MOST_SHOWN: usize = 8;
 
 /// A spec, and inputs with their payloads.
@@ -52,7 +53,8 @@ impl Trial {
 
     /// The code and the text of each mistake that the compiler finds.
     pub fn mistakes(&self) -> Vec<(&'static str, String)> {
-        let sources = Sources { specs: vec![Source::new(&self.id, &self.spec)], libraries: Vec::new() };
+        let sources =
+            Sources { specs: vec![Source::new(&self.id, &self.spec)], libraries: Vec::new() };
         let found = catch_unwind(|| rulemint_build::check(&sources));
         let found = found.unwrap_or_else(|_| panic!("the compiler panicked on:\n{}", self.spec));
         found
@@ -67,14 +69,20 @@ pub fn refused(code: &str) -> Value {
     serde_json::json!({"refused": [code]})
 }
 
-/// Fails unless rustc takes every trial with no warning, and every payload is the canonical form of the expected one.
+/// Fails unless rustc takes every trial with no warning, and every payload is the canonical form of
+/// the expected one.
 pub fn run(name: &str, trials: &[Trial]) {
-    let specs: Vec<_> =
-        trials.iter().enumerate().map(|(index, trial)| (format!("{index}.yaml"), trial.spec.clone())).collect();
+    let specs: Vec<_> = trials
+        .iter()
+        .enumerate()
+        .map(|(index, trial)| (format!("{index}.yaml"), trial.spec.clone()))
+        .collect();
     let scratch = Scratch::build(name, &specs, MAIN).unwrap_or_else(|errors| panic!("{errors}"));
-    let vectors = || trials.iter().flat_map(|trial| trial.vectors.iter().map(move |vector| (trial, vector)));
-    let answers =
-        scratch.run(&vectors().map(|(trial, (input, _))| format!("{} {input}\n", trial.id)).collect::<String>());
+    let vectors =
+        || trials.iter().flat_map(|trial| trial.vectors.iter().map(move |vector| (trial, vector)));
+    let answers = scratch.run(
+        &vectors().map(|(trial, (input, _))| format!("{} {input}\n", trial.id)).collect::<String>(),
+    );
     assert_eq!(answers.lines().count(), vectors().count());
 
     let mut wrong = BTreeMap::<_, Vec<_>>::new();
@@ -85,8 +93,14 @@ pub fn run(name: &str, trials: &[Trial]) {
             wrong.entry(&trial.spec).or_default().push(report);
         }
     }
-    let shown =
-        wrong.iter().map(|(spec, reports)| format!("{spec}{}", reports[..reports.len().min(MOST_SHOWN)].concat()));
-    assert!(wrong.is_empty(), "{} specs are wrong:\n\n{}", wrong.len(), shown.collect::<Vec<_>>().join("\n"));
+    let shown = wrong.iter().map(|(spec, reports)| {
+        format!("{spec}{}", reports[..reports.len().min(MOST_SHOWN)].concat())
+    });
+    assert!(
+        wrong.is_empty(),
+        "{} specs are wrong:\n\n{}",
+        wrong.len(),
+        shown.collect::<Vec<_>>().join("\n")
+    );
     println!("{name}: {} specs, {} inputs", trials.len(), vectors().count());
 }

@@ -41,9 +41,13 @@ fn object(keys: &[&str], value: impl Fn(&str) -> Value) -> Value {
 
 /// A spec for each part that the names can play.
 fn named(group: usize, names: &[&str]) -> Vec<Trial> {
-    let each = |line: &str| names.iter().map(|name| line.replace('@', name) + "\n").collect::<String>();
-    let trial = |part: &str, sections: String, vectors| Trial::new(&format!("{part}{group}"), &sections, vectors);
-    let (own, shown) = (object(names, |name| json!(name)), format!("output:\n{}", each("  @: '{@}'")));
+    let each =
+        |line: &str| names.iter().map(|name| line.replace('@', name) + "\n").collect::<String>();
+    let trial = |part: &str, sections: String, vectors| {
+        Trial::new(&format!("{part}{group}"), &sections, vectors)
+    };
+    let (own, shown) =
+        (object(names, |name| json!(name)), format!("output:\n{}", each("  @: '{@}'")));
     let raised = |name: &&str| (json!({"given": name}), refused(name));
     vec![
         trial(
@@ -66,20 +70,33 @@ fn named(group: usize, names: &[&str]) -> Vec<Trial> {
         ),
         trial(
             "checks",
-            format!("verdicts:\n{}checks:\n{}{shown}", each("  @: pass"), each("  @: [{verdict: @, message: No.}]")),
+            format!(
+                "verdicts:\n{}checks:\n{}{shown}",
+                each("  @: pass"),
+                each("  @: [{verdict: @, message: No.}]")
+            ),
             vec![(json!({}), own.clone())],
         ),
         trial(
             "types",
-            format!("types:\n{}inputs:\n{}{shown}", each("  @: {fields: {@: [@, other]}}"), each("  @: @")),
-            vec![(object(names, |name| json!({name: name})), object(names, |name| json!({name: name})))],
+            format!(
+                "types:\n{}inputs:\n{}{shown}",
+                each("  @: {fields: {@: [@, other]}}"),
+                each("  @: @")
+            ),
+            vec![(
+                object(names, |name| json!({name: name})),
+                object(names, |name| json!({name: name})),
+            )],
         ),
         trial(
             "fields",
             format!(
                 "inputs:\n  given:\n    fields:\n{}values:\n  copy:\n    record:\n{}output: {{copy: '{{copy}}'}}",
                 each("      @: [@, other]"),
-                each("      @: {let: {@: given.@}, is: '[record(@ = @, next = len(@) * 2 ^ 63)][0].@'}")
+                each(
+                    "      @: {let: {@: given.@}, is: '[record(@ = @, next = len(@) * 2 ^ 63)][0].@'}"
+                )
             ),
             vec![(json!({"given": own}), json!({"copy": own}))],
         ),
@@ -95,7 +112,10 @@ fn named(group: usize, names: &[&str]) -> Vec<Trial> {
         ),
         trial(
             "codes",
-            format!("inputs: {{given: text}}\nerrors:\n{}{REFUSAL}", each("  @: {when: given == '@', message: No.}")),
+            format!(
+                "inputs: {{given: text}}\nerrors:\n{}{REFUSAL}",
+                each("  @: {when: given == '@', message: No.}")
+            ),
             names.iter().map(raised).collect(),
         ),
     ]
@@ -123,17 +143,22 @@ example: {{given: {plain}}}"
     );
     let findings = json!([{"check": "check", "verdict": text, "message": text}]);
     let payload = json!({text: text, "all": [text, text, text, text, {text: text}, findings]});
-    let vectors =
-        vec![(json!({"row": {"word": text}}), payload), (json!({"row": {"word": "other"}}), json!({"said": text}))];
+    let vectors = vec![
+        (json!({"row": {"word": text}}), payload),
+        (json!({"row": {"word": "other"}}), json!({"said": text})),
+    ];
     Trial::new(&format!("text{index}"), &sections, vectors)
 }
 
 #[test]
 fn hostile_names_and_text_come_back_unchanged() {
     let groups = NAMES.map(|group| group.split(' ').collect::<Vec<_>>());
-    let mut trials: Vec<_> = groups.iter().enumerate().flat_map(|(group, names)| named(group, names)).collect();
+    let mut trials: Vec<_> =
+        groups.iter().enumerate().flat_map(|(group, names)| named(group, names)).collect();
     trials.extend(TEXTS.iter().enumerate().map(|(index, text)| worded(index, text)));
     let tools = "type self Self crate std core rulemint tools ALL 1 a-b aB A.B".split(' ');
-    trials.extend(tools.map(|id| Trial::new(id, "output: {is: 1}", vec![(json!({}), json!({"is": 1}))])));
+    trials.extend(
+        tools.map(|id| Trial::new(id, "output: {is: 1}", vec![(json!({}), json!({"is": 1}))])),
+    );
     harness::run("hostile", &trials);
 }

@@ -50,7 +50,9 @@ impl Generator {
         let places = if kind == Kind::Whole { 0 } else { self.pick(&[1, 2, 2, 6, 18, 20]) };
         let (text, low, high) = match (self.below(5), kind) {
             (0 | 1, Kind::Whole) => (format!("u{bits}"), BigInt::ZERO, (&one << bits) - 1),
-            (2, Kind::Whole) => (format!("i{bits}"), -(&one << (bits - 1)), (&one << (bits - 1)) - 1),
+            (2, Kind::Whole) => {
+                (format!("i{bits}"), -(&one << (bits - 1)), (&one << (bits - 1)) - 1)
+            }
             (0 | 1, _) => {
                 let digits = 1 + bits as u32 / 4;
                 let largest = BigInt::from(10).pow(digits + places) - &one;
@@ -60,7 +62,8 @@ impl Generator {
                 let width = self.width();
                 let low: BigInt = self.bits(width) * self.pick(&[-1, -1, 0, 1]);
                 let high = &low + self.bits(bits) + self.pick(&[0, 1, 1, 9]);
-                let ends = [&low, &high].map(|end| Exact::decimal(end.clone(), places).with_places(places));
+                let ends = [&low, &high]
+                    .map(|end| Exact::decimal(end.clone(), places).with_places(places));
                 (ends.join(" .. "), low, high)
             }
         };
@@ -70,7 +73,8 @@ impl Generator {
 
     /// Declares the inputs and brings them into scope.
     pub fn inputs(&mut self) -> Inputs {
-        let (mut text, mut numbers) = (format!("  mode: [{}]\n  flag: boolean\n", MODES.join(", ")), Vec::new());
+        let (mut text, mut numbers) =
+            (format!("  mode: [{}]\n  flag: boolean\n", MODES.join(", ")), Vec::new());
         text += "  early: {type: date, min: 1899-12-31, max: 2101-03-01}\n  any_day: date\n";
         let (whole, decimal, fewest) = (Kind::Whole, Kind::Decimal, self.below(2));
         for (name, shape, kind) in [
@@ -87,15 +91,23 @@ impl Generator {
             let (ty, bound) = (self.number_type(kind), self.pick(&[LONGEST_LIST, 1_000_000]));
             let (declared, scope) = match shape {
                 Shape::Single => (format!("'{}'", ty.text), &mut self.scope.numbers),
-                Shape::Optional => (format!("'{}', optional: true", ty.text), &mut self.scope.optionals),
-                Shape::List(min) => (format!("'list of {}', min: {min}, max: {bound}", ty.text), &mut self.scope.lists),
+                Shape::Optional => {
+                    (format!("'{}', optional: true", ty.text), &mut self.scope.optionals)
+                }
+                Shape::List(min) => (
+                    format!("'list of {}', min: {min}, max: {bound}", ty.text),
+                    &mut self.scope.lists,
+                ),
             };
             scope.push((ty.kind(), Formula::name(name)));
             text += &format!("  {name}: {{type: {declared}}}\n");
             numbers.push((name, shape, ty));
         }
         let row = [whole, decimal].map(|kind| self.number_type(kind));
-        text += &format!("  rows: {{type: list, fields: {{left: '{}', right: '{}'}}}}\n", row[0].text, row[1].text);
+        text += &format!(
+            "  rows: {{type: list, fields: {{left: '{}', right: '{}'}}}}\n",
+            row[0].text, row[1].text
+        );
         Inputs { text, numbers, row }
     }
 
@@ -130,12 +142,18 @@ impl Generator {
         (Json::Object(record), names)
     }
 
-    fn samples(&mut self, fewest: usize, mut item: impl FnMut(&mut Self) -> (Json, Value)) -> (Json, Value) {
-        let (json, values) = (0..self.below(LONGEST_LIST + 1).max(fewest)).map(|_| item(self)).unzip();
+    fn samples(
+        &mut self,
+        fewest: usize,
+        mut item: impl FnMut(&mut Self) -> (Json, Value),
+    ) -> (Json, Value) {
+        let (json, values) =
+            (0..self.below(LONGEST_LIST + 1).max(fewest)).map(|_| item(self)).unzip();
         (Json::Array(json), Value::List(values))
     }
 
-    /// A number at or beside an end of the type, zero, a number of the spec's, or another input; or any other.
+    /// A number at or beside an end of the type, zero, a number of the spec's, or another input; or
+    /// any other.
     fn sample(&mut self, ty: &NumberType, chosen: &mut Vec<Exact>) -> (Json, Value) {
         let (span, landmarks) = (&ty.high - &ty.low + 1_u8, self.landmarks.clone());
         let near = match self.below(10) {

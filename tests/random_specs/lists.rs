@@ -13,8 +13,11 @@ pub const CONSTANTS: &str = "constants:
 ";
 
 fn table(name: &str, rows: &[&[(i128, u32)]]) -> Formula {
-    let cell = |(units, places): &(i128, u32)| Value::Number(Exact::decimal((*units).into(), *places));
-    let row = |row: &&[_]| if let [only] = row { cell(only) } else { Value::List(row.iter().map(cell).collect()) };
+    let cell =
+        |(units, places): &(i128, u32)| Value::Number(Exact::decimal((*units).into(), *places));
+    let row = |row: &&[_]| {
+        if let [only] = row { cell(only) } else { Value::List(row.iter().map(cell).collect()) }
+    };
     Formula::constant(name, Value::List(rows.iter().map(row).collect()))
 }
 
@@ -28,17 +31,26 @@ pub struct Clause {
 }
 
 impl Clause {
-    /// Gives `visit` the names for each item that passes, until it returns false. `names` carries a loop's state.
-    pub fn each(&self, names: &mut Names, mut visit: impl FnMut(&mut Names) -> Outcome<bool>) -> Outcome<()> {
+    /// Gives `visit` the names for each item that passes, until it returns false. `names` carries a
+    /// loop's state.
+    pub fn each(
+        &self,
+        names: &mut Names,
+        mut visit: impl FnMut(&mut Names) -> Outcome<bool>,
+    ) -> Outcome<()> {
         for (index, item) in self.source.of(names)?.items().iter().enumerate() {
             names.insert(format!("{}_at", self.item), Value::whole(index));
             names.insert(self.item.clone(), item.clone());
             if let Value::List(fields) = item {
                 names.extend(
-                    ["left", "right"].map(|field| format!("{}.{field}", self.item)).into_iter().zip(fields.clone()),
+                    ["left", "right"]
+                        .map(|field| format!("{}.{field}", self.item))
+                        .into_iter()
+                        .zip(fields.clone()),
                 );
             }
-            let passes = self.filter.as_ref().map_or(Ok(Value::Truth(true)), |filter| filter.of(names))?;
+            let passes =
+                self.filter.as_ref().map_or(Ok(Value::Truth(true)), |filter| filter.of(names))?;
             if passes.holds() && !visit(names)? {
                 break;
             }
@@ -80,12 +92,17 @@ impl Generator {
         let (whole, decimal) = ([("", Kind::Whole)].as_slice(), [("", Kind::Decimal)].as_slice());
         let row = [(".left", Kind::Whole), (".right", Kind::Decimal)].as_slice();
         let (source, fields) = match self.below(8) {
-            0 => (table("bands", &[&[(1000, 0), (25, 2)], &[(3, 0), (7, 0)], &[(0, 0), (-1125, 3)]]), row),
+            0 => (
+                table("bands", &[&[(1000, 0), (25, 2)], &[(3, 0), (7, 0)], &[(0, 0), (-1125, 3)]]),
+                row,
+            ),
             1 | 2 if !self.scope.in_function => (Formula::name("rows"), row),
             3 => {
                 let high = self.atom(Kind::Whole).arithmetic("mod", Formula::whole(6));
                 let range = Formula::strict("2 .. #0", [high], |[high]| {
-                    Some(Value::List((2..=i64::try_from(&high.number().over).ok()?).map(Value::whole).collect()))
+                    Some(Value::List(
+                        (2..=i64::try_from(&high.number().over).ok()?).map(Value::whole).collect(),
+                    ))
                 });
                 (range, whole)
             }
@@ -93,17 +110,26 @@ impl Generator {
             _ => (self.list(Kind::Whole, depth), whole),
         };
         self.scope.numbers.push((Kind::Whole, Formula::name(&format!("{item}_at"))));
-        self.scope.numbers.extend(fields.iter().map(|(field, kind)| (*kind, Formula::name(&format!("{item}{field}")))));
+        self.scope.numbers.extend(
+            fields.iter().map(|(field, kind)| (*kind, Formula::name(&format!("{item}{field}")))),
+        );
         let filter = match self.below(5) {
             0 => Some(self.condition(depth)),
             1 => Some(self.guard().holds),
             _ => None,
         };
-        let written = filter.as_ref().map(|filter| format!(" where {}", filter.text)).unwrap_or_default();
-        Clause { text: format!("{item} at {item}_at in {}{written}", source.text), item, source, filter }
+        let written =
+            filter.as_ref().map(|filter| format!(" where {}", filter.text)).unwrap_or_default();
+        Clause {
+            text: format!("{item} at {item}_at in {}{written}", source.text),
+            item,
+            source,
+            filter,
+        }
     }
 
-    /// In `template`, `#0` is `item for ...` and `#1` is a key. It stops at the first item that `decides`.
+    /// In `template`, `#0` is `item for ...` and `#1` is a key. It stops at the first item that
+    /// `decides`.
     fn over_items(
         &mut self,
         template: &str,
@@ -130,19 +156,27 @@ impl Generator {
 
     fn over_numbers(&mut self, kind: Kind, depth: u32, options: &[(&str, Summary)]) -> Formula {
         let (template, summary) = self.pick(options);
-        let decides: fn(&Value) -> bool = if template.starts_with("first") { |_| true } else { |_| false };
+        let decides: fn(&Value) -> bool =
+            if template.starts_with("first") { |_| true } else { |_| false };
         self.over_items(template, depth, |dice| dice.number(kind, depth), decides, summary)
     }
 
     /// Each divisor is small, or a power of something that may or may not change from item to item.
     pub fn sum_of_quotients(&mut self, depth: u32) -> Formula {
         let item = |dice: &mut Self| {
-            let [base, exponent] = [6, 3].map(|end| dice.atom(Kind::Whole).arithmetic("mod", Formula::whole(end)));
+            let [base, exponent] =
+                [6, 3].map(|end| dice.atom(Kind::Whole).arithmetic("mod", Formula::whole(end)));
             let base = base.arithmetic("+", Formula::whole(1));
             let divisor = if dice.one_in(2) { base } else { base.arithmetic("^", exponent) };
             dice.atom(Kind::Decimal).arithmetic("/", divisor)
         };
-        self.over_items("sum(#0)", depth, item, |_| false, Rc::new(|pairs| total(pairs.iter().map(|pair| &pair.0))))
+        self.over_items(
+            "sum(#0)",
+            depth,
+            item,
+            |_| false,
+            Rc::new(|pairs| total(pairs.iter().map(|pair| &pair.0))),
+        )
     }
 
     pub fn list(&mut self, kind: Kind, depth: u32) -> Formula {
@@ -151,14 +185,18 @@ impl Generator {
             return named.unwrap_or_else(|| self.constant_list(kind));
         };
         match self.below(8) {
-            0 => Formula::strict("[#0, #1]", [self.number(kind, depth), self.number(kind, depth)], |items| {
-                Some(Value::List(items.into()))
-            }),
+            0 => Formula::strict(
+                "[#0, #1]",
+                [self.number(kind, depth), self.number(kind, depth)],
+                |items| Some(Value::List(items.into())),
+            ),
             1 => Formula::strict(
                 "concat(#0, reverse(#1))",
                 [self.list(kind, depth), self.list(kind, depth)],
                 |[left, right]| {
-                    Some(Value::List(left.items().iter().chain(right.items().iter().rev()).cloned().collect()))
+                    Some(Value::List(
+                        left.items().iter().chain(right.items().iter().rev()).cloned().collect(),
+                    ))
                 },
             ),
             2 => self.condition(depth).choose(self.list(kind, depth), self.list(kind, depth)),
@@ -170,14 +208,22 @@ impl Generator {
         if kind == Kind::Whole {
             return table("primes", &[&[(2, 0)], &[(3, 0)], &[(5, 0)], &[(7, 0)]]);
         }
-        let items = [Exact::whole(-1), Exact::decimal(5.into(), 1), Exact::whole(num_bigint::BigInt::from(1) << 128)];
+        let items = [
+            Exact::whole(-1),
+            Exact::decimal(5.into(), 1),
+            Exact::whole(num_bigint::BigInt::from(1) << 128),
+        ];
         Formula::constant("wide", Value::List(items.map(Value::Number).into()))
     }
 
     fn arranged(&mut self, kind: Kind, depth: u32) -> Formula {
-        let descending = |pairs: Keyed| items(sorted(pairs.into_iter().rev().collect()).into_iter().rev().collect());
+        let descending = |pairs: Keyed| {
+            items(sorted(pairs.into_iter().rev().collect()).into_iter().rev().collect())
+        };
         let group_totals = |pairs: Keyed| {
-            let group = |(_, key): (Value, Value)| total(pairs.iter().filter(|pair| pair.1 == key).map(|pair| &pair.0));
+            let group = |(_, key): (Value, Value)| {
+                total(pairs.iter().filter(|pair| pair.1 == key).map(|pair| &pair.0))
+            };
             Value::List(sorted(firsts(&pairs)).into_iter().map(group).collect())
         };
         let options: [(&str, Summary); 7] = [
@@ -186,7 +232,10 @@ impl Generator {
             ("sort(#0 by #1 descending)", Rc::new(descending)),
             ("distinct(#0)", Rc::new(|pairs| items(firsts(&pairs)))),
             ("distinct(#0 by #1)", Rc::new(|pairs| items(firsts(&pairs)))),
-            ("[entry.value for entry in object(#0 by #1)]", Rc::new(|pairs| items(sorted(firsts(&pairs))))),
+            (
+                "[entry.value for entry in object(#0 by #1)]",
+                Rc::new(|pairs| items(sorted(firsts(&pairs)))),
+            ),
             ("[sum(entry.value) for entry in group(#0 by #1)]", Rc::new(group_totals)),
         ];
         self.over_numbers(kind, depth, &options)
@@ -206,24 +255,40 @@ impl Generator {
     pub fn number_from_items(&mut self, kind: Kind, depth: u32) -> Formula {
         match self.below(6) {
             0 => {
-                let count = |pairs: Keyed| Value::whole(pairs.iter().filter(|(item, _)| item.holds()).count());
-                self.over_items("count(#0)", depth, |dice| dice.condition(depth), |_| false, Rc::new(count))
+                let count = |pairs: Keyed| {
+                    Value::whole(pairs.iter().filter(|(item, _)| item.holds()).count())
+                };
+                self.over_items(
+                    "count(#0)",
+                    depth,
+                    |dice| dice.condition(depth),
+                    |_| false,
+                    Rc::new(count),
+                )
             }
-            1 => Formula::strict("len(#0)", [self.list(kind, depth)], |[list]| Some(Value::whole(list.items().len()))),
+            1 => Formula::strict("len(#0)", [self.list(kind, depth)], |[list]| {
+                Some(Value::whole(list.items().len()))
+            }),
             2 => self.chosen_item(kind, depth).otherwise(self.side(kind, depth)),
             3 => self.indexed(kind, depth),
-            _ => {
-                self.over_numbers(kind, depth, &[("sum(#0)", Rc::new(|pairs| total(pairs.iter().map(|pair| &pair.0))))])
-            }
+            _ => self.over_numbers(
+                kind,
+                depth,
+                &[("sum(#0)", Rc::new(|pairs| total(pairs.iter().map(|pair| &pair.0))))],
+            ),
         }
     }
 
     fn indexed(&mut self, kind: Kind, depth: u32) -> Formula {
         let is_guarded = self.one_in(2);
-        let (list, index) = (self.list(kind, if is_guarded { 0 } else { depth }), self.recognisable(Kind::Whole));
-        let template = if is_guarded { "if #1 >= 0 and #1 < len(#0) then #0[#1]" } else { "#0[#1]" };
+        let (list, index) =
+            (self.list(kind, if is_guarded { 0 } else { depth }), self.recognisable(Kind::Whole));
+        let template =
+            if is_guarded { "if #1 >= 0 and #1 < len(#0) then #0[#1]" } else { "#0[#1]" };
         let item = Formula::strict(template, [list, index], |[list, index]| {
-            let item = usize::try_from(&index.number().over).ok().and_then(|index| list.items().get(index));
+            let item = usize::try_from(&index.number().over)
+                .ok()
+                .and_then(|index| list.items().get(index));
             Some(item.cloned().unwrap_or(Value::Absent))
         });
         item.otherwise(self.side(kind, depth))
@@ -231,9 +296,17 @@ impl Generator {
 
     pub fn quantified(&mut self, depth: u32) -> Formula {
         let (template, decides, summary): (_, fn(&Value) -> bool, Summary) = if self.one_in(2) {
-            ("any(#0)", Value::holds, Rc::new(|pairs| Value::Truth(pairs.iter().any(|pair| pair.0.holds()))))
+            (
+                "any(#0)",
+                Value::holds,
+                Rc::new(|pairs| Value::Truth(pairs.iter().any(|pair| pair.0.holds()))),
+            )
         } else {
-            ("all(#0)", |item| !item.holds(), Rc::new(|pairs| Value::Truth(pairs.iter().all(|pair| pair.0.holds()))))
+            (
+                "all(#0)",
+                |item| !item.holds(),
+                Rc::new(|pairs| Value::Truth(pairs.iter().all(|pair| pair.0.holds()))),
+            )
         };
         self.over_items(template, depth, |dice| dice.condition(depth), decides, summary)
     }

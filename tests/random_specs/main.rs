@@ -1,4 +1,5 @@
-//! The compiler, held to things other than itself: an evaluator on big integers, published values, and rustc.
+//! The compiler, held to things other than itself: an evaluator on big integers, published values,
+//! and rustc.
 //!
 //! `RULEMINT_SEED=7 RULEMINT_SPECS=200 cargo test --test random_specs` runs other and more specs.
 

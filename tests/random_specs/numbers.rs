@@ -6,23 +6,32 @@ use crate::exact::{Exact, MODES};
 use crate::formula::{Formula, Names, Value};
 use crate::generator::{Generator, Kind, Scope};
 
-/// The codes that a formula can refuse with. There are several, so that the order of evaluation shows.
+/// The codes that a formula can refuse with. There are several, so that the order of evaluation
+/// shows.
 pub const CODES: [&str; 3] = ["ONE", "TWO", "THREE"];
 
 impl Generator {
     pub fn number(&mut self, kind: Kind, depth: u32) -> Formula {
-        let Some(depth) = depth.checked_sub(1).filter(|_| !self.one_in(8)) else { return self.atom(kind) };
+        let Some(depth) = depth.checked_sub(1).filter(|_| !self.one_in(8)) else {
+            return self.atom(kind);
+        };
         let stored = kind.min(Kind::Decimal);
         match self.below(28) {
-            0..5 => self.number(kind, depth).arithmetic(self.pick(&["+", "-", "*"]), self.number(kind, depth)),
+            0..5 => self
+                .number(kind, depth)
+                .arithmetic(self.pick(&["+", "-", "*"]), self.number(kind, depth)),
             5..9 | 25.. if kind == Kind::Quotient => self.quotient(depth),
             5..9 => self.rounded(kind, depth),
             9 => self.number(stored, depth).arithmetic("mod", self.positive(depth)),
             10 => self.power(kind, depth),
-            11 => Formula::numeric("abs(#0)", [self.number(kind, depth)], |[number]| Some(number.abs())),
+            11 => Formula::numeric("abs(#0)", [self.number(kind, depth)], |[number]| {
+                Some(number.abs())
+            }),
             12 | 13 => self.extreme(kind, depth),
             14 => self.on_bits(depth),
-            15 | 16 => self.condition(depth).choose(self.number(kind, depth), self.side(kind, depth)),
+            15 | 16 => {
+                self.condition(depth).choose(self.number(kind, depth), self.side(kind, depth))
+            }
             17 | 18 => self.guarded(kind, depth),
             19 => self.optional(stored, depth).otherwise(self.side(kind, depth)),
             20 | 21 => {
@@ -78,7 +87,9 @@ impl Generator {
             1..8 if !guarded.is_empty() => self.pick(&guarded),
             1..4 => Formula::literal(Exact::whole(BigInt::from(1) << self.width())),
             4..6 => Formula::whole(self.pick(&[1, 2, 3, 4, 10, 10_000])),
-            _ => Formula::numeric("abs(#0) + 1", [number], |[number]| Some(number.abs().plus(&Exact::whole(1)))),
+            _ => Formula::numeric("abs(#0) + 1", [number], |[number]| {
+                Some(number.abs().plus(&Exact::whole(1)))
+            }),
         }
     }
 
@@ -103,7 +114,11 @@ impl Generator {
         let places = if kind == Kind::Whole { 0 } else { self.pick(&[0, 1, 2, 5, 19]) };
         let (word, degree) = (self.pick(&MODES), self.pick(&[1, 1, 1, 1, 1, 2, 2, 3, 7]));
         let from_input = !self.scope.in_function && self.one_in(3);
-        let mode = if from_input { Formula::name("mode") } else { Formula::constant(word, Value::Word(word)) };
+        let mode = if from_input {
+            Formula::name("mode")
+        } else {
+            Formula::constant(word, Value::Word(word))
+        };
         let inner = match degree {
             1 => "#0".to_owned(),
             2 => "sqrt(abs(#0))".to_owned(),
@@ -113,24 +128,33 @@ impl Generator {
             "floor" | "ceil" => format!("#1({inner}, {places})"),
             _ => format!("round({inner}, {places}, #1)"),
         };
-        let number = if self.one_in(3) { self.number(Kind::Quotient, depth) } else { self.quotient(depth) };
+        let number =
+            if self.one_in(3) { self.number(Kind::Quotient, depth) } else { self.quotient(depth) };
         Formula::strict(&template, [number, mode], move |[number, mode]| {
             let (number, Value::Word(mode)) = (number.number(), mode) else { return None };
-            if degree == 1 { Some(number.round(places, mode)) } else { number.abs().root(degree, places, mode) }
-                .map(Value::Number)
+            if degree == 1 {
+                Some(number.round(places, mode))
+            } else {
+                number.abs().root(degree, places, mode)
+            }
+            .map(Value::Number)
         })
     }
 
     fn power(&mut self, kind: Kind, depth: u32) -> Formula {
         if kind == Kind::Quotient && self.one_in(3) {
-            let either_sign =
-                self.atom(Kind::Whole).arithmetic("mod", Formula::whole(3)).arithmetic("-", Formula::whole(1));
+            let either_sign = self
+                .atom(Kind::Whole)
+                .arithmetic("mod", Formula::whole(3))
+                .arithmetic("-", Formula::whole(1));
             let exponent = if self.one_in(2) { Formula::whole(-2) } else { either_sign };
             return self.positive(depth).arithmetic("^", exponent);
         }
         let exponent = match kind {
             Kind::Decimal => Formula::whole(self.pick(&[0, 1, 2, 3])),
-            _ => self.number(Kind::Whole, depth).arithmetic("mod", Formula::whole(self.pick(&[2, 4]))),
+            _ => self
+                .number(Kind::Whole, depth)
+                .arithmetic("mod", Formula::whole(self.pick(&[2, 4]))),
         };
         self.atom(kind).arithmetic("^", exponent)
     }
@@ -183,20 +207,28 @@ impl Generator {
 
     /// A field of one of two records, whose fields differ in order and in type.
     fn field(&mut self, kind: Kind, depth: u32) -> Formula {
-        let [first, second] = ["record(kept = #0, other = #1)", "record(other = #0, kept = #1)"].map(|template| {
-            let kept = usize::from(template.ends_with("kept = #1)"));
-            let parts = [self.number(kind, depth), self.number(kind, depth)];
-            Formula::strict(template, parts, move |values| Some(values[kept].clone()))
-        });
-        Formula::strict("#0.kept", [self.condition(depth).choose(first, second)], |[kept]| Some(kept))
+        let [first, second] = ["record(kept = #0, other = #1)", "record(other = #0, kept = #1)"]
+            .map(|template| {
+                let kept = usize::from(template.ends_with("kept = #1)"));
+                let parts = [self.number(kind, depth), self.number(kind, depth)];
+                Formula::strict(template, parts, move |values| Some(values[kept].clone()))
+            });
+        Formula::strict("#0.kept", [self.condition(depth).choose(first, second)], |[kept]| {
+            Some(kept)
+        })
     }
 
     pub fn optional(&mut self, kind: Kind, depth: u32) -> Formula {
-        let named = self.of_kind(kind, |scope| &scope.optionals).filter(|_| depth == 0 || self.one_in(3));
+        let named =
+            self.of_kind(kind, |scope| &scope.optionals).filter(|_| depth == 0 || self.one_in(3));
         named.unwrap_or_else(|| match (depth.checked_sub(1), self.below(3)) {
-            (Some(depth), 0) => self.condition(depth).choose(self.optional(kind, depth), self.optional(kind, depth)),
+            (Some(depth), 0) => {
+                self.condition(depth).choose(self.optional(kind, depth), self.optional(kind, depth))
+            }
             (Some(depth), 1) => self.chosen_item(kind, depth),
-            _ => self.condition(depth).choose(self.number(kind, depth), Formula::constant("absent", Value::Absent)),
+            _ => self
+                .condition(depth)
+                .choose(self.number(kind, depth), Formula::constant("absent", Value::Absent)),
         })
     }
 }

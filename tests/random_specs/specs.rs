@@ -1,4 +1,5 @@
-//! Whole random specs. Each grows by one error or value at a time, and keeps those that the compiler accepts.
+//! Whole random specs. Each grows by one error or value at a time, and keeps those that the
+//! compiler accepts.
 
 use std::collections::BTreeMap;
 
@@ -13,7 +14,8 @@ use crate::numbers::CODES;
 const VALUES_A_SPEC: usize = 8;
 const INPUTS_A_SPEC: usize = 200;
 const GUARD_CODES: [&str; 2] = ["FIRST_GUARD", "SECOND_GUARD"];
-/// A random formula may well hold a case that cannot decide or that always refuses, which the compiler rightly rejects.
+/// A random formula may well hold a case that cannot decide or that always refuses, which the
+/// compiler rightly rejects.
 const RIGHTLY_REJECTED: [&str; 2] = ["unreachable-case", "always-refuses"];
 
 #[derive(Clone, Default)]
@@ -37,8 +39,13 @@ impl Draft {
                 (format!("  {name}: {}\n", formula.text), format!("  {name}: '{{{shown}}}'\n"))
             })
             .unzip();
-        let sections = format!("inputs:\n{inputs}{CONSTANTS}functions:\n{functions}errors:\n{errors}{codes}");
-        Trial::new(id, &format!("{sections}values:\n{values}output:\n  done: true\n{output}{REFUSAL}"), vectors)
+        let sections =
+            format!("inputs:\n{inputs}{CONSTANTS}functions:\n{functions}errors:\n{errors}{codes}");
+        Trial::new(
+            id,
+            &format!("{sections}values:\n{values}output:\n  done: true\n{output}{REFUSAL}"),
+            vectors,
+        )
     }
 
     fn payload(&self, mut names: Names) -> Outcome<Json> {
@@ -78,7 +85,8 @@ impl Generator {
             dice.scope.numbers.retain(|(_, number)| number.text.len() == 1);
             (dice.clause(0), dice.condition(0))
         });
-        let text = format!("  {code}: {{for: '{}', when: '{}', message: No.}}\n", clause.text, when.text);
+        let text =
+            format!("  {code}: {{for: '{}', when: '{}', message: No.}}\n", clause.text, when.text);
         Formula::new(text, move |names| {
             clause
                 .each(&mut names.clone(), |names| raise(when.of(names)?.holds()).map(|_| true))
@@ -89,7 +97,8 @@ impl Generator {
     /// A value, which joins the scope, and how to show it.
     fn value(&mut self, name: &str) -> (Formula, String) {
         let (kind, depth) = (self.pick(&[Kind::Whole, Kind::Decimal]), self.pick(&[2, 2, 3]));
-        let (number, list) = (format!("places({name}, 0)"), format!("list(places(item, 0) for item in {name})"));
+        let (number, list) =
+            (format!("places({name}, 0)"), format!("list(places(item, 0) for item in {name})"));
         let (formula, shown, scope) = match self.below(14) {
             0 => return (self.condition(depth), name.to_owned()),
             1 | 2 => (self.optional(kind, depth), number, &mut self.scope.optionals),
@@ -107,8 +116,11 @@ impl Generator {
         let [when, then] = [self.condition(1), self.number(kind, 1)];
         let unsafe_side = self.side(kind, 1);
         let (guard, safe) = self.scoped(|dice| (dice.guard(), dice.number(kind, 2)));
-        let [a, b, c, d, e] = [&when, &then, &guard.fails, &unsafe_side, &safe].map(|part| &part.text);
-        let text = format!("[{{when: '{a}', then: '{b}'}}, {{when: '{c}', then: '{d}'}}, {{otherwise: '{e}'}}]");
+        let [a, b, c, d, e] =
+            [&when, &then, &guard.fails, &unsafe_side, &safe].map(|part| &part.text);
+        let text = format!(
+            "[{{when: '{a}', then: '{b}'}}, {{when: '{c}', then: '{d}'}}, {{otherwise: '{e}'}}]"
+        );
         let mut cases = when.choose(then, guard.fails.choose(unsafe_side, safe));
         cases.text = text;
         cases
@@ -127,13 +139,23 @@ impl Generator {
             let held = dice.number(kind, 2);
             let held = dice.fitted(held, kind).otherwise(dice.literal(kind));
             let goes_on = (clause.is_none() || dice.one_in(4)).then(|| dice.condition(0));
-            (clause, goes_on, [moved, held], Formula::name("total").arithmetic("-", Formula::name("held")))
+            (
+                clause,
+                goes_on,
+                [moved, held],
+                Formula::name("total").arithmetic("-", Formula::name("held")),
+            )
         });
-        let pair = |[total, held]: &[Formula; 2]| format!("{{total: '{}', held: '{}'}}", total.text, held.text);
+        let pair = |[total, held]: &[Formula; 2]| {
+            format!("{{total: '{}', held: '{}'}}", total.text, held.text)
+        };
         let text = format!(
             "{{start: {}, {}, {}next: {}, {}: '{}'}}",
             pair(&start),
-            clause.as_ref().map_or(format!("at_most: {most}, error: ONE"), |clause| format!("for: '{}'", clause.text)),
+            clause.as_ref().map_or(format!("at_most: {most}, error: ONE"), |clause| format!(
+                "for: '{}'",
+                clause.text
+            )),
             goes_on.as_ref().map(|test| format!("while: '{}', ", test.text)).unwrap_or_default(),
             pair(&next),
             if collects { "collect" } else { "is" },
@@ -146,8 +168,9 @@ impl Generator {
                 names.extend(state.map(str::to_owned).into_iter().zip(values));
                 Ok(())
             };
-            let is_unfinished =
-                |names: &Names| goes_on.as_ref().map_or(Ok(true), |test| test.of(names).map(|truth| truth.holds()));
+            let is_unfinished = |names: &Names| {
+                goes_on.as_ref().map_or(Ok(true), |test| test.of(names).map(|truth| truth.holds()))
+            };
             let mut step = |names: &mut Names| {
                 let steps = is_unfinished(names)?;
                 if steps {
@@ -181,7 +204,12 @@ struct Tally {
 }
 
 /// Keeps what `add` does to the draft and the scope, if the compiler accepts it.
-fn grow(dice: &mut Generator, draft: &mut Draft, tally: &mut Tally, add: impl FnOnce(&mut Generator, &mut Draft)) {
+fn grow(
+    dice: &mut Generator,
+    draft: &mut Draft,
+    tally: &mut Tally,
+    add: impl FnOnce(&mut Generator, &mut Draft),
+) {
     let (scope, mut grown) = (dice.scope.clone(), draft.clone());
     dice.is_reckless = false;
     add(dice, &mut grown);
@@ -199,7 +227,11 @@ fn grow(dice: &mut Generator, draft: &mut Draft, tally: &mut Tally, add: impl Fn
 fn random_trial(seed: u64, index: u64, tally: &mut Tally) -> Trial {
     let mut dice = Generator::new(seed, index);
     let inputs = dice.inputs();
-    let mut draft = Draft { id: format!("seed-{seed}-spec-{index}"), inputs: inputs.text.clone(), ..Draft::default() };
+    let mut draft = Draft {
+        id: format!("seed-{seed}-spec-{index}"),
+        inputs: inputs.text.clone(),
+        ..Draft::default()
+    };
     for code in GUARD_CODES {
         if dice.one_in(3) {
             grow(&mut dice, &mut draft, tally, |dice, draft| draft.errors.push(dice.error(code)));
@@ -214,7 +246,10 @@ fn random_trial(seed: u64, index: u64, tally: &mut Tally) -> Trial {
     }
     let vectors = (0..INPUTS_A_SPEC).map(|_| {
         let (record, names) = dice.record(&inputs);
-        (record, draft.payload(names).inspect(|_| tally.answered += 1).unwrap_or_else(harness::refused))
+        (
+            record,
+            draft.payload(names).inspect(|_| tally.answered += 1).unwrap_or_else(harness::refused),
+        )
     });
     draft.trial(vectors.collect())
 }
@@ -226,7 +261,9 @@ fn generated_specs_agree_with_exact_arithmetic() {
     let trials: Vec<_> = (0..specs).map(|index| random_trial(seed, index, &mut tally)).collect();
     let Tally { accepted, mut rejected, answered } = tally;
     let counts: Vec<_> = rejected.iter().map(|(code, texts)| (*code, texts.len())).collect();
-    println!("seed {seed}: {accepted} formulas accepted, rejected {counts:?}; {answered} inputs not refused");
+    println!(
+        "seed {seed}: {accepted} formulas accepted, rejected {counts:?}; {answered} inputs not refused"
+    );
     rejected.retain(|code, _| !RIGHTLY_REJECTED.contains(code));
     let unproven: Vec<_> = rejected.into_values().flatten().collect();
     println!("{}", unproven.join("\n"));

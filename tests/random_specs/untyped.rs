@@ -1,4 +1,5 @@
-//! Constructs and operands put together with no regard for types. Whatever the compiler accepts must build and run.
+//! Constructs and operands put together with no regard for types. Whatever the compiler accepts
+//! must build and run.
 
 use serde_json::json;
 
@@ -38,7 +39,8 @@ fn definition(dice: &mut Generator, formula: &str, other: &str) -> String {
 
 /// The values are written as figures, so they are all worked out and shown, whatever they come to.
 fn trial(id: &str, definitions: &[String]) -> Trial {
-    let values: String = definitions.iter().zip(0..).map(|(text, index)| format!("  v{index}: {text}\n")).collect();
+    let values: String =
+        definitions.iter().zip(0..).map(|(text, index)| format!("  v{index}: {text}\n")).collect();
     let inputs = [
         json!({}),
         json!({"n": u64::MAX.to_string(), "d": "-99999999999999999999.999999999999", "yes": false, "ns": [255, 0],
@@ -46,7 +48,9 @@ fn trial(id: &str, definitions: &[String]) -> Trial {
         json!({"n": 1, "d": 0, "t": "red", "ns": [1, 1], "m": {"red": 1}, "j": [], "maybe": 0, "colour": "green",
             "outer": {"inner": {}}}),
     ];
-    let sections = format!("{DEFINITIONS}values:\n{values}output: {{ran: true}}\nrefusal: {{output: {{ran: true}}}}");
+    let sections = format!(
+        "{DEFINITIONS}values:\n{values}output: {{ran: true}}\nrefusal: {{output: {{ran: true}}}}"
+    );
     Trial::new(id, &sections, inputs.map(|input| (input, json!({"ran": true}))).into())
 }
 
@@ -72,9 +76,12 @@ fn untyped_formulas_are_rejected_or_run() {
     }
     println!("seed {seed}: {} untyped formulas accepted", accepted.len());
     assert!(accepted.len() as u64 * 8 >= specs * TRIES_A_SPEC, "too few formulas are accepted");
-    // What one value's refusal rules out may leave the next with nothing to decide, so those stand alone.
-    let (refusing, total): (Vec<_>, Vec<_>) = accepted.into_iter().partition(|text| text.contains("refuse"));
+    // What one value's refusal rules out may leave the next with nothing to decide, so those stand
+    // alone.
+    let (refusing, total): (Vec<_>, Vec<_>) =
+        accepted.into_iter().partition(|text| text.contains("refuse"));
     let groups = total.chunks(25).chain(refusing.chunks(1).take(specs as usize / 4));
-    let trials: Vec<_> = groups.zip(0..).map(|(group, index)| trial(&format!("untyped{index}"), group)).collect();
+    let trials: Vec<_> =
+        groups.zip(0..).map(|(group, index)| trial(&format!("untyped{index}"), group)).collect();
     harness::run("untyped", &trials);
 }

@@ -31,20 +31,28 @@ fn lines_of(input: Trickle<'_>, limit: usize, jobs: usize) -> (Seen, io::Result<
     texts_of(input, JsonLayout::Lines, limit, jobs)
 }
 
-fn texts_of(input: Trickle<'_>, layout: JsonLayout, limit: usize, jobs: usize) -> (Seen, io::Result<()>) {
+fn texts_of(
+    input: Trickle<'_>,
+    layout: JsonLayout,
+    limit: usize,
+    jobs: usize,
+) -> (Seen, io::Result<()>) {
     let mut all = Seen::new();
     let work = |seen: &mut Seen, block: TextBlock| {
-        seen.extend(
-            block
-                .texts()
-                .map(|text| (text.line, text.json().ok().map(|bytes| String::from_utf8_lossy(bytes).into_owned()))),
-        )
+        seen.extend(block.texts().map(|text| {
+            (text.line, text.json().ok().map(|bytes| String::from_utf8_lossy(bytes).into_owned()))
+        }))
     };
-    let result =
-        in_order(json_texts(input, layout, limit), NonZeroUsize::new(jobs).unwrap(), Seen::new, work, |seen| {
+    let result = in_order(
+        json_texts(input, layout, limit),
+        NonZeroUsize::new(jobs).unwrap(),
+        Seen::new,
+        work,
+        |seen| {
             all.append(seen);
             Ok(())
-        });
+        },
+    );
     (all, result.map(drop))
 }
 
@@ -75,7 +83,8 @@ proptest! {
 
 #[test]
 fn a_failed_read_is_an_error_after_the_whole_lines_before_it() {
-    let (seen, result) = lines_of(Trickle { bytes: b"one\r\n\r\ntwo\r\nthr", step: 4, fails: true }, 100, 3);
+    let (seen, result) =
+        lines_of(Trickle { bytes: b"one\r\n\r\ntwo\r\nthr", step: 4, fails: true }, 100, 3);
     assert_eq!(seen, [(1, Some("one".into())), (3, Some("two".into()))]);
     assert_eq!(result.unwrap_err().to_string(), "the disk went away");
 }

@@ -9,10 +9,14 @@ use sha2::{Digest, Sha256};
 /// Rich in what needs escapes, and in what UTF-8 and UTF-16 order differently.
 fn text() -> impl Strategy<Value = String> {
     let awkward = prop::sample::select(vec![
-        '"', '\\', '/', '\u{7f}', '\u{2028}', '\u{e000}', '\u{ffff}', '😀', '9', '1', 'a', ' ', '!', '#',
+        '"', '\\', '/', '\u{7f}', '\u{2028}', '\u{e000}', '\u{ffff}', '😀', '9', '1', 'a', ' ',
+        '!', '#',
     ]);
-    prop::collection::vec(prop_oneof![any::<char>(), prop::char::range('\0', '\u{20}'), awkward], 0..24)
-        .prop_map(String::from_iter)
+    prop::collection::vec(
+        prop_oneof![any::<char>(), prop::char::range('\0', '\u{20}'), awkward],
+        0..24,
+    )
+    .prop_map(String::from_iter)
 }
 
 fn any_json() -> impl Strategy<Value = Value> {
@@ -21,7 +25,8 @@ fn any_json() -> impl Strategy<Value = Value> {
         any::<bool>().prop_map(Value::from),
         any::<i32>().prop_map(Value::from),
         any::<f64>().prop_map(Value::from),
-        (any::<i32>(), 0..12).prop_map(|(digits, places)| Value::from(f64::from(digits) / 10_f64.powi(places))),
+        (any::<i32>(), 0..12)
+            .prop_map(|(digits, places)| Value::from(f64::from(digits) / 10_f64.powi(places))),
         text().prop_map(Value::from),
     ];
     leaf.prop_recursive(4, 40, 6, |inner| {
@@ -36,8 +41,7 @@ fn any_json() -> impl Strategy<Value = Value> {
 pub fn assert_canonical(line: &str) {
     let receipt: Value = line.parse().unwrap();
     assert_eq!(line, serde_json_canonicalizer::to_string(&receipt).unwrap());
-    let hashed =
-        json!({"policy_parameters": receipt["policy_parameters"], "output_payload": receipt["output_payload"]});
+    let hashed = json!({"policy_parameters": receipt["policy_parameters"], "output_payload": receipt["output_payload"]});
     assert_eq!(
         receipt["execution_hash"],
         const_hex::encode(Sha256::digest(serde_json_canonicalizer::to_vec(&hashed).unwrap()))
@@ -55,7 +59,9 @@ fn assert_parts_agree(ours: Json<'_>, arena: &Arena) {
         .map(|item| Some(*item))
         .zip(theirs.as_array().into_iter().flatten());
     let members = theirs.as_object().into_iter().flatten().filter(|(_, member)| !member.is_null());
-    for (ours, theirs) in items.chain(members.map(|(key, member)| (ours.member(&json!(key).to_string()), member))) {
+    for (ours, theirs) in
+        items.chain(members.map(|(key, member)| (ours.member(&json!(key).to_string()), member)))
+    {
         assert_eq!(&ours.unwrap().as_str().parse::<Value>().unwrap(), theirs);
         assert_parts_agree(ours.unwrap(), arena);
     }

@@ -14,11 +14,19 @@ use rulemint::{Outcome, Timestamp, tools};
 /// The line and the two kept cells of each row of results.
 fn kept_cells(table: Vec<u8>) -> Vec<(u64, String, String)> {
     let (tool, keep) = (tools::royalty::TOOL, vec!["first".to_owned(), "last".to_owned()]);
-    let (issuer, columns) =
-        (Issuer::new(tool.spec(), Timestamp::UNIX_EPOCH), Columns::new(tool.spec(), &keep, false, false));
-    let mapping = Arc::new(Mapping::new(tool.spec(), Options { keep, ..Options::default() }).unwrap());
-    let source =
-        Source::open("table", Origin::Stream(Box::new(Cursor::new(table))), &mapping, &Meter::new(false)).unwrap();
+    let (issuer, columns) = (
+        Issuer::new(tool.spec(), Timestamp::UNIX_EPOCH),
+        Columns::new(tool.spec(), &keep, false, false),
+    );
+    let mapping =
+        Arc::new(Mapping::new(tool.spec(), Options { keep, ..Options::default() }).unwrap());
+    let source = Source::open(
+        "table",
+        Origin::Stream(Box::new(Cursor::new(table))),
+        &mapping,
+        &Meter::new(false),
+    )
+    .unwrap();
     let batch = Batch {
         tool,
         issuer: &issuer,
@@ -30,7 +38,9 @@ fn kept_cells(table: Vec<u8>) -> Vec<(u64, String, String)> {
     let mut export = Export::new(format, &columns, Vec::new()).unwrap();
     let encode = |results: &_| format.encode(&columns, results);
     batch
-        .run(source, &mut Summary::new(tool.spec()), encode, |results, encoded| export.write(results, encoded))
+        .run(source, &mut Summary::new(tool.spec()), encode, |results, encoded| {
+            export.write(results, encoded)
+        })
         .unwrap();
     let written = export.finish().unwrap();
     let rows = csv::Reader::from_reader(written.as_slice()).into_records().map(Result::unwrap);

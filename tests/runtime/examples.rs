@@ -13,7 +13,12 @@ impl Tool for Mismatched {
         tools::iban::TOOL.spec()
     }
 
-    fn run<'a>(&self, record: Node<'a>, arena: &'a Arena, written: &mut Written) -> Result<Outcome, Refusal> {
+    fn run<'a>(
+        &self,
+        record: Node<'a>,
+        arena: &'a Arena,
+        written: &mut Written,
+    ) -> Result<Outcome, Refusal> {
         tools::vault::TOOL.run(record, arena, written)
     }
 }
@@ -21,5 +26,8 @@ impl Tool for Mismatched {
 #[test]
 fn one_that_is_refused_is_a_failure() {
     assert_eq!(refused_example(tools::iban::TOOL), None);
-    assert_eq!(refused_example(&Mismatched).unwrap(), "iban refuses its own example with INVALID_INPUT");
+    assert_eq!(
+        refused_example(&Mismatched).unwrap(),
+        "iban refuses its own example with INVALID_INPUT"
+    );
 }

@@ -9,7 +9,9 @@ use crate::{issue, receipt};
 fn amount(written: &str) -> Result<Value, String> {
     let mut receipt = receipt(
         "vault",
-        &format!(r#"{{"total_assets":"1","total_supply":"1","operation":"mint","amount":{written}}}"#),
+        &format!(
+            r#"{{"total_assets":"1","total_supply":"1","operation":"mint","amount":{written}}}"#
+        ),
     );
     match receipt["output_payload"]["errors"][0]["message"].as_str() {
         Some(message) => Err(message.to_owned()),
@@ -76,8 +78,7 @@ fn a_refusal_names_the_field_the_value_and_the_cause() {
 
 #[test]
 fn the_same_facts_give_the_same_hash() {
-    let clean =
-        r#"{"total_assets":"1500","total_supply":"1000","decimals_offset":"0","operation":"withdraw","amount":"100"}"#;
+    let clean = r#"{"total_assets":"1500","total_supply":"1000","decimals_offset":"0","operation":"withdraw","amount":"100"}"#;
     let typed = r#"{"amount":1e2,"operation":" WITHDRAW","claimed":"","total_supply":"0x3e8","decimals_offset":null,"total_assets":1500.0}"#;
     assert_eq!(receipt("vault", typed), receipt("vault", clean));
     assert_eq!(receipt("vault", typed)["policy_parameters"], clean.parse::<Value>().unwrap());
@@ -91,21 +92,35 @@ fn a_default_fills_an_absent_input_and_never_an_invalid_or_misspelt_one() {
     ] {
         let refused = receipt(
             "vault",
-            &format!(r#"{{"total_assets":"1","total_supply":"1","operation":"mint","amount":"1",{extra}}}"#),
+            &format!(
+                r#"{{"total_assets":"1","total_supply":"1","operation":"mint","amount":"1",{extra}}}"#
+            ),
         );
-        assert!(refused["output_payload"]["errors"][0]["message"].as_str().unwrap().contains(part), "{refused}");
+        assert!(
+            refused["output_payload"]["errors"][0]["message"].as_str().unwrap().contains(part),
+            "{refused}"
+        );
         assert_ne!(refused["policy_parameters"]["decimals_offset"], "0");
     }
 }
 
 #[test]
 fn only_a_near_miss_of_an_absent_input_is_refused() {
-    let outcome =
-        |extra: &str| issue("royalty", &format!(r#"{{"sale_price":"100","royalty_fraction_bps":250,{extra}}}"#)).0;
-    for typo in ["claimed_royalty_amout", "claimed_royality_amout", "claimedRoyaltyAmount", "Receiver", "reciever"] {
+    let outcome = |extra: &str| {
+        issue("royalty", &format!(r#"{{"sale_price":"100","royalty_fraction_bps":250,{extra}}}"#)).0
+    };
+    for typo in [
+        "claimed_royalty_amout",
+        "claimed_royality_amout",
+        "claimedRoyaltyAmount",
+        "Receiver",
+        "reciever",
+    ] {
         assert_eq!(outcome(&format!(r#""{typo}":"9""#)), Outcome::Refused, "{typo}");
     }
-    for other in [r#""received_at":"9""#, r#""sale_prices":"9""#, r#""receiver":"a","receivers":["a"]"#] {
+    for other in
+        [r#""received_at":"9""#, r#""sale_prices":"9""#, r#""receiver":"a","receivers":["a"]"#]
+    {
         assert_eq!(outcome(other), Outcome::Undetermined, "{other}");
     }
 }
@@ -134,9 +149,14 @@ fn a_problem_deep_in_a_list_has_its_path_and_a_long_run_of_them_is_cut_short() {
     let lines: Vec<_> = (0..1000)
         .map(|line| json!({"quantity": 1, "unit_price": if line < 3 { "1" } else { "x" }, "vat_rate": 0}))
         .collect();
-    let errors = receipt("invoice-totals", &json!({"lines": lines}).to_string())["output_payload"]["errors"].take();
+    let errors = receipt("invoice-totals", &json!({"lines": lines}).to_string())["output_payload"]
+        ["errors"]
+        .take();
     assert_eq!(errors.as_array().unwrap().len(), 21);
-    assert_eq!(errors[0]["message"], "lines has 997 unusable items, of which the first 20 are named");
+    assert_eq!(
+        errors[0]["message"],
+        "lines has 997 unusable items, of which the first 20 are named"
+    );
     assert_eq!(
         errors[1],
         json!({"code": "INVALID_INPUT", "input": "lines[3].unit_price", "message": "lines[3].unit_price (x) is not a number"})

@@ -23,7 +23,8 @@ fn bits<T: Integer>() -> usize {
 }
 
 fn big<T: Integer>(value: T) -> BigInt {
-    let mut bytes: Vec<u8> = value.limbs().as_ref().iter().flat_map(|limb| limb.to_le_bytes()).collect();
+    let mut bytes: Vec<u8> =
+        value.limbs().as_ref().iter().flat_map(|limb| limb.to_le_bytes()).collect();
     bytes.extend((!T::SIGNED).then_some(0));
     BigInt::from_signed_bytes_le(&bytes)
 }
@@ -36,25 +37,30 @@ fn holds<T: Integer>(value: &BigInt) -> bool {
 /// Of every length, with limbs that are often at an edge.
 fn any_of<T: Integer>() -> impl Strategy<Value = T> {
     let limb = prop_oneof![3 => any::<u64>(), 1 => Just(0), 1 => Just(u64::MAX), 1 => Just(1 << 63), 1 => 0..12_u64];
-    (prop::collection::vec(limb, bits::<T>() / 64), prop_oneof![Just(0), 0..bits::<T>()]).prop_map(|(words, shift)| {
-        let mut limbs = T::ZERO.limbs();
-        limbs.as_mut().copy_from_slice(&words);
-        // Not by the kernel's own shift, in which a fault could make every value the same.
-        let shifted = big(T::with_limbs(limbs)) >> shift;
-        for (index, limb) in limbs.as_mut().iter_mut().enumerate() {
-            *limb = ((&shifted >> (64 * index)) & BigInt::from(u64::MAX)).try_into().unwrap();
-        }
-        T::with_limbs(limbs)
-    })
+    (prop::collection::vec(limb, bits::<T>() / 64), prop_oneof![Just(0), 0..bits::<T>()]).prop_map(
+        |(words, shift)| {
+            let mut limbs = T::ZERO.limbs();
+            limbs.as_mut().copy_from_slice(&words);
+            // Not by the kernel's own shift, in which a fault could make every value the same.
+            let shifted = big(T::with_limbs(limbs)) >> shift;
+            for (index, limb) in limbs.as_mut().iter_mut().enumerate() {
+                *limb = ((&shifted >> (64 * index)) & BigInt::from(u64::MAX)).try_into().unwrap();
+            }
+            T::with_limbs(limbs)
+        },
+    )
 }
 
 fn positive<T: Integer>() -> impl Strategy<Value = T> {
-    any_of::<T>().prop_map(|value| if value.below_zero() { T::ZERO - (value + T::ONE) } else { value }.max(T::ONE))
+    any_of::<T>().prop_map(|value| {
+        if value.below_zero() { T::ZERO - (value + T::ONE) } else { value }.max(T::ONE)
+    })
 }
 
 /// Picks between the two neighbours by their distances, as the definitions say.
 fn rounded(dividend: &BigInt, divisor: &BigInt, mode: Rounding) -> BigInt {
-    let (low, high) = (dividend.div_floor(divisor), num_integer::Integer::div_ceil(dividend, divisor));
+    let (low, high) =
+        (dividend.div_floor(divisor), num_integer::Integer::div_ceil(dividend, divisor));
     let (inward, outward) = if dividend.is_negative() { (&high, &low) } else { (&low, &high) };
     let distance = |whole: &BigInt| (whole * divisor - dividend).abs();
     let nearest = |tie| {

@@ -1,4 +1,5 @@
-//! The library, against other implementations where there are any. Every random test has a fixed seed.
+//! The library, against other implementations where there are any. Every random test has a fixed
+//! seed.
 
 mod batch;
 mod canonical;

@@ -12,7 +12,8 @@ use serde_json::{Value, json};
 use crate::canonical::assert_canonical;
 use crate::{issue, receipt};
 
-const SALE: &str = r#"{"sale_price":"1000","royalty_fraction_bps":250,"claimed_royalty_amount":"26"}"#;
+const SALE: &str =
+    r#"{"sale_price":"1000","royalty_fraction_bps":250,"claimed_royalty_amount":"26"}"#;
 
 /// JSON that is hard to record, as text, since `Value` cannot hold some of it.
 const ODD_VALUES: [&str; 26] = [
@@ -45,7 +46,8 @@ const ODD_VALUES: [&str; 26] = [
 ];
 
 fn verify(line: &str) -> Verification {
-    Verifier::new(ALL).verify(Document::parse(line.as_bytes(), limits::RECEIPT_NESTING).unwrap().root())
+    Verifier::new(ALL)
+        .verify(Document::parse(line.as_bytes(), limits::RECEIPT_NESTING).unwrap().root())
 }
 
 /// Replaces, removes, misspells or adds one member somewhere inside.
@@ -59,8 +61,15 @@ fn damage(value: &mut Value, random: &mut ChaCha8Rng) {
             let key = members.keys().choose(random).unwrap().clone();
             match random.random_range(0..8) {
                 0 => drop(members.remove(&key)),
-                1 => drop(members.remove(&key).map(|member| members.insert(format!("{key}s"), member))),
-                2 => drop(members.insert((*["a", "m", "~", "", "é"].choose(random).unwrap()).to_owned(), odd)),
+                1 => drop(
+                    members.remove(&key).map(|member| members.insert(format!("{key}s"), member)),
+                ),
+                2 => {
+                    drop(members.insert(
+                        (*["a", "m", "~", "", "é"].choose(random).unwrap()).to_owned(),
+                        odd,
+                    ))
+                }
                 3 => members[&key] = odd,
                 _ => damage(&mut members[&key], random),
             }
@@ -78,10 +87,10 @@ fn every_receipt_verifies_and_replays_whatever_its_input() {
         for _ in 0..400 {
             let mut record: Value = example.parse().unwrap();
             (0..random.random_range(1..4)).for_each(|_| damage(&mut record, &mut random));
-            let text = ODD_VALUES
-                .iter()
-                .enumerate()
-                .fold(record.to_string(), |text, (index, odd)| text.replace(&format!("\"<{index}>\""), odd));
+            let text =
+                ODD_VALUES.iter().enumerate().fold(record.to_string(), |text, (index, odd)| {
+                    text.replace(&format!("\"<{index}>\""), odd)
+                });
             let text = if record.is_object() { text } else { "{}".to_owned() };
             let (outcome, line) = issue(spec.id, &text);
             assert_canonical(&line);
@@ -92,7 +101,11 @@ fn every_receipt_verifies_and_replays_whatever_its_input() {
                 remarks: Vec::new(),
             };
             let parsed = Document::parse(line.as_bytes(), limits::RECEIPT_NESTING).unwrap();
-            assert!(spec.outcome_signs.is_empty() || spec.outcome_shown_by(parsed.root()) == Some(outcome), "{line}");
+            assert!(
+                spec.outcome_signs.is_empty()
+                    || spec.outcome_shown_by(parsed.root()) == Some(outcome),
+                "{line}"
+            );
             let indented = format!("{:#}", line.parse::<Value>().unwrap());
             assert_eq!([verify(&line), verify(&indented)], [expected.clone(), expected], "{text}");
             assert_eq!(
@@ -108,10 +121,11 @@ fn every_receipt_verifies_and_replays_whatever_its_input() {
 fn forged(edit: impl FnOnce(&mut Value)) -> Verification {
     let mut receipt = receipt("royalty", SALE);
     edit(&mut receipt);
-    let hashed =
-        json!({"policy_parameters": receipt["policy_parameters"], "output_payload": receipt["output_payload"]});
-    receipt["execution_hash"] =
-        json!(format!("sha256:{}", ExecutionHash::of(serde_json_canonicalizer::to_string(&hashed).unwrap()).as_str()));
+    let hashed = json!({"policy_parameters": receipt["policy_parameters"], "output_payload": receipt["output_payload"]});
+    receipt["execution_hash"] = json!(format!(
+        "sha256:{}",
+        ExecutionHash::of(serde_json_canonicalizer::to_string(&hashed).unwrap()).as_str()
+    ));
     let verification = verify(&receipt.to_string());
     assert_eq!(verification.hash, Ok(()));
     verification
@@ -126,8 +140,16 @@ fn an_edit_fails_the_replay_even_when_it_is_hashed_again() {
             json!("26"),
             r#"output_payload.computed_royalty_amount: the receipt has "26", and royalty gives "25""#,
         ),
-        ("/output_payload/computed_royalty_amount", json!(25), "output_payload.computed_royalty_amount"),
-        ("/output_payload/findings/1/verdict", json!("CONSISTENT"), "output_payload.findings[1].verdict"),
+        (
+            "/output_payload/computed_royalty_amount",
+            json!(25),
+            "output_payload.computed_royalty_amount",
+        ),
+        (
+            "/output_payload/findings/1/verdict",
+            json!("CONSISTENT"),
+            "output_payload.findings[1].verdict",
+        ),
         ("/policy_parameters/sale_price", json!("1040"), "output_payload.computed_royalty_amount"),
         ("/policy_parameters", json!([]), "output_payload"),
         ("/compliance_flags", json!([]), "compliance_flags[0]"),
@@ -135,7 +157,9 @@ fn an_edit_fails_the_replay_even_when_it_is_hashed_again() {
     ] {
         let verification = forged(|receipt| *receipt.pointer_mut(pointer).unwrap() = value);
         assert!(
-            verification.failure().is_some_and(|failure| failure.contains(cause) && !failure.contains("edition")),
+            verification
+                .failure()
+                .is_some_and(|failure| failure.contains(cause) && !failure.contains("edition")),
             "{pointer}: {verification:?}"
         );
     }
@@ -155,7 +179,12 @@ fn another_edition_is_named_and_another_tool_is_not_replayed() {
 #[test]
 fn the_hash_covers_every_digit_or_fails() {
     let line = issue("royalty", SALE).1;
-    assert!(verify(&line.replace(r#""1000""#, r#""1001""#)).hash.unwrap_err().starts_with("the hash does not hold"));
+    assert!(
+        verify(&line.replace(r#""1000""#, r#""1001""#))
+            .hash
+            .unwrap_err()
+            .starts_with("the hash does not hold")
+    );
     assert!(
         verify(&line.replace(":250", ":9007199254740993"))
             .hash
@@ -167,7 +196,9 @@ fn the_hash_covers_every_digit_or_fails() {
 
 #[test]
 fn a_chain_with_no_depth_has_the_least_that_it_can() {
-    let read = |text: &str| Chain::read(Document::parse(text.as_bytes(), 2).unwrap().root()).map(|chain| chain.depth);
+    let read = |text: &str| {
+        Chain::read(Document::parse(text.as_bytes(), 2).unwrap().root()).map(|chain| chain.depth)
+    };
     let parent = format!(r#""parent_hashes":["{}"],"parent_tool_ids":["a"]"#, "ab".repeat(32));
     assert_eq!([read("{}"), read(&format!("{{{parent}}}"))], [Ok(0), Ok(1)]);
     assert!(read(&format!(r#"{{{parent},"chain_depth":0}}"#)).is_err());
@@ -177,19 +208,29 @@ fn a_chain_with_no_depth_has_the_least_that_it_can() {
 fn an_envelope_that_departs_from_the_schema_earns_only_remarks() {
     let odd = forged(|receipt| {
         receipt["memo"] = json!(1);
-        receipt.as_object_mut().unwrap().retain(|key, _| key != "generated_at" && key != "compliance_flags");
+        receipt
+            .as_object_mut()
+            .unwrap()
+            .retain(|key, _| key != "generated_at" && key != "compliance_flags");
     });
-    let expected = ["has the key \"memo\"", "lacks the key \"generated_at\"", "leaves out the compliance_flags"];
+    let expected = [
+        "has the key \"memo\"",
+        "lacks the key \"generated_at\"",
+        "leaves out the compliance_flags",
+    ];
     assert!(
-        odd.remarks.len() == 3 && odd.remarks.iter().zip(expected).all(|(remark, start)| remark.starts_with(start))
+        odd.remarks.len() == 3
+            && odd.remarks.iter().zip(expected).all(|(remark, start)| remark.starts_with(start))
     );
     assert_eq!(odd.failure(), None);
 }
 
 #[test]
 fn a_receipt_may_have_a_hundred_proofs() {
-    let with_proofs =
-        |count| forged(|receipt| receipt["audit_signature"]["proof"] = vec![json!({}); count].into()).signers;
+    let with_proofs = |count| {
+        forged(|receipt| receipt["audit_signature"]["proof"] = vec![json!({}); count].into())
+            .signers
+    };
     assert!(with_proofs(100).unwrap_err().starts_with("signature 1 cannot be checked"));
     assert!(with_proofs(2).unwrap_err().starts_with("signature 1 cannot be checked"));
     assert!(with_proofs(1).unwrap_err().starts_with("the signature cannot be checked"));
@@ -207,7 +248,10 @@ fn the_hash_covers_the_input_as_it_stands_and_not_as_a_replay_would_spell_it() {
 
 #[test]
 fn a_fraction_is_hashed_as_its_nearest_double_and_no_further() {
-    let (_, line) = issue("royalty", r#"{"sale_price":"1000","royalty_fraction_bps":250,"shown":18437736874454.812}"#);
+    let (_, line) = issue(
+        "royalty",
+        r#"{"sale_price":"1000","royalty_fraction_bps":250,"shown":18437736874454.812}"#,
+    );
     assert!(line.contains(":18437736874454.812"));
     assert_eq!(verify(&line.replace("4454.812", "4454.811")).failure(), None);
     assert!(verify(&line.replace("4454.812", "4454.81")).hash.is_err());

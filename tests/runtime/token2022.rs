@@ -16,14 +16,20 @@ fn amount(random: &mut ChaCha8Rng) -> u64 {
 fn schedule(random: &mut ChaCha8Rng) -> FeeSchedule {
     let edge = [0, 1, 9_999, 10_000].get(random.random_range(0..12)).copied();
     let transfer_fee_basis_points = edge.unwrap_or_else(|| random.random_range(0..=10_000));
-    FeeSchedule { epoch: random.random_range(0..8), maximum_fee: amount(random), transfer_fee_basis_points }
+    FeeSchedule {
+        epoch: random.random_range(0..8),
+        maximum_fee: amount(random),
+        transfer_fee_basis_points,
+    }
 }
 
 fn theirs(schedule: FeeSchedule) -> TransferFee {
     TransferFee {
         epoch: schedule.epoch.into(),
         maximum_fee: schedule.maximum_fee.into(),
-        transfer_fee_basis_points: u16::try_from(schedule.transfer_fee_basis_points).unwrap().into(),
+        transfer_fee_basis_points: u16::try_from(schedule.transfer_fee_basis_points)
+            .unwrap()
+            .into(),
     }
 }
 
@@ -48,8 +54,13 @@ fn the_fee_its_inverse_and_the_epoch_pick_agree_on_100_000_inputs() {
             newer_transfer_fee: theirs(newer),
             ..Default::default()
         };
-        let (ours, picked) = (transfer_fee::evaluate(&input).unwrap(), mint.get_epoch_fee(input.execution_epoch));
-        assert_eq!(ours.schedule == Schedule::Newer, std::ptr::eq(picked, &mint.newer_transfer_fee), "{input:?}");
+        let (ours, picked) =
+            (transfer_fee::evaluate(&input).unwrap(), mint.get_epoch_fee(input.execution_epoch));
+        assert_eq!(
+            ours.schedule == Schedule::Newer,
+            std::ptr::eq(picked, &mint.newer_transfer_fee),
+            "{input:?}"
+        );
         assert_eq!(Some(ours.fee), picked.calculate_fee(input.amount), "{input:?}");
         assert_eq!(Some(ours.net), picked.calculate_post_fee_amount(input.amount), "{input:?}");
         assert_eq!(

@@ -25,17 +25,26 @@ fn a_result_has_typed_values_and_its_findings_on_request() {
 #[test]
 fn lists_and_decimals_borrow_from_an_arena() {
     let [quantity, unit_price] = ["3", "19.99"].map(|text| text.parse().unwrap());
-    let lines = [invoice_totals::LinesItem { quantity, unit_price, vat_rate: "5.5".parse().unwrap() }];
+    let lines =
+        [invoice_totals::LinesItem { quantity, unit_price, vat_rate: "5.5".parse().unwrap() }];
     let arena = Arena::new();
-    let output = invoice_totals::evaluate(&invoice_totals::Input { lines: &lines, claimed: None }, &arena).unwrap();
+    let output =
+        invoice_totals::evaluate(&invoice_totals::Input { lines: &lines, claimed: None }, &arena)
+            .unwrap();
     assert_eq!(format!("{:.2} {:.2}", output.vat[0].tax, output.gross_total), "3.30 63.27");
-    let refusal = invoice_totals::evaluate(&invoice_totals::Input { lines: &[], claimed: None }, &arena).unwrap_err();
+    let refusal =
+        invoice_totals::evaluate(&invoice_totals::Input { lines: &[], claimed: None }, &arena)
+            .unwrap_err();
     assert_eq!(refusal.to_string(), "lines has 0 items, and needs at least 1");
 }
 
 #[test]
 fn a_value_that_its_rust_type_holds_and_its_spec_does_not_is_refused() {
-    let schedule = transfer_fee::FeeSchedule { epoch: 0, maximum_fee: u64::MAX, transfer_fee_basis_points: 10_001 };
+    let schedule = transfer_fee::FeeSchedule {
+        epoch: 0,
+        maximum_fee: u64::MAX,
+        transfer_fee_basis_points: 10_001,
+    };
     let input = transfer_fee::Input {
         older_transfer_fee: transfer_fee::FeeSchedule { transfer_fee_basis_points: 0, ..schedule },
         newer_transfer_fee: schedule,
@@ -49,9 +58,14 @@ fn a_value_that_its_rust_type_holds_and_its_spec_does_not_is_refused() {
     };
     let refusal = transfer_fee::evaluate(&input).unwrap_err();
     assert_eq!(refusal.errors()[0].code, "FEE_SCHEDULE_MALFORMED");
-    assert_eq!(refusal.to_string(), "newer_transfer_fee.transfer_fee_basis_points (10001) is above the maximum, 10000");
-    let refusal =
-        transfer_fee::evaluate(&transfer_fee::Input { newer_transfer_fee: input.older_transfer_fee, ..input })
-            .unwrap_err();
+    assert_eq!(
+        refusal.to_string(),
+        "newer_transfer_fee.transfer_fee_basis_points (10001) is above the maximum, 10000"
+    );
+    let refusal = transfer_fee::evaluate(&transfer_fee::Input {
+        newer_transfer_fee: input.older_transfer_fee,
+        ..input
+    })
+    .unwrap_err();
     assert_eq!(refusal.errors()[0].code, "DECLARED_FEE_INVALID");
 }

@@ -1,5 +1,5 @@
-//! A throwaway crate of specs, built against this checkout as a user's crate would be. The build is a debug one, so
-//! overflow checks and the kernel's assertions are on.
+//! A throwaway crate of specs, built against this checkout as a user's crate would be. The build is
+//! a debug one, so overflow checks and the kernel's assertions are on.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -15,26 +15,38 @@ pub struct Scratch {
 }
 
 impl Scratch {
-    /// Writes and builds the crate. Each spec is a path under spec/ and its text, and `main` is src/main.rs, which
-    /// gets the tools from `rulemint::include_tools!()`. No two tests may use the same `name`.
+    /// Writes and builds the crate. Each spec is a path under spec/ and its text, and `main` is
+    /// src/main.rs, which gets the tools from `rulemint::include_tools!()`. No two tests may use
+    /// the same `name`.
     ///
     /// The error is what cargo printed, with the diagnostics of the specs or of rustc.
     pub fn build(name: &str, specs: &[(String, String)], main: &str) -> Result<Self, String> {
         let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join("scratch");
         let (folder, target) = (root.join(name), root.join("target"));
-        let specs: Vec<_> = specs.iter().map(|(path, text)| (folder.join("spec").join(path), text)).collect();
+        let specs: Vec<_> =
+            specs.iter().map(|(path, text)| (folder.join("spec").join(path), text)).collect();
         remove_others(&folder.join("spec"), &|path| specs.iter().any(|(kept, _)| kept == path));
         specs.iter().for_each(|(path, text)| write(path, text));
         write(&folder.join("Cargo.toml"), &manifest(name));
-        write(&folder.join("Cargo.lock"), &fs::read_to_string(Path::new(CHECKOUT).join("Cargo.lock")).unwrap());
+        write(
+            &folder.join("Cargo.lock"),
+            &fs::read_to_string(Path::new(CHECKOUT).join("Cargo.lock")).unwrap(),
+        );
         write(&folder.join("build.rs"), BUILD_SCRIPT);
         write(&folder.join("src/main.rs"), main);
 
         let mut cargo = Command::new(env!("CARGO"));
-        cargo.args(["build", "--quiet", "--offline", "--target-dir"]).arg(&target).current_dir(&folder);
+        cargo
+            .args(["build", "--quiet", "--offline", "--target-dir"])
+            .arg(&target)
+            .current_dir(&folder);
         let built = cargo.output().unwrap();
         if !built.status.success() {
-            return Err(format!("in {}:\n{}", folder.display(), String::from_utf8_lossy(&built.stderr)));
+            return Err(format!(
+                "in {}:\n{}",
+                folder.display(),
+                String::from_utf8_lossy(&built.stderr)
+            ));
         }
         Ok(Self { folder, program: target.join("debug").join(format!("scratch-{name}")) })
     }

@@ -1,6 +1,6 @@
-//! `datalogic-rs`: JSONLogic templates, compiled once and evaluated without copies in a reused arena.
-//! JSONLogic cannot name a value, so a rule file is a list of stages, and each stage sees the
-//! keys that earlier ones produced. That saves computing a value again wherever it is used.
+//! `datalogic-rs`: JSONLogic templates, compiled once and evaluated without copies in a reused
+//! arena. JSONLogic cannot name a value, so a rule file is a list of stages, and each stage sees
+//! the keys that earlier ones produced. That saves computing a value again wherever it is used.
 
 use anyhow::{Context, Result};
 use datalogic_rs::bumpalo::Bump;
@@ -24,7 +24,12 @@ impl Datalogic {
             .iter()
             .map(|stage| engine.compile(stage))
             .collect::<Result<_, _>>()?;
-        Ok(Self { engine, stages, texts: ParsedData::from_json(&texts.to_string())?, arena: Bump::new() })
+        Ok(Self {
+            engine,
+            stages,
+            texts: ParsedData::from_json(&texts.to_string())?,
+            arena: Bump::new(),
+        })
     }
 }
 

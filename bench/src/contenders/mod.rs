@@ -35,20 +35,27 @@ impl Contender {
     pub fn all(tool: &FoundingTool) -> Result<Vec<Self>> {
         let fixtures = Fixtures::load(tool.id)?;
         let texts = fixtures.texts(tool.constant_texts)?;
-        let contender = |name, evaluator| ReceiptWriter::new(tool).map(|writer| Self { name, evaluator, writer });
+        let contender = |name, evaluator| {
+            ReceiptWriter::new(tool).map(|writer| Self { name, evaluator, writer })
+        };
         let mut by_hand = contender("by hand", (tool.by_hand)(texts.clone()))?;
         by_hand.reproduce(&fixtures)?;
         Ok(vec![
             by_hand,
             contender("`zen-expression`", Box::new(zen::Zen::new(tool.zen, &texts)?))?,
             contender("`regorus`", Box::new(regorus::Regorus::new(tool.rego, &texts)?))?,
-            contender("`datalogic-rs`", Box::new(datalogic::Datalogic::new(tool.json_logic, &texts)?))?,
+            contender(
+                "`datalogic-rs`",
+                Box::new(datalogic::Datalogic::new(tool.json_logic, &texts)?),
+            )?,
         ])
     }
 
-    /// The whole job on a file. `observe` sees each record's hash, or `None` where evaluation failed.
+    /// The whole job on a file. `observe` sees each record's hash, or `None` where evaluation
+    /// failed.
     pub fn run(&mut self, inputs: &Path, mut observe: impl FnMut(Option<Hash>)) -> Result<()> {
-        let mut reader = BufReader::with_capacity(receipt_writer::BUFFER_BYTES, File::open(inputs)?);
+        let mut reader =
+            BufReader::with_capacity(receipt_writer::BUFFER_BYTES, File::open(inputs)?);
         let mut line = String::new();
         while reader.read_line(&mut line)? > 0 {
             observe(self.issue(&line).ok());
@@ -93,7 +100,12 @@ mod tests {
                     contender.issue(&line)?;
                     let receipt = String::from_utf8(std::mem::take(&mut contender.writer.pending))?;
                     serde_json::from_str::<crate::receipts::Receipt>(&receipt)?;
-                    assert_eq!(first.get_or_insert_with(|| receipt.clone()), &receipt, "{}", contender.name);
+                    assert_eq!(
+                        first.get_or_insert_with(|| receipt.clone()),
+                        &receipt,
+                        "{}",
+                        contender.name
+                    );
                 }
             }
         }

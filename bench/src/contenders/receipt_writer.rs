@@ -50,7 +50,12 @@ impl ReceiptWriter {
         Ok(Self { envelope, preimage: Vec::new(), pending: Vec::new(), sink })
     }
 
-    pub fn write(&mut self, input: &impl Serialize, payload: &impl Serialize, flags: &impl Serialize) -> Result<Hash> {
+    pub fn write(
+        &mut self,
+        input: &impl Serialize,
+        payload: &impl Serialize,
+        flags: &impl Serialize,
+    ) -> Result<Hash> {
         self.preimage.clear();
         write_preimage(&mut self.preimage, input, payload)?;
         let hash: Hash = Sha256::digest(&self.preimage).into();
@@ -61,7 +66,13 @@ impl ReceiptWriter {
         self.pending.extend_from_slice(br#","compliance_flags":"#);
         serde_json::to_writer(&mut self.pending, flags)?;
         let keys_and_closing_brace = &self.preimage[1..];
-        for piece in [br#","execution_hash":""#.as_slice(), &hash_digits, br#"","#, keys_and_closing_brace, b"\n"] {
+        for piece in [
+            br#","execution_hash":""#.as_slice(),
+            &hash_digits,
+            br#"","#,
+            keys_and_closing_brace,
+            b"\n",
+        ] {
             self.pending.extend_from_slice(piece);
         }
         Ok(hash)

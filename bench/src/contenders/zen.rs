@@ -19,7 +19,11 @@ pub struct Zen {
 
 impl Zen {
     pub fn new(rules: &str, texts: &Value) -> Result<Self> {
-        Ok(Self { expression: compile_expression(rules.trim())?, vm: VM::new(), texts: texts.into() })
+        Ok(Self {
+            expression: compile_expression(rules.trim())?,
+            vm: VM::new(),
+            texts: texts.into(),
+        })
     }
 }
 

@@ -6,7 +6,8 @@ use serde_json::Value;
 use super::random::Random;
 use super::record::Record;
 
-const DAY_COUNTS: [&str; 6] = ["act/360", "act/365f", "act/act-isda", "30/360-us", "30/360-bond", "30e/360"];
+const DAY_COUNTS: [&str; 6] =
+    ["act/360", "act/365f", "act/act-isda", "30/360-us", "30/360-bond", "30e/360"];
 /// Keeps the interest, and so a claim, within twenty digits.
 const MOST_DIGITS: usize = 19;
 
@@ -18,11 +19,17 @@ pub fn record(random: &mut Random) -> Value {
     let [start_date, end_date] = dates;
     Record::default()
         .text("principal", random.decimal(MOST_DIGITS, 2..=2))
-        .text("annual_rate", format!("{}0.{:05}", random.minus_one_in(10), random.within(1..=19_999)))
+        .text(
+            "annual_rate",
+            format!("{}0.{:05}", random.minus_one_in(10), random.within(1..=19_999)),
+        )
         .text("start_date", start_date)
         .text("end_date", end_date)
         .text("day_count", random.pick(&DAY_COUNTS))
-        .optional("rounding", random.half_the_time(|random| random.pick(&["half_even", "half_up", "down"])))
+        .optional(
+            "rounding",
+            random.half_the_time(|random| random.pick(&["half_even", "half_up", "down"])),
+        )
         .into()
 }
 

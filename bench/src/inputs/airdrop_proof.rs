@@ -58,7 +58,9 @@ impl Allocation {
         words[12..32].copy_from_slice(&self.account);
         words[32..].copy_from_slice(&self.amount.to_be_bytes::<32>());
         let leaf = keccak(keccak(words));
-        self.proof.iter().fold(leaf, |node, &sibling| keccak([node.min(sibling), node.max(sibling)].as_flattened()))
+        self.proof.iter().fold(leaf, |node, &sibling| {
+            keccak([node.min(sibling), node.max(sibling)].as_flattened())
+        })
     }
 
     fn record(&self) -> Value {
@@ -66,7 +68,12 @@ impl Allocation {
         root[0] ^= u8::from(!self.holds);
         Record::default()
             .text("root", prefixed_hex(root))
-            .text("account", self.checksum_digits.as_deref().map_or_else(|| prefixed_hex(self.account), with_checksum))
+            .text(
+                "account",
+                self.checksum_digits
+                    .as_deref()
+                    .map_or_else(|| prefixed_hex(self.account), with_checksum),
+            )
             .text("amount", self.amount)
             .json("proof", self.proof.iter().map(prefixed_hex).collect::<Value>())
             .into()
@@ -79,10 +86,9 @@ fn keccak(bytes: impl AsRef<[u8]>) -> Hash {
 
 fn with_checksum(digits: &str) -> String {
     let hash_digits = hex::encode(keccak(digits));
-    let cased = digits
-        .chars()
-        .zip(hash_digits.chars())
-        .map(|(digit, hash_digit)| if hash_digit >= '8' { digit.to_ascii_uppercase() } else { digit });
+    let cased = digits.chars().zip(hash_digits.chars()).map(|(digit, hash_digit)| {
+        if hash_digit >= '8' { digit.to_ascii_uppercase() } else { digit }
+    });
     "0x".chars().chain(cased).collect()
 }
 

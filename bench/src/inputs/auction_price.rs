@@ -17,7 +17,8 @@ pub fn record(random: &mut Random) -> Value {
     let unit = U256::from(denominator.unwrap_or(1));
     let high = random.amount_of_digits(MOST_DIGITS);
     let low = random.up_to(high);
-    let (start_amount, end_amount) = random.pick(&[(high, low), (high, low), (low, high), (high, high)]);
+    let (start_amount, end_amount) =
+        random.pick(&[(high, low), (high, low), (low, high), (high, high)]);
     let start_time = random.timestamp();
     let end_time = start_time + random.within(60..=MONTH);
     Record::default()

@@ -19,7 +19,8 @@ const LAYOUTS: &str = "\
 pub fn record(random: &mut Random) -> Value {
     let layouts: Vec<_> = LAYOUTS.split(", ").collect();
     let (country, runs) = random.pick(&layouts).split_at(2);
-    let account: String = runs.split_whitespace().map(|run| characters_of_run(random, run)).collect();
+    let account: String =
+        runs.split_whitespace().map(|run| characters_of_run(random, run)).collect();
     let check = check_digits(country, &account);
     let mut iban = format!("{country}{check:02}{account}");
     match random.within(1..=12) {
@@ -58,5 +59,6 @@ fn wrong_first_character(runs: &str) -> &'static str {
 fn check_digits(country: &str, account: &str) -> u32 {
     let rearranged = format!("{account}{country}00");
     let values = rearranged.chars().filter_map(|character| character.to_digit(36));
-    98 - values.fold(0, |remainder, value| (remainder * if value < 10 { 10 } else { 100 } + value) % 97)
+    98 - values
+        .fold(0, |remainder, value| (remainder * if value < 10 { 10 } else { 100 } + value) % 97)
 }

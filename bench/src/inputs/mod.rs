@@ -48,10 +48,13 @@ pub const TOOLS: [Tool; 15] = [
     Tool::new("v3-position", v3_position::record),
     Tool::new("blob-fee", blob_fee::record).claiming("total_fee"),
     Tool::new("auction-price", auction_price::record).claiming("amount"),
-    Tool::new("transaction-fees", transaction_fees::record).with_list(transaction_fees::long_record),
+    Tool::new("transaction-fees", transaction_fees::record)
+        .with_list(transaction_fees::long_record),
     Tool::new("rpc-transfer-fees", rpc_transfer_fees::record),
     Tool::new("accrued-interest", accrued_interest::record).claiming("interest"),
-    Tool::new("invoice-totals", invoice_totals::record).claiming("gross_total").with_list(invoice_totals::long_record),
+    Tool::new("invoice-totals", invoice_totals::record)
+        .claiming("gross_total")
+        .with_list(invoice_totals::long_record),
     Tool::new("iban", iban::record),
 ];
 

@@ -91,7 +91,9 @@ impl Random {
     pub fn amount(&mut self, largest: U256) -> U256 {
         let digits = self.count(1..=largest.to_string().len());
         let low = if digits == 1 { U256::ZERO } else { power_of_ten(digits - 1) };
-        let high = U256::from(10).checked_pow(U256::from(digits)).map_or(largest, |next| largest.min(next - U256::ONE));
+        let high = U256::from(10)
+            .checked_pow(U256::from(digits))
+            .map_or(largest, |next| largest.min(next - U256::ONE));
         low + self.up_to(high - low)
     }
 
@@ -131,10 +133,12 @@ mod tests {
     #[test]
     fn amounts_take_every_length_and_stay_in_range() {
         let mut random = Random::new(1);
-        for (largest, digits) in [(U256::MAX, 78), (U256::from(u64::MAX), 20), (U256::from(10), 2)] {
+        for (largest, digits) in [(U256::MAX, 78), (U256::from(u64::MAX), 20), (U256::from(10), 2)]
+        {
             let amounts: Vec<_> = (0..5_000).map(|_| random.amount(largest)).collect();
             assert!(amounts.iter().all(|amount| *amount <= largest));
-            let lengths: BTreeSet<_> = amounts.iter().map(|amount| amount.to_string().len()).collect();
+            let lengths: BTreeSet<_> =
+                amounts.iter().map(|amount| amount.to_string().len()).collect();
             assert_eq!(lengths, (1..=digits).collect());
         }
     }

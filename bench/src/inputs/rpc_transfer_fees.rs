@@ -1,5 +1,5 @@
-//! Inputs for `rpc-transfer-fees`: one payer and a few transfers, with only the parts of the RPC's responses that the
-//! tool reads. One balance in ten is wrong.
+//! Inputs for `rpc-transfer-fees`: one payer and a few transfers, with only the parts of the RPC's
+//! responses that the tool reads. One balance in ten is wrong.
 
 use serde_json::{Value, json};
 
@@ -15,13 +15,15 @@ pub fn record(random: &mut Random) -> Value {
     let accounts: Vec<_> = (0..random.count(2..=4)).map(|_| account(random)).collect();
     let amounts: Vec<_> = accounts[1..].iter().map(|_| random.amount_u64(LARGEST)).collect();
     let balance = |index: usize, amount: u64| json!({"accountIndex": index, "mint": mint, "uiTokenAmount": {"amount": amount.to_string()}});
-    let credited = amounts.iter().map(|amount| (amount - rate.fee(*amount)) ^ u64::from(random.one_in(10)));
+    let credited =
+        amounts.iter().map(|amount| (amount - rate.fee(*amount)) ^ u64::from(random.one_in(10)));
     let after: Value = credited.zip(1..).map(|(amount, index)| balance(index, amount)).collect();
     let instructions = accounts[1..].iter().zip(&amounts).map(|(destination, amount)| {
         let info = json!({"source": accounts[0], "destination": destination, "mint": mint, "tokenAmount": {"amount": amount.to_string()}});
         json!({"programId": TOKEN_2022, "parsed": {"type": "transferChecked", "info": info}})
     });
-    let schedule = json!({"epoch": 0, "maximumFee": rate.maximum_fee, "transferFeeBasisPoints": rate.bps});
+    let schedule =
+        json!({"epoch": 0, "maximumFee": rate.maximum_fee, "transferFeeBasisPoints": rate.bps});
     let config = json!({"extension": "transferFeeConfig", "state": {"olderTransferFee": schedule, "newerTransferFee": schedule}});
     let keys: Value = accounts.iter().map(|key| json!({"pubkey": key})).collect();
     json!({

@@ -20,13 +20,14 @@ pub fn long_record(random: &mut Random, payees: usize) -> Value {
 }
 
 fn split(random: &mut Random, total: U256, share_digits: usize, payees: usize) -> Value {
-    let shares: Vec<_> = (0..payees).map(|_| random.amount_of_digits(share_digits).max(U256::ONE)).collect();
+    let shares: Vec<_> =
+        (0..payees).map(|_| random.amount_of_digits(share_digits).max(U256::ONE)).collect();
     let all_shares: U256 = shares.iter().sum();
     let payee = |shares: U256| {
-        Record::default()
-            .text("account", random.address())
-            .text("shares", shares)
-            .optional("released", random.half_the_time(|random| random.up_to(total * shares / all_shares)))
+        Record::default().text("account", random.address()).text("shares", shares).optional(
+            "released",
+            random.half_the_time(|random| random.up_to(total * shares / all_shares)),
+        )
     };
     Record::default()
         .text("total_received", total)

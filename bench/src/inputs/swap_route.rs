@@ -30,11 +30,19 @@ fn route(random: &mut Random, pool_count: usize, backward: bool, fee_bps: Option
     for _ in 0..pool_count {
         let depth = U256::from(random.within(100..=1_000));
         let (reserve_in, reserve_out) = (amount * depth, living_amount(random) * depth);
-        amount = amount * kept_bps * reserve_out / (reserve_in * U256::from(10_000) + amount * kept_bps);
-        pools.push(Record::default().text("reserve_in", reserve_in).text("reserve_out", reserve_out));
+        amount =
+            amount * kept_bps * reserve_out / (reserve_in * U256::from(10_000) + amount * kept_bps);
+        pools.push(
+            Record::default().text("reserve_in", reserve_in).text("reserve_out", reserve_out),
+        );
     }
     let (mode, given) = if backward { ("exact_out", amount) } else { ("exact_in", first) };
-    Record::default().text("mode", mode).text("amount", given).json("pools", pools).optional("fee_bps", fee_bps).into()
+    Record::default()
+        .text("mode", mode)
+        .text("amount", given)
+        .json("pools", pools)
+        .optional("fee_bps", fee_bps)
+        .into()
 }
 
 /// At least 2, which the fee and the floor leave at 1 or more.

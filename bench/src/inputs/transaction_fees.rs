@@ -34,7 +34,14 @@ pub fn record(random: &mut Random) -> Value {
 
 pub fn long_record(random: &mut Random, transfers: usize) -> Value {
     let mint = Mint::new(random, |_| Rate { bps: 300, maximum_fee: 5_000_000_000 });
-    Transaction { mint, transfers, largest_amount: 999_999_999_999, reverts: false, has_credits: true }.record(random)
+    Transaction {
+        mint,
+        transfers,
+        largest_amount: 999_999_999_999,
+        reverts: false,
+        has_credits: true,
+    }
+    .record(random)
 }
 
 impl Transaction {
@@ -47,7 +54,11 @@ impl Transaction {
             let source = if random.one_in(20) { destination.clone() } else { account(random) };
             let amount = random.amount_u64(self.largest_amount);
             let fee = self.mint.fee(amount);
-            let declared_fee = if self.reverts && index == 0 { Some(fee ^ 1) } else { random.half_the_time(|_| fee) };
+            let declared_fee = if self.reverts && index == 0 {
+                Some(fee ^ 1)
+            } else {
+                random.half_the_time(|_| fee)
+            };
             transfers.push(
                 Record::default()
                     .text("source", &source)
@@ -64,7 +75,9 @@ impl Transaction {
             return record.into();
         }
         let credit = |(account, amount): (String, u64)| {
-            Record::default().text("account", account).text("amount", amount ^ u64::from(random.one_in(10)))
+            Record::default()
+                .text("account", account)
+                .text("amount", amount ^ u64::from(random.one_in(10)))
         };
         record.json("credits", received.into_iter().map(credit).collect::<Value>()).into()
     }

@@ -34,7 +34,8 @@ impl Mint {
     }
 
     pub fn fee(&self, amount: u64) -> u64 {
-        let schedule = if self.execution_epoch >= self.newer.epoch { &self.newer } else { &self.older };
+        let schedule =
+            if self.execution_epoch >= self.newer.epoch { &self.newer } else { &self.older };
         schedule.rate.fee(amount)
     }
 

@@ -13,8 +13,12 @@ pub fn record(random: &mut Random) -> Value {
     let assets = random.amount_of_digits(77 - offset);
     let supply_at_par = assets * power_of_ten(offset);
     let supply = supply_at_par - random.up_to(supply_at_par / U256::from(2));
-    let (operation, holding) =
-        random.pick(&[("deposit", assets), ("withdraw", assets), ("mint", supply), ("redeem", supply)]);
+    let (operation, holding) = random.pick(&[
+        ("deposit", assets),
+        ("withdraw", assets),
+        ("mint", supply),
+        ("redeem", supply),
+    ]);
     Record::default()
         .text("total_assets", assets)
         .text("total_supply", supply)

@@ -46,7 +46,12 @@ pub fn run(setup: &Setup) -> Result<()> {
     Ok(())
 }
 
-fn measure(setup: &Setup, tool: &str, long_record: ListGenerator, items: usize) -> Result<Vec<Vec<String>>> {
+fn measure(
+    setup: &Setup,
+    tool: &str,
+    long_record: ListGenerator,
+    items: usize,
+) -> Result<Vec<Vec<String>>> {
     let files = LENGTHS
         .iter()
         .map(|&length| write_accepted_inputs(setup, tool, long_record, length, items / length))
@@ -76,8 +81,10 @@ fn write_accepted_inputs(
     records: usize,
 ) -> Result<PathBuf> {
     let mut random = setup.random();
-    let inputs = setup
-        .write_inputs(&format!("{tool}-{length}-items"), (0..records).map(|_| long_record(&mut random, length)))?;
+    let inputs = setup.write_inputs(
+        &format!("{tool}-{length}-items"),
+        (0..records).map(|_| long_record(&mut random, length)),
+    )?;
     setup.inspect_receipts(tool, &inputs, records, |receipt| {
         ensure!(
             !receipt.is_refusal(),

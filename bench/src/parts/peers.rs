@@ -31,20 +31,28 @@ fn compare(setup: &Setup, tool: &FoundingTool, contenders: &mut Vec<Contender>) 
     let full = Race::run(setup, tool, Amounts::EveryLength, contenders)?;
     full.print(&format!("`{}`, amounts of every length", tool.name));
 
-    let (exact, inexact): (Vec<_>, Vec<_>) = full.contenders.iter().partition(|row| full.is_exact(row));
+    let (exact, inexact): (Vec<_>, Vec<_>) =
+        full.contenders.iter().partition(|row| full.is_exact(row));
     let mut verdicts: Vec<_> = exact.iter().map(|row| full.verdict_against(row, "")).collect();
     if !inexact.is_empty() {
         let by_hand = contenders[0].name;
-        contenders
-            .retain(|contender| contender.name == by_hand || inexact.iter().any(|row| row.name == contender.name));
+        contenders.retain(|contender| {
+            contender.name == by_hand || inexact.iter().any(|row| row.name == contender.name)
+        });
         let short = Race::run(setup, tool, Amounts::Short, contenders)?;
         let remark = format!(", amounts below 10^{SHORT_DIGITS}");
         short.print(&format!("`{}`{remark}", tool.name));
-        verdicts.extend(short.contenders[1..].iter().map(|row| short.verdict_against(row, &remark)));
+        verdicts
+            .extend(short.contenders[1..].iter().map(|row| short.verdict_against(row, &remark)));
     }
 
-    let table = Table::start(&format!("`{}`, targets on one thread", tool.name), &["target", "measured", "result"]);
-    for (target, cells) in [full.verdict_against_floor(tool.most_times_the_floor)].into_iter().chain(verdicts) {
+    let table = Table::start(
+        &format!("`{}`, targets on one thread", tool.name),
+        &["target", "measured", "result"],
+    );
+    for (target, cells) in
+        [full.verdict_against_floor(tool.most_times_the_floor)].into_iter().chain(verdicts)
+    {
         table.row(&target, cells);
     }
     Ok(())
@@ -66,7 +74,11 @@ struct Tally {
 impl Tally {
     fn of(hashes: &[Option<Hash>], right: &[Option<Hash>]) -> Self {
         Self {
-            exact: hashes.iter().zip(right).filter(|(hash, right)| hash.is_some() && hash == right).count(),
+            exact: hashes
+                .iter()
+                .zip(right)
+                .filter(|(hash, right)| hash.is_some() && hash == right)
+                .count(),
             without_receipt: hashes.iter().filter(|hash| hash.is_none()).count(),
         }
     }
@@ -83,14 +95,20 @@ struct Race {
 }
 
 impl Race {
-    fn run(setup: &Setup, tool: &FoundingTool, amounts: Amounts, contenders: &mut [Contender]) -> Result<Self> {
+    fn run(
+        setup: &Setup,
+        tool: &FoundingTool,
+        amounts: Amounts,
+        contenders: &mut [Contender],
+    ) -> Result<Self> {
         let records = setup.records;
         let stem = match amounts {
             Amounts::EveryLength => tool.name.to_owned(),
             Amounts::Short => format!("{}-short-amounts", tool.name),
         };
         let mut random = setup.random();
-        let inputs = &setup.write_inputs(&stem, (0..records).map(|_| (tool.record)(&mut random, amounts)))?;
+        let inputs = &setup
+            .write_inputs(&stem, (0..records).map(|_| (tool.record)(&mut random, amounts)))?;
 
         let mut floor = Floor::default();
         let mut our_hashes = Vec::new();
@@ -98,13 +116,19 @@ impl Race {
             our_hashes.push(Some(receipt.execution_hash));
             floor.add(&receipt)
         })?;
-        let hashes = contenders.iter_mut().map(|contender| hashes_of(contender, inputs)).collect::<Result<Vec<_>>>()?;
+        let hashes = contenders
+            .iter_mut()
+            .map(|contender| hashes_of(contender, inputs))
+            .collect::<Result<Vec<_>>>()?;
         let tally = |of: &[_]| Some(Tally::of(of, &hashes[0]));
 
         let batch = || setup.binary.batch(tool.name, inputs);
         let mut entrants: Vec<(_, Job)> = vec![
             (("the SHA-256 floor", None), floor.job()),
-            (("`rulemint batch`, one thread", tally(&our_hashes)), Box::new(|| batch().on_one_thread().time())),
+            (
+                ("`rulemint batch`, one thread", tally(&our_hashes)),
+                Box::new(|| batch().on_one_thread().time()),
+            ),
             (
                 ("the same, to a file", None),
                 Box::new(|| batch().on_one_thread().writing_to(&setup.fresh_output()?).time()),
@@ -112,7 +136,10 @@ impl Race {
             (("`rulemint batch`, all cores", None), Box::new(|| batch().time())),
         ];
         for (contender, hashes) in contenders.iter_mut().zip(&hashes) {
-            entrants.push(((contender.name, tally(hashes)), Box::new(|| time(|| contender.run(inputs, |_| ())))));
+            entrants.push((
+                (contender.name, tally(hashes)),
+                Box::new(|| time(|| contender.run(inputs, |_| ()))),
+            ));
         }
         let (labels, jobs): (Vec<_>, _) = entrants.into_iter().unzip();
         let mut rows = labels
@@ -139,8 +166,10 @@ impl Race {
             whole(self.records as f64),
             whole(self.mean_preimage_bytes)
         );
-        let table =
-            Table::start(&title, &["whole job", "ns a record", "times the floor", "times ours", "exact", "no receipt"]);
+        let table = Table::start(
+            &title,
+            &["whole job", "ns a record", "times the floor", "times ours", "exact", "no receipt"],
+        );
         for row in [&self.floor].into_iter().chain(&self.ours).chain(&self.contenders) {
             let mut cells = vec![
                 whole(row.nanoseconds),
@@ -148,7 +177,9 @@ impl Race {
                 ratio(row.nanoseconds, self.ours[0].nanoseconds),
             ];
             if let Some(tally) = row.tally {
-                cells.extend([tally.exact, tally.without_receipt].map(|count| share(count, self.records)));
+                cells.extend(
+                    [tally.exact, tally.without_receipt].map(|count| share(count, self.records)),
+                );
             }
             table.row(row.name, cells);
         }
@@ -168,8 +199,11 @@ impl Race {
     }
 
     fn verdict(&self, times: f64, fast_enough: bool) -> Vec<String> {
-        let result =
-            if self.is_exact(&self.ours[0]) { met_or_missed(fast_enough) } else { "missed: ours is not exact" };
+        let result = if self.is_exact(&self.ours[0]) {
+            met_or_missed(fast_enough)
+        } else {
+            "missed: ours is not exact"
+        };
         vec![format!("{times:.2}"), result.to_owned()]
     }
 }

@@ -67,7 +67,10 @@ pub fn run(setup: &Setup) -> Result<()> {
 }
 
 pub fn write_all_inputs(setup: &Setup) -> Result<()> {
-    TOOLS.iter().filter(|tool| setup.selects(tool.name)).try_for_each(|tool| write_inputs(setup, tool).map(drop))
+    TOOLS
+        .iter()
+        .filter(|tool| setup.selects(tool.name))
+        .try_for_each(|tool| write_inputs(setup, tool).map(drop))
 }
 
 fn measure(setup: &Setup, tool: &Tool) -> Result<Measurement> {
@@ -87,8 +90,10 @@ fn measure(setup: &Setup, tool: &Tool) -> Result<Measurement> {
         floor.add(&receipt)
     })?;
 
-    let mut jobs: Vec<Job> =
-        vec![Box::new(|| setup.binary.batch(tool.name, &inputs).on_one_thread().time()), floor.job()];
+    let mut jobs: Vec<Job> = vec![
+        Box::new(|| setup.binary.batch(tool.name, &inputs).on_one_thread().time()),
+        floor.job(),
+    ];
     if tool.name == airdrop_proof::NAME {
         jobs.push(keccak_job(setup));
     }
@@ -120,8 +125,9 @@ fn write_inputs(setup: &Setup, tool: &Tool) -> Result<PathBuf> {
         let claim = if receipt.is_refusal() || random.one_in(2) {
             None
         } else {
-            let figure =
-                receipt.output_payload[key].as_str().with_context(|| format!("its payload has no text at `{key}`"))?;
+            let figure = receipt.output_payload[key]
+                .as_str()
+                .with_context(|| format!("its payload has no text at `{key}`"))?;
             Some(if random.one_in(2) { figure.to_owned() } else { with_another_last_digit(figure) })
         };
         claims.push(claim);
@@ -145,7 +151,8 @@ fn with_another_last_digit(figure: &str) -> String {
 
 fn keccak_job(setup: &Setup) -> Job<'static> {
     let mut random = setup.random();
-    let allocations: Vec<_> = (0..setup.records).map(|_| Allocation::typical(&mut random)).collect();
+    let allocations: Vec<_> =
+        (0..setup.records).map(|_| Allocation::typical(&mut random)).collect();
     Box::new(move || {
         time(|| {
             allocations.iter().for_each(Allocation::hash_everything);

@@ -1,9 +1,12 @@
-//! The typed API against careful hand-written functions, which check the same things and give the same values.
+//! The typed API against careful hand-written functions, which check the same things and give the
+//! same values.
 
 use std::hint::black_box;
 
 use anyhow::{Context, Result, ensure};
-use rulemint::tools::transfer_fee::{self, FeeSchedule, Input, Instruction, Reconciliation, Schedule, Verdict};
+use rulemint::tools::transfer_fee::{
+    self, FeeSchedule, Input, Instruction, Reconciliation, Schedule, Verdict,
+};
 use serde_json::Value;
 
 use crate::contenders::by_hand::transfer_fee::{ALL_BPS, Rate};
@@ -31,13 +34,26 @@ struct Figures {
 
 pub fn run(setup: &Setup) -> Result<()> {
     let mut random = setup.random();
-    let records = (0..setup.records).map(|_| crate::inputs::transfer_fee::record(&mut random, Amounts::EveryLength));
-    let inputs = records.map(|record| typed(&record)).collect::<Option<Vec<_>>>().context("an input is not typed")?;
-    ensure!(inputs.iter().all(|input| by_hand(input).ok() == generated(input)), "the two give different results");
+    let records = (0..setup.records)
+        .map(|_| crate::inputs::transfer_fee::record(&mut random, Amounts::EveryLength));
+    let inputs = records
+        .map(|record| typed(&record))
+        .collect::<Option<Vec<_>>>()
+        .context("an input is not typed")?;
+    ensure!(
+        inputs.iter().all(|input| by_hand(input).ok() == generated(input)),
+        "the two give different results"
+    );
 
-    let best = best_nanoseconds(vec![job(&inputs, by_hand), job(&inputs, transfer_fee::evaluate)], setup.records)?;
+    let best = best_nanoseconds(
+        vec![job(&inputs, by_hand), job(&inputs, transfer_fee::evaluate)],
+        setup.records,
+    )?;
     let target = format!("at most {MOST_TIMES_BY_HAND}");
-    let table = Table::start("Typed evaluation", &["tool", "by hand, ns", "generated, ns", "times by hand", &target]);
+    let table = Table::start(
+        "Typed evaluation",
+        &["tool", "by hand, ns", "generated, ns", "times by hand", &target],
+    );
     let result = met_or_missed(best[1] / best[0] <= MOST_TIMES_BY_HAND).to_owned();
     table.row(
         "`transfer-fee`",
@@ -95,20 +111,25 @@ fn generated(input: &Input) -> Option<Figures> {
 
 #[inline]
 fn by_hand(input: &Input) -> Result<Figures, &'static str> {
-    let Input { older_transfer_fee: older, newer_transfer_fee: newer, execution_epoch, amount, .. } = *input;
+    let Input {
+        older_transfer_fee: older, newer_transfer_fee: newer, execution_epoch, amount, ..
+    } = *input;
     if older.transfer_fee_basis_points.max(newer.transfer_fee_basis_points) > ALL_BPS {
         return Err("a rate is above 100%");
     }
     let declared_fee = match input.instruction {
         Instruction::Transfer => return Err("a plain transfer has no mint"),
         Instruction::TransferChecked => None,
-        Instruction::TransferCheckedWithFee => Some(input.declared_fee.ok_or("the declared fee is missing")?),
+        Instruction::TransferCheckedWithFee => {
+            Some(input.declared_fee.ok_or("the declared fee is missing")?)
+        }
     };
     if execution_epoch < older.epoch.min(newer.epoch) {
         return Err("no schedule is in force");
     }
     let is_newer = execution_epoch >= newer.epoch;
-    let (schedule, terms) = if is_newer { (Schedule::Newer, newer) } else { (Schedule::Older, older) };
+    let (schedule, terms) =
+        if is_newer { (Schedule::Newer, newer) } else { (Schedule::Older, older) };
     let rate = Rate { bps: terms.transfer_fee_basis_points, maximum_fee: terms.maximum_fee };
     let fee = rate.fee(amount);
     let net = amount - fee;
@@ -132,7 +153,9 @@ fn by_hand(input: &Input) -> Result<Figures, &'static str> {
             std::cmp::Ordering::Equal => Reconciliation::Match,
             std::cmp::Ordering::Greater => Reconciliation::OverCredited,
         },
-        paths_diverge: input.required_amount.map(|required| (amount == required) != (net >= required)),
+        paths_diverge: input
+            .required_amount
+            .map(|required| (amount == required) != (net >= required)),
         checks: holds.map(|holds| holds.map(verdict)),
     })
 }

@@ -1,4 +1,5 @@
-//! Reaching into values: a record's field, a list's item, a map's entry. Absence passes through each of them.
+//! Reaching into values: a record's field, a list's item, a map's entry. Absence passes through
+//! each of them.
 
 use std::rc::Rc;
 
@@ -31,7 +32,10 @@ impl Checker<'_> {
             Diagnostic::new("unknown-name", name.span, format!("this record has no field `{name}`"))
                 .suggest(&name.text, record.fields.iter().map(|(field, _)| field.as_str()))
         })?;
-        let field = Value::new(value.expr.project(&name.text, ty), self.field_symbol(&value.symbol, &name.text, ty));
+        let field = Value::new(
+            value.expr.project(&name.text, ty),
+            self.field_symbol(&value.symbol, &name.text, ty),
+        );
         Ok(self.sharpen(field))
     }
 
@@ -55,14 +59,24 @@ impl Checker<'_> {
             Some(stepped) => Self::only_if(&test, stepped),
             None => self.absent(),
         };
-        Ok(Value { doubt: value.doubt.clone().or(stepped.and_then(|stepped| stepped.doubt)), ..result.after(setup) })
+        Ok(Value {
+            doubt: value.doubt.clone().or(stepped.and_then(|stepped| stepped.doubt)),
+            ..result.after(setup)
+        })
     }
 
-    pub(super) fn index(&mut self, collection: &ast::Expr, key: &ast::Expr, span: Span) -> Checked<Value> {
+    pub(super) fn index(
+        &mut self,
+        collection: &ast::Expr,
+        key: &ast::Expr,
+        span: Span,
+    ) -> Checked<Value> {
         let value = self.fallible(collection)?;
         self.through_optional(&value, |checker, value| {
             let key_value = checker.expression(key)?;
-            if let (Type::Record(_) | Type::Json, Kind::Text(name)) = (value.ty(), &*key_value.expr.kind) {
+            if let (Type::Record(_) | Type::Json, Kind::Text(name)) =
+                (value.ty(), &*key_value.expr.kind)
+            {
                 return checker.field_of(value, &Name::new(name, key.span), collection.span);
             }
             let value = checker.as_collection(value, collection.span)?;
@@ -80,12 +94,17 @@ impl Checker<'_> {
         let within = Condition::at_least(index.linear(), &Linear::constant(0))
             .and(Condition::at_least(&length.linear().offset(-1), index.linear()));
         let mut item = self.derived(
-            Kind::Runtime("list::item", vec![list.expr.clone(), index.expr.clone()]).of(ty.item.clone().optional()),
+            Kind::Runtime("list::item", vec![list.expr.clone(), index.expr.clone()])
+                .of(ty.item.clone().optional()),
             "item",
             &[list, index],
         );
         if let Type::Optional(_) = ty.item {
-            item = self.opaque(item.expr.retyped(Type::Internal).method("flatten", Vec::new(), ty.item.clone()));
+            item = self.opaque(item.expr.retyped(Type::Internal).method(
+                "flatten",
+                Vec::new(),
+                ty.item.clone(),
+            ));
             if self.knowledge.proves(&within) {
                 return Ok(item);
             }
@@ -97,11 +116,18 @@ impl Checker<'_> {
             span,
             format!(
                 "this index may be out of bounds: it can be {}, and the list may have as few as {} items",
-                Unit::WHOLE.show(&if index.range().low < 0.into() { index.range().low } else { index.range().high }),
+                Unit::WHOLE.show(&if index.range().low < 0.into() {
+                    index.range().low
+                } else {
+                    index.range().high
+                }),
                 ty.length.min
             ),
         );
-        Ok(self.doubted(item, doubt.help("guard it with `len`, or add `otherwise` and a fallback or `refuse CODE`")))
+        Ok(self.doubted(
+            item,
+            doubt.help("guard it with `len`, or add `otherwise` and a fallback or `refuse CODE`"),
+        ))
     }
 
     pub(super) fn lookup(&mut self, map: &Value, key: &Value, span: Span) -> Checked<Value> {
@@ -115,35 +141,46 @@ impl Checker<'_> {
         if let (Type::Bytes(_), Some(words)) = (key.ty(), keys.known_words())
             && let Some(word) = words.iter().find(|word| word.contains(char::is_uppercase))
         {
-            return Err(Diagnostic::new("unknown-word", span, format!("bytes are never written as the key `{word}`"))
-                .help("write the table's keys in small letters"));
+            return Err(Diagnostic::new(
+                "unknown-word",
+                span,
+                format!("bytes are never written as the key `{word}`"),
+            )
+            .help("write the table's keys in small letters"));
         }
         // A table's keys are YAML keys, which are text.
         let key = match (keys, key.ty()) {
-            (Type::Text { .. }, Type::Enum(_) | Type::Number(_) | Type::Boolean | Type::Bytes(_)) => {
-                self.shown(key, span)?
-            }
+            (
+                Type::Text { .. },
+                Type::Enum(_) | Type::Number(_) | Type::Boolean | Type::Bytes(_),
+            ) => self.shown(key, span)?,
             _ => self.parsed_literal(key, keys).unwrap_or_else(|| key.clone()),
         };
         let joined = keys
             .join(key.ty())
             .filter(|joined| joined.present() == joined)
             .ok_or_else(|| key.mismatch(span, &keys.to_string()))?;
-        let entries =
-            self.convert(&map.expr, &Type::list(Type::entry(joined.clone(), values.clone()), list.length, true));
-        let mut found = Kind::Runtime("list::lookup", vec![entries, self.convert(&key.expr, &joined)])
-            .of(values.clone().optional());
+        let entries = self.convert(
+            &map.expr,
+            &Type::list(Type::entry(joined.clone(), values.clone()), list.length, true),
+        );
+        let mut found =
+            Kind::Runtime("list::lookup", vec![entries, self.convert(&key.expr, &joined)])
+                .of(values.clone().optional());
         if let Type::Optional(_) = values {
             found = found.retyped(Type::Internal).method("flatten", Vec::new(), values.clone());
         }
         let mut found = self.derived(found, "lookup", &[map, &key]);
         let written_keys = list.items.iter().flatten().filter_map(|entry| match entry {
-            Type::Record(entry) => entry.field("key")?.known_words().filter(|words| words.len() == 1)?.first().cloned(),
+            Type::Record(entry) => {
+                entry.field("key")?.known_words().filter(|words| words.len() == 1)?.first().cloned()
+            }
             _ => None,
         });
-        if let (Symbol::Optional(_, inner), true) =
-            (&found.symbol, values.present() == values && Type::words(written_keys).contains(key.ty()))
-        {
+        if let (Symbol::Optional(_, inner), true) = (
+            &found.symbol,
+            values.present() == values && Type::words(written_keys).contains(key.ty()),
+        ) {
             found.symbol = Symbol::Optional(Condition::Known(true), Rc::clone(inner));
         }
         Ok(self.sharpen(found))
@@ -154,7 +191,8 @@ impl Checker<'_> {
         self.as_collection(&value, syntax.span)
     }
 
-    /// A list or a map. A record whose fields have one type, such as a constant table, is a map too.
+    /// A list or a map. A record whose fields have one type, such as a constant table, is a map
+    /// too.
     pub(super) fn as_collection(&mut self, value: &Value, span: Span) -> Checked<Value> {
         let record = match value.ty() {
             Type::List(_) => return Ok(value.clone()),
@@ -162,12 +200,23 @@ impl Checker<'_> {
             _ => return Err(value.mismatch(span, "a list or a map")),
         };
         let mut setup = Vec::new();
-        let whole = if value.expr.is_literal() { value.clone() } else { self.share("table", value, &mut setup) };
+        let whole = if value.expr.is_literal() {
+            value.clone()
+        } else {
+            self.share("table", value, &mut setup)
+        };
         let mut fields: Vec<_> = record.fields.iter().collect();
         fields.sort_by_key(|(name, _)| name);
         let entries = fields.into_iter().map(|(name, ty)| {
-            let parts = [("key", self.word(name)), ("value", self.opaque(whole.expr.project(name, ty)))];
-            (Value::record(RecordKind::Entry, &parts.map(|(name, part)| (name.to_owned(), part))), span)
+            let parts =
+                [("key", self.word(name)), ("value", self.opaque(whole.expr.project(name, ty)))];
+            (
+                Value::record(
+                    RecordKind::Entry,
+                    &parts.map(|(name, part)| (name.to_owned(), part)),
+                ),
+                span,
+            )
         });
         let entries = entries.collect();
         let list = self.list_of(entries).map_err(|mixed| {

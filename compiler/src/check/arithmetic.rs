@@ -31,7 +31,11 @@ impl Checker<'_> {
 
     pub(super) fn whole(&mut self, syntax: &ast::Expr) -> Checked<Value> {
         let value = self.expression(syntax)?;
-        if value.is_whole() { Ok(value.count()) } else { Err(value.mismatch(syntax.span, "a whole number")) }
+        if value.is_whole() {
+            Ok(value.count())
+        } else {
+            Err(value.mismatch(syntax.span, "a whole number"))
+        }
     }
 
     pub(super) fn natural(&mut self, syntax: &ast::Expr) -> Checked<Value> {
@@ -47,7 +51,8 @@ impl Checker<'_> {
         span: Span,
     ) -> Checked<Value> {
         let left = self.expression(left_syntax)?;
-        if let (Some(unit @ (Unit::Date | Unit::Instant)), Operator::Add | Operator::Subtract) = (left.unit(), operator)
+        if let (Some(unit @ (Unit::Date | Unit::Instant)), Operator::Add | Operator::Subtract) =
+            (left.unit(), operator)
         {
             return self.calendar_arithmetic(operator, &left, unit, right_syntax, span);
         }
@@ -62,14 +67,21 @@ impl Checker<'_> {
         if operator == Operator::Power {
             let exponent = self.numeric(right_syntax)?;
             if !exponent.is_whole() {
-                return Err(Diagnostic::new("wrong-type", right_syntax.span, "an exponent is a whole number")
-                    .help("for a fractional power take a root, as in round(root(x, 12), 6, half_even)"));
+                return Err(Diagnostic::new(
+                    "wrong-type",
+                    right_syntax.span,
+                    "an exponent is a whole number",
+                )
+                .help(
+                    "for a fractional power take a root, as in round(root(x, 12), 6, half_even)",
+                ));
             }
             return self.raise(&left, &exponent.count(), left_syntax.span, span);
         }
         let right = self.numeric(right_syntax)?;
         if operator == Operator::Modulo {
-            let (left, right) = (left.storable(left_syntax.span)?, right.storable(right_syntax.span)?);
+            let (left, right) =
+                (left.storable(left_syntax.span)?, right.storable(right_syntax.span)?);
             if !right.range().low.is_positive() {
                 return Err(divisor_mistake(&right, right_syntax.span, "zero or negative", "<= 0"));
             }
@@ -97,29 +109,45 @@ impl Checker<'_> {
             );
             let shown = if let Some(Unit::Decimal { shown, .. }) = joined { shown } else { 0 };
             let unit = Unit::Decimal {
-                places: checked_places(units.iter().map(|unit| u64::from(unit.scale())).sum(), span)?,
+                places: checked_places(
+                    units.iter().map(|unit| u64::from(unit.scale())).sum(),
+                    span,
+                )?,
                 shown,
                 as_number: false,
             };
             return Ok(self.multiply(&left.count(), &right.count(), span)?.in_unit(unit));
         }
         let (unit, left, right) = self.aligned(left, right, span)?;
-        let result =
-            if operator == Operator::Add { self.add(&left, &right, span) } else { self.subtract(&left, &right, span) };
+        let result = if operator == Operator::Add {
+            self.add(&left, &right, span)
+        } else {
+            self.subtract(&left, &right, span)
+        };
         Ok(result?.in_unit(unit))
     }
 
     /// The counts of two decimals, dates or instants, in the finer of their units.
-    pub(super) fn aligned(&mut self, left: &Value, right: &Value, span: Span) -> Checked<(Unit, Value, Value)> {
+    pub(super) fn aligned(
+        &mut self,
+        left: &Value,
+        right: &Value,
+        span: Span,
+    ) -> Checked<(Unit, Value, Value)> {
         let unit = left.unit().zip(right.unit()).and_then(|(left, right)| left.join(right));
         let unit = unit.ok_or_else(|| {
-            Diagnostic::new("wrong-type", span, format!("{} and {} do not go together", left.ty(), right.ty()))
+            Diagnostic::new(
+                "wrong-type",
+                span,
+                format!("{} and {} do not go together", left.ty(), right.ty()),
+            )
         })?;
         Ok((unit, self.count_in(left, unit, span)?, self.count_in(right, unit, span)?))
     }
 
-    /// The count of a unit that is at least as fine as the value's own. It goes by the value's type alone: the facts
-    /// already hold what a refusal in the other operand rules out, and that operand may not have run yet.
+    /// The count of a unit that is at least as fine as the value's own. It goes by the value's type
+    /// alone: the facts already hold what a refusal in the other operand rules out, and that
+    /// operand may not have run yet.
     fn count_in(&mut self, value: &Value, unit: Unit, span: Span) -> Checked<Value> {
         let number = value.number_type();
         if number.unit.scale() == unit.scale() {
@@ -130,28 +158,44 @@ impl Checker<'_> {
         Ok(self.converted(value, &Type::number(range, unit)).count())
     }
 
-    fn raise(&mut self, base: &Value, exponent: &Value, base_span: Span, span: Span) -> Checked<Value> {
+    fn raise(
+        &mut self,
+        base: &Value,
+        exponent: &Value,
+        base_span: Span,
+        span: Span,
+    ) -> Checked<Value> {
         let Range { low, high } = exponent.range();
         if !low.is_negative() {
             if base.is_whole() {
                 return self.power(&base.count(), exponent, span);
             }
-            if let (Some(unit), Some(Ok(times))) = (base.unit(), exponent.constant().map(u32::try_from)) {
+            if let (Some(unit), Some(Ok(times))) =
+                (base.unit(), exponent.constant().map(u32::try_from))
+            {
                 let places = checked_places(u64::from(unit.scale()) * u64::from(times), span)?;
-                return Ok(self.power(&base.count(), exponent, span)?.in_unit(Unit::places(places)));
+                return Ok(self
+                    .power(&base.count(), exponent, span)?
+                    .in_unit(Unit::places(places)));
             }
         }
         let (mut setup, zero) = (Vec::new(), Value::integer(0));
-        let (base, exponent) = (self.share("base", base, &mut setup), self.share("exponent", exponent, &mut setup));
+        let (base, exponent) =
+            (self.share("base", base, &mut setup), self.share("exponent", exponent, &mut setup));
         let mut result = Value::integer(1);
         if high.is_positive() || !low.is_negative() {
-            let times = if low.is_negative() { self.extreme(false, &exponent, &zero, span)? } else { exponent.clone() };
+            let times = if low.is_negative() {
+                self.extreme(false, &exponent, &zero, span)?
+            } else {
+                exponent.clone()
+            };
             let base = self.fraction(&base, &mut setup);
             result = self.fraction_power(&base, &times, span)?;
         }
         if low.is_negative() {
             let times = self.subtract(&zero, &exponent, span)?;
-            let times = if high.is_positive() { self.extreme(false, &times, &zero, span)? } else { times };
+            let times =
+                if high.is_positive() { self.extreme(false, &times, &zero, span)? } else { times };
             let inverse = self.reciprocal(&base, &mut setup, base_span)?;
             let inverse = self.fraction_power(&inverse, &times, span)?;
             result = self.fraction_arithmetic(Operator::Multiply, &result, &inverse, span, span)?;
@@ -162,13 +206,21 @@ impl Checker<'_> {
 
 fn not_a_number(value: &Value, span: Span) -> Box<Diagnostic> {
     let mistake = value.mismatch(span, "a number");
-    if *value.ty() == Type::Boolean { mistake.help("choose a number: `(if condition then 1 else 0)`") } else { mistake }
+    if *value.ty() == Type::Boolean {
+        mistake.help("choose a number: `(if condition then 1 else 0)`")
+    } else {
+        mistake
+    }
 }
 
 fn checked_places(places: u64, span: Span) -> Checked<u32> {
     u32::try_from(places).ok().filter(|places| *places <= MOST_PLACES).ok_or_else(|| {
-        Diagnostic::new("too-wide", span, format!("this has more than the limit of {MOST_PLACES} decimal places"))
-            .help("round a part of it")
+        Diagnostic::new(
+            "too-wide",
+            span,
+            format!("this has more than the limit of {MOST_PLACES} decimal places"),
+        )
+        .help("round a part of it")
     })
 }
 
@@ -188,7 +240,9 @@ pub fn divisor_mistake(divisor: &Value, span: Span, fault: &str, test: &str) -> 
     // Of a quotient, only the ranges of the two parts are known, and those would mislead.
     if divisor.unit().is_none() {
         return Diagnostic::new("division-by-zero", span, format!("this divisor may be {fault}"))
-            .help(format!("test the whole divisor first, as in `if DIVISOR {test} then ... else ...`"));
+            .help(format!(
+                "test the whole divisor first, as in `if DIVISOR {test} then ... else ...`"
+            ));
     }
     Diagnostic::new(
         "division-by-zero",

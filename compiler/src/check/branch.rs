@@ -20,10 +20,12 @@ type Distances = Vec<Option<Range>>;
 impl Checker<'_> {
     pub(super) fn cases(&mut self, cases: &Cases, span: Span) -> Checked<Value> {
         let mut distances = Vec::new();
-        let (arms, last) = self.scoped(|checker| checker.reachable_cases(cases, &mut distances, span))?;
+        let (arms, last) =
+            self.scoped(|checker| checker.reachable_cases(cases, &mut distances, span))?;
         // Only what did not refuse comes this far.
         let refusing = arms.iter().take_while(|(_, result, _)| *result.ty() == Type::Never);
-        let mut passed: Vec<_> = refusing.map(|(condition, ..)| condition.condition().negated()).collect();
+        let mut passed: Vec<_> =
+            refusing.map(|(condition, ..)| condition.condition().negated()).collect();
         if let ([(condition, ..)], Type::Never) = (arms.as_slice(), last.0.ty()) {
             passed.push(condition.condition().clone());
         }
@@ -43,7 +45,10 @@ impl Checker<'_> {
     ) -> Checked<(Vec<Arm>, (Value, Span))> {
         let mut result_of = |checker: &mut Self, syntax: &ast::Expr| {
             let result = checker.branch(syntax)?;
-            distances.extend((*result.ty() != Type::Never).then(|| (result.ty().clone(), checker.distances(&result))));
+            distances.extend(
+                (*result.ty() != Type::Never)
+                    .then(|| (result.ty().clone(), checker.distances(&result))),
+            );
             Ok(result)
         };
         let (mut arms, mut rest) = (Vec::<Arm>::new(), cases.arms.iter());
@@ -51,7 +56,9 @@ impl Checker<'_> {
         while let Some((test, result)) = rest.next() {
             let traced = self.traced_case(test, cases.listed);
             let condition = self.condition(test)?.after(std::mem::take(&mut pending));
-            let Some(value) = self.supposing(condition.condition(), |checker| result_of(checker, result))? else {
+            let Some(value) =
+                self.supposing(condition.condition(), |checker| result_of(checker, result))?
+            else {
                 self.dead_case(cases, test.span, [result])?;
                 pending = condition.effects();
                 continue;
@@ -60,20 +67,34 @@ impl Checker<'_> {
                 for (test, result) in rest {
                     self.dead_case(cases, test.span, [test, result])?;
                 }
-                cases.otherwise.iter().try_for_each(|otherwise| self.dead_case(cases, otherwise.span, [otherwise]))?;
-                return Ok((arms, (value.after([condition.effects(), traced.taken()].concat()), result.span)));
+                cases
+                    .otherwise
+                    .iter()
+                    .try_for_each(|otherwise| self.dead_case(cases, otherwise.span, [otherwise]))?;
+                return Ok((
+                    arms,
+                    (value.after([condition.effects(), traced.taken()].concat()), result.span),
+                ));
             }
             arms.push((traced.tested(condition), value, result.span));
         }
         let last = match &cases.otherwise {
             Some(otherwise) => {
-                pending.extend(if cases.listed { self.traced_otherwise(otherwise.span) } else { Vec::new() });
+                pending.extend(if cases.listed {
+                    self.traced_otherwise(otherwise.span)
+                } else {
+                    Vec::new()
+                });
                 (result_of(self, otherwise)?, otherwise.span)
             }
             None if cases.listed => {
                 let last = cases.arms.last().map_or(span, |(test, _)| test.span);
-                return Err(Diagnostic::new("missing-case", last, "it is possible that no case holds")
-                    .help("add a last case with no `when`"));
+                return Err(Diagnostic::new(
+                    "missing-case",
+                    last,
+                    "it is possible that no case holds",
+                )
+                .help("add a last case with no `when`"));
             }
             None => (self.absent(), span),
         };
@@ -100,11 +121,13 @@ impl Checker<'_> {
     pub(super) fn choose(&mut self, arms: Vec<Arm>, last: (Value, Span)) -> Checked<Value> {
         let results = arms.iter().map(|(_, result, span)| (result.clone(), *span));
         let (ty, mut exprs) = self.unify(results.chain([last.clone()]).collect())?;
-        let (mut expr, mut presence) = (exprs.pop().unwrap_or_else(|| last.0.expr.clone()), last.0.presence());
+        let (mut expr, mut presence) =
+            (exprs.pop().unwrap_or_else(|| last.0.expr.clone()), last.0.presence());
         for ((condition, result, _), then) in arms.iter().zip(exprs).rev() {
             expr = Kind::If(condition.expr.clone(), then, expr).of(ty.clone());
             let (taken, passed) = (condition.condition().clone(), condition.condition().negated());
-            presence = self.bounded_condition(taken.and(result.presence()).or(passed.and(presence)));
+            presence =
+                self.bounded_condition(taken.and(result.presence()).or(passed.and(presence)));
         }
         let mut chosen = self.opaque(expr.retyped(ty));
         if let Symbol::Optional(present, _) = &mut chosen.symbol {
@@ -123,11 +146,14 @@ impl Checker<'_> {
         let scale = chosen.number_type().unit.scale();
         for (index, anchor) in self.place.anchors.clone().iter().enumerate() {
             let each = distances.iter().map(|(ty, distances)| match ty {
-                Type::Number(number) if number.unit.scale() == scale => distances.get(index)?.clone(),
+                Type::Number(number) if number.unit.scale() == scale => {
+                    distances.get(index)?.clone()
+                }
                 _ => None,
             });
-            if let Some(all) =
-                each.collect::<Option<Vec<_>>>().and_then(|each| each.into_iter().reduce(|a, b| a.hull(&b)))
+            if let Some(all) = each
+                .collect::<Option<Vec<_>>>()
+                .and_then(|each| each.into_iter().reduce(|a, b| a.hull(&b)))
             {
                 self.knowledge.define(result.minus(anchor).offset(-all.low));
                 self.knowledge.define(anchor.minus(result).offset(all.high));
@@ -137,11 +163,14 @@ impl Checker<'_> {
 
     pub(super) fn otherwise(&mut self, left: &ast::Expr, right: &ast::Expr) -> Checked<Value> {
         let optional = self.fallible(left)?;
-        let (Symbol::Optional(present, inner), Type::Optional(ty)) = (&optional.symbol, optional.ty()) else {
+        let (Symbol::Optional(present, inner), Type::Optional(ty)) =
+            (&optional.symbol, optional.ty())
+        else {
             return self.skip(right).map(|()| optional);
         };
-        let Some(mut fallback) =
-            self.supposing(&present.negated(), |checker| checker.any_kind(right).map(|value| checker.narrowed(value)))?
+        let Some(mut fallback) = self.supposing(&present.negated(), |checker| {
+            checker.any_kind(right).map(|value| checker.narrowed(value))
+        })?
         else {
             return self.skip(right).map(|()| self.sharpen(optional));
         };
@@ -151,7 +180,8 @@ impl Checker<'_> {
         }
         let mut setup = Vec::new();
         let (test, value) = self.open(&optional, ty, &mut setup);
-        let (test, value) = (self.truth(test, present.clone()), Value::new(value, (**inner).clone()));
+        let (test, value) =
+            (self.truth(test, present.clone()), Value::new(value, (**inner).clone()));
         if *fallback.ty() == Type::Never {
             let _reached = self.knowledge.assume(present);
             let passed = Kind::If(test.expr, value.expr.clone(), fallback.expr).of((**ty).clone());
@@ -160,16 +190,21 @@ impl Checker<'_> {
         }
         let chosen = self.choose(vec![(test, value, left.span)], (fallback, right.span));
         let chosen = chosen.map_err(|mistake| match right.kind {
-            ast::ExprKind::Binary(ast::Operator::Compare(_) | ast::Operator::In, ..) => {
-                mistake.help("all that follows `otherwise` is the fallback: write `(x otherwise 0) >= 1`")
-            }
+            ast::ExprKind::Binary(ast::Operator::Compare(_) | ast::Operator::In, ..) => mistake
+                .help("all that follows `otherwise` is the fallback: write `(x otherwise 0) >= 1`"),
             _ => mistake,
         })?;
         Ok(Value { doubt, ..chosen.after(setup) })
     }
 
-    /// Whether an optional is present, and its value then, without building it where it is a choice already.
-    fn open(&mut self, optional: &Value, ty: &Type, setup: &mut Vec<crate::model::ir::Statement>) -> (Expr, Expr) {
+    /// Whether an optional is present, and its value then, without building it where it is a choice
+    /// already.
+    fn open(
+        &mut self,
+        optional: &Value,
+        ty: &Type,
+        setup: &mut Vec<crate::model::ir::Statement>,
+    ) -> (Expr, Expr) {
         match &*optional.expr.kind {
             Kind::Block(before, result) => {
                 setup.extend(before.iter().cloned());
@@ -182,7 +217,10 @@ impl Checker<'_> {
             }
             _ => {
                 let optional = self.share("found", optional, setup);
-                (optional.is_present().expr, Kind::Runtime("proven", vec![optional.expr]).of(ty.clone()))
+                (
+                    optional.is_present().expr,
+                    Kind::Runtime("proven", vec![optional.expr]).of(ty.clone()),
+                )
             }
         }
     }
@@ -191,10 +229,14 @@ impl Checker<'_> {
     pub(super) fn only_if(test: &Value, value: &Value) -> Value {
         let ty = value.ty().clone().optional();
         let (then, present, inner) = match &value.symbol {
-            Symbol::Optional(present, inner) => (value.expr.clone(), present.clone(), inner.clone()),
-            symbol => {
-                (Kind::Present(value.expr.clone()).of(ty.clone()), Condition::Known(true), Rc::new(symbol.clone()))
+            Symbol::Optional(present, inner) => {
+                (value.expr.clone(), present.clone(), inner.clone())
             }
+            symbol => (
+                Kind::Present(value.expr.clone()).of(ty.clone()),
+                Condition::Known(true),
+                Rc::new(symbol.clone()),
+            ),
         };
         let expr = Kind::If(test.expr.clone(), then, Kind::Absent.of(ty.clone())).of(ty);
         Value::new(expr, Symbol::Optional(test.condition().clone().and(present), inner))

@@ -89,7 +89,12 @@ pub const SIGNATURES: [&str; 68] = [
 ];
 
 impl Checker<'_> {
-    pub(super) fn builtin(&mut self, name: &Name, arguments: &[ast::Expr], span: Span) -> Checked<Value> {
+    pub(super) fn builtin(
+        &mut self,
+        name: &Name,
+        arguments: &[ast::Expr],
+        span: Span,
+    ) -> Checked<Value> {
         if let Some(plain) = plain_function(&name.text, arguments.len()) {
             return self.plain(plain, arguments);
         }
@@ -177,13 +182,22 @@ impl Checker<'_> {
 
     fn unknown_call(&self, name: &Name, span: Span) -> Box<Diagnostic> {
         let name_of = |signature: &'static str| signature.split('(').next().unwrap_or_default();
-        if let Some(signature) = SIGNATURES.into_iter().find(|signature| name_of(signature) == name.text) {
-            return Diagnostic::new("wrong-arguments", span, format!("`{name}` does not take these arguments"))
-                .help(format!("write {signature}"));
-        }
-        let unknown = Diagnostic::new("unknown-name", name.span, format!("there is no function `{name}`"));
-        match closest(&name.text, SIGNATURES.map(name_of).into_iter().chain(self.definitions.functions.keys().copied()))
+        if let Some(signature) =
+            SIGNATURES.into_iter().find(|signature| name_of(signature) == name.text)
         {
+            return Diagnostic::new(
+                "wrong-arguments",
+                span,
+                format!("`{name}` does not take these arguments"),
+            )
+            .help(format!("write {signature}"));
+        }
+        let unknown =
+            Diagnostic::new("unknown-name", name.span, format!("there is no function `{name}`"));
+        match closest(
+            &name.text,
+            SIGNATURES.map(name_of).into_iter().chain(self.definitions.functions.keys().copied()),
+        ) {
             Some(meant) => unknown.help(format!("did you mean `{meant}`?")),
             None => unknown.help("define it under `functions`, or `use` the library that does"),
         }
@@ -202,7 +216,8 @@ impl Checker<'_> {
     fn extreme_of(&mut self, least: bool, syntax: &[ast::Expr], span: Span) -> Checked<Value> {
         let (first, rest) = syntax.split_first().ok_or_else(Diagnostic::echo)?;
         let first_span = first.span;
-        // Each is checked when its turn comes, since what its refusals rule out does not hold before that.
+        // Each is checked when its turn comes, since what its refusals rule out does not hold
+        // before that.
         rest.iter().try_fold(self.expression(first)?, |left, right| {
             let (right, right_span) = (self.expression(right)?, right.span);
             if left.unit().is_some() && right.unit().is_some() {
@@ -210,7 +225,8 @@ impl Checker<'_> {
                 return Ok(self.extreme(least, &left, &right, span)?.in_unit(unit));
             }
             let mut setup = Vec::new();
-            let (left, right) = (self.share("left", &left, &mut setup), self.share("right", &right, &mut setup));
+            let (left, right) =
+                (self.share("left", &left, &mut setup), self.share("right", &right, &mut setup));
             let keeps_left = self.compare(
                 if least { Comparison::AtMost } else { Comparison::AtLeast },
                 &left,
@@ -221,13 +237,23 @@ impl Checker<'_> {
         })
     }
 
-    fn bits_of(&mut self, operator: &'static str, left: &ast::Expr, right: &ast::Expr, span: Span) -> Checked<Value> {
+    fn bits_of(
+        &mut self,
+        operator: &'static str,
+        left: &ast::Expr,
+        right: &ast::Expr,
+        span: Span,
+    ) -> Checked<Value> {
         let (left, right) = (self.natural(left)?, self.natural(right)?);
         self.bitwise(operator, &left, &right, span)
     }
 
     /// The same number, written another way.
-    fn respelt(&mut self, syntax: &ast::Expr, change: impl FnOnce(&mut u32, &mut bool)) -> Checked<Value> {
+    fn respelt(
+        &mut self,
+        syntax: &ast::Expr,
+        change: impl FnOnce(&mut u32, &mut bool),
+    ) -> Checked<Value> {
         let value = self.expression(syntax)?;
         self.through_optional(&value, |_, value| {
             let Some(Unit::Decimal { places, mut shown, mut as_number }) = value.unit() else {
@@ -246,10 +272,13 @@ impl Checker<'_> {
         let found = if let Type::List(_) = value.ty() {
             self.position_in(&value, &wanted, part.span)?
         } else {
-            let (text, wanted) = (self.as_text(&value, whole.span)?, self.as_text(&wanted, part.span)?);
-            let last = greatest_size(&text).saturating_sub(wanted.ty().length().map_or(0, |length| length.min));
-            let found = Kind::Runtime("text::position", vec![text.expr.clone(), wanted.expr.clone()])
-                .of(Type::integer(Range::new(0, last)).optional());
+            let (text, wanted) =
+                (self.as_text(&value, whole.span)?, self.as_text(&wanted, part.span)?);
+            let last = greatest_size(&text)
+                .saturating_sub(wanted.ty().length().map_or(0, |length| length.min));
+            let found =
+                Kind::Runtime("text::position", vec![text.expr.clone(), wanted.expr.clone()])
+                    .of(Type::integer(Range::new(0, last)).optional());
             self.derived(found, "position", &[&text, &wanted])
         };
         Ok(self.sharpen(found))
@@ -260,8 +289,9 @@ impl Checker<'_> {
         each.item = ExprKind::Text(vec![ast::Piece::Hole(each.item.clone())]).at(each.item.span);
         let (parts, separator) = (self.collect(&each)?, self.argument(Parameter::Text, separator)?);
         let Type::List(list) = parts.ty() else { return Err(parts.mismatch(texts.span, "a list")) };
-        let longest = (list.item.length().map_or(0, |length| length.max) + greatest_size(&separator))
-            .saturating_mul(list.length.max);
+        let longest = (list.item.length().map_or(0, |length| length.max)
+            + greatest_size(&separator))
+        .saturating_mul(list.length.max);
         let parts = self.convert(&parts.expr, &Type::list(Type::words([]), list.length, false));
         Ok(self.opaque(
             Kind::Runtime("text::join", vec![Expr::arena(), parts, separator.expr])
@@ -269,7 +299,13 @@ impl Checker<'_> {
         ))
     }
 
-    fn search(&mut self, name: &str, text: &ast::Expr, pattern: &ast::Expr, new: Option<&ast::Expr>) -> Checked<Value> {
+    fn search(
+        &mut self,
+        name: &str,
+        text: &ast::Expr,
+        pattern: &ast::Expr,
+        new: Option<&ast::Expr>,
+    ) -> Checked<Value> {
         let mut setup = Vec::new();
         let text = self.argument(Parameter::Text, text)?;
         let (text, pattern) = (self.share("text", &text, &mut setup), self.pattern(pattern)?);
@@ -282,36 +318,49 @@ impl Checker<'_> {
                 [in_arena, vec![new.expr.clone()]].concat(),
                 Type::text(Length::up_to((longest + 1).saturating_mul(greatest_size(new) + 1))),
             ),
-            ("find_all", _) => ("find_all", in_arena, Type::list(part, Length::up_to(longest + 1), false)),
+            ("find_all", _) => {
+                ("find_all", in_arena, Type::list(part, Length::up_to(longest + 1), false))
+            }
             ("find", _) => ("find", vec![text.expr.clone()], part.optional()),
             _ => ("matches", vec![text.expr.clone()], Type::Boolean),
         };
         let operands: Vec<_> = [&text, &pattern].into_iter().chain(&new).collect();
-        let found = self.derived(pattern.expr.clone().method(method, arguments, ty), method, &operands);
+        let found =
+            self.derived(pattern.expr.clone().method(method, arguments, ty), method, &operands);
         Ok(self.sharpen(found).after(setup))
     }
 
     fn bytes_of(&mut self, number: &ast::Expr, length: &ast::Expr) -> Checked<Value> {
-        let (value, length) = (self.natural(number)?, self.small_constant(length, (Width::MAX_BITS / 8) as u32)?);
+        let (value, length) =
+            (self.natural(number)?, self.small_constant(length, (Width::MAX_BITS / 8) as u32)?);
         if value.range().high.bits() > u64::from(length) * 8 {
             return Err(Diagnostic::new(
                 "may-not-fit",
                 number.span,
-                format!("this may not fit in {length} bytes: it runs {}", value.number_type().span_in_words()),
+                format!(
+                    "this may not fit in {length} bytes: it runs {}",
+                    value.number_type().span_in_words()
+                ),
             )
             .help("guard it, or write `x as TYPE otherwise refuse CODE`"));
         }
         let arguments = vec![Expr::arena(), value.expr, Value::integer(length).expr];
-        Ok(self.opaque(Kind::Runtime("bytes::of_integer", arguments).of(Type::Bytes(Length::exactly(length.into())))))
+        Ok(self.opaque(
+            Kind::Runtime("bytes::of_integer", arguments)
+                .of(Type::Bytes(Length::exactly(length.into()))),
+        ))
     }
 
     fn integer_of(&mut self, syntax: &ast::Expr) -> Checked<Value> {
         let bytes = self.expression(syntax)?;
-        let Type::Bytes(length) = bytes.ty() else { return Err(bytes.mismatch(syntax.span, "bytes")) };
+        let Type::Bytes(length) = bytes.ty() else {
+            return Err(bytes.mismatch(syntax.span, "bytes"));
+        };
         let range = Range::new(0, (BigInt::one() << (length.max.min(Width::MAX_BITS) * 8)) - 1);
         checked_width(&range, syntax.span)?;
         Ok(self.derived(
-            Kind::Runtime("bytes::to_integer::<>", vec![bytes.expr.clone()]).of(Type::integer(range)),
+            Kind::Runtime("bytes::to_integer::<>", vec![bytes.expr.clone()])
+                .of(Type::integer(range)),
             "to_integer",
             &[&bytes],
         ))

@@ -34,7 +34,8 @@ impl Checker<'_> {
         if !matches!(right.unit(), Some(Unit::Decimal { places, .. }) if places <= step.scale()) {
             return Err(right.mismatch(other.span, steps));
         }
-        let count = self.decimal_arithmetic(operator, &moment.count().in_unit(step), &right, span)?.count();
+        let count =
+            self.decimal_arithmetic(operator, &moment.count().in_unit(step), &right, span)?.count();
         self.moment(&count, unit, span)
     }
 
@@ -62,12 +63,24 @@ impl Checker<'_> {
             .get(1)
             .and_then(Value::constant)
             .is_some_and(|month| [1, 3, 5, 7, 8, 10, 12].map(BigInt::from).contains(&month));
-        let safe = [Range::new(1, 9999), Range::new(1, 12), Range::new(1, if is_long { 31 } else { 28 })];
+        let safe =
+            [Range::new(1, 9999), Range::new(1, 12), Range::new(1, if is_long { 31 } else { 28 })];
         let proved = parts.iter().zip(&safe).all(|(part, safe)| safe.contains(&part.range()));
-        self.calendar_result("calendar::date_of", &parts.each_ref(), calendar::dates(), proved, span)
+        self.calendar_result(
+            "calendar::date_of",
+            &parts.each_ref(),
+            calendar::dates(),
+            proved,
+            span,
+        )
     }
 
-    pub(super) fn add_months(&mut self, date: &ast::Expr, months: &ast::Expr, span: Span) -> Checked<Value> {
+    pub(super) fn add_months(
+        &mut self,
+        date: &ast::Expr,
+        months: &ast::Expr,
+        span: Span,
+    ) -> Checked<Value> {
         let (date, months) = (self.argument(Parameter::Date, date)?, self.whole(months)?);
         let days = months.range().combine(&Range::new(28, 31), |months, days| months * days);
         let reach = date
@@ -75,7 +88,13 @@ impl Checker<'_> {
             .combine(&days, |date, days| date + days)
             .combine(&Range::new(-3, 3), |date, slack| date + slack);
         let range = reach.overlap(&calendar::dates()).unwrap_or_else(calendar::dates);
-        self.calendar_result("calendar::add_months", &[&date, &months], range.clone(), range == reach, span)
+        self.calendar_result(
+            "calendar::add_months",
+            &[&date, &months],
+            range.clone(),
+            range == reach,
+            span,
+        )
     }
 
     fn calendar_result(
@@ -87,8 +106,9 @@ impl Checker<'_> {
         span: Span,
     ) -> Checked<Value> {
         let ty = Type::number(range, Unit::Date);
-        let date = Kind::Runtime(path, operands.iter().map(|operand| operand.expr.clone()).collect())
-            .of(ty.clone().optional());
+        let date =
+            Kind::Runtime(path, operands.iter().map(|operand| operand.expr.clone()).collect())
+                .of(ty.clone().optional());
         if proved {
             return Ok(self.opaque(Kind::Runtime("proven", vec![date]).of(ty)));
         }

@@ -1,5 +1,5 @@
-//! `x as TYPE`. Where the facts prove that it fits it costs nothing. Otherwise it is tested at run time, and the spec
-//! must say what happens when it does not.
+//! `x as TYPE`. Where the facts prove that it fits it costs nothing. Otherwise it is tested at run
+//! time, and the spec must say what happens when it does not.
 
 use super::Checker;
 use super::integer::Mode;
@@ -26,22 +26,36 @@ impl Checker<'_> {
                 .help("guard it, or say what happens then: `error: CODE` beside `type`, or `otherwise refuse CODE` after `as`")
         };
         // A member that JSON lacks is one more way in which it may not fit.
-        let value =
-            if *value.ty().present() == Type::Json { self.doubted(value.clone(), doubt(&value)) } else { value };
+        let value = if *value.ty().present() == Type::Json {
+            self.doubted(value.clone(), doubt(&value))
+        } else {
+            value
+        };
         if value.doubt.is_some() {
-            return self.through_optional(&value, |checker, value| checker.fit(value, &target, doubt(value), span));
+            return self.through_optional(&value, |checker, value| {
+                checker.fit(value, &target, doubt(value), span)
+            });
         }
         self.fit(&value, &target, doubt(&value), span)
     }
 
-    fn fit(&mut self, value: &Value, target: &Type, doubt: Box<Diagnostic>, span: Span) -> Checked<Value> {
+    fn fit(
+        &mut self,
+        value: &Value,
+        target: &Type,
+        doubt: Box<Diagnostic>,
+        span: Span,
+    ) -> Checked<Value> {
         let value = &self.narrowed(value.clone());
         if target.contains(value.ty()) {
             return Ok(match (value.ty(), target) {
                 (Type::Text { .. }, Type::Text { .. }) | (Type::Bytes(_), _) => value.clone(),
                 (Type::Number(from), Type::Number(to)) => self.converted(
                     value,
-                    &Type::Number(NumberType { unit: to.unit.join(from.unit).unwrap_or(to.unit), ..to.clone() }),
+                    &Type::Number(NumberType {
+                        unit: to.unit.join(from.unit).unwrap_or(to.unit),
+                        ..to.clone()
+                    }),
                 ),
                 _ => self.converted(value, target),
             });
@@ -51,15 +65,26 @@ impl Checker<'_> {
                 if from.unit.scale() <= to.unit.scale() && from.unit.join(to.unit).is_some() =>
             {
                 let (unit, count, _) = self.aligned(value, &Value::number(0, to.unit), span)?;
-                self.restrict(&count, &NumberType { unit, ..to.clone() }, Vec::new(), Value::boolean(true), doubt)
+                self.restrict(
+                    &count,
+                    &NumberType { unit, ..to.clone() },
+                    Vec::new(),
+                    Value::boolean(true),
+                    doubt,
+                )
             }
-            (_, Type::Number(to @ NumberType { unit: Unit::Decimal { .. }, .. })) if value.is_numeric() => {
+            (_, Type::Number(to @ NumberType { unit: Unit::Decimal { .. }, .. }))
+                if value.is_numeric() =>
+            {
                 self.exactly(value, to, doubt, span)
             }
-            (Type::Text { .. }, Type::Text { length, .. }) | (Type::Bytes(_), Type::Bytes(length)) => {
+            (Type::Text { .. }, Type::Text { length, .. })
+            | (Type::Bytes(_), Type::Bytes(length)) => {
                 self.restrict_length(value, *length, doubt, span)
             }
-            (Type::List(from), Type::List(to)) if from.keyed == to.keyed && to.item.contains(&from.item) => {
+            (Type::List(from), Type::List(to))
+                if from.keyed == to.keyed && to.item.contains(&from.item) =>
+            {
                 self.restrict_length(value, to.length, doubt, span)
             }
             (Type::Text { .. } | Type::Enum(_), _) => self.parse(value, target, doubt, span),
@@ -70,10 +95,18 @@ impl Checker<'_> {
     }
 
     /// A quotient or a finer decimal fits only where nothing is left over.
-    fn exactly(&mut self, value: &Value, target: &NumberType, doubt: Box<Diagnostic>, span: Span) -> Checked<Value> {
+    fn exactly(
+        &mut self,
+        value: &Value,
+        target: &NumberType,
+        doubt: Box<Diagnostic>,
+        span: Span,
+    ) -> Checked<Value> {
         let mut setup = Vec::new();
-        let Fraction { over, under } = self.in_places(value, target.unit.scale(), &mut setup, span)?;
-        let (over, under) = (self.share("dividend", &over, &mut setup), self.share("divisor", &under, &mut setup));
+        let Fraction { over, under } =
+            self.in_places(value, target.unit.scale(), &mut setup, span)?;
+        let (over, under) =
+            (self.share("dividend", &over, &mut setup), self.share("divisor", &under, &mut setup));
         let remainder = self.modulo(&over, &under, span)?;
         let exact = self.compare_counts(Comparison::Equal, &remainder, &Value::integer(0), span)?;
         let count = self.divide(&over, &under, &Mode::Floor, span)?;
@@ -92,12 +125,23 @@ impl Checker<'_> {
     ) -> Checked<Value> {
         let count = self.share("unchecked", count, &mut setup);
         let test = self.bounds_test(test, &count, &target.range)?;
-        let Some(range) = count.range().overlap(&target.range) else { return Ok(self.never_fits(doubt).after(setup)) };
-        let fitted = count.expr.retyped(Type::Number(NumberType { range, ..count.number_type() })).cast(target.width);
+        let Some(range) = count.range().overlap(&target.range) else {
+            return Ok(self.never_fits(doubt).after(setup));
+        };
+        let fitted = count
+            .expr
+            .retyped(Type::Number(NumberType { range, ..count.number_type() }))
+            .cast(target.width);
         Ok(self.tested(&test, count.with(fitted.in_unit(target.unit)), doubt).after(setup))
     }
 
-    fn restrict_length(&mut self, value: &Value, length: Length, doubt: Box<Diagnostic>, span: Span) -> Checked<Value> {
+    fn restrict_length(
+        &mut self,
+        value: &Value,
+        length: Length,
+        doubt: Box<Diagnostic>,
+        span: Span,
+    ) -> Checked<Value> {
         let mut setup = Vec::new();
         let value = self.share("unchecked", value, &mut setup);
         let actual = self.length(&value, span)?;
@@ -110,14 +154,24 @@ impl Checker<'_> {
         .after(setup))
     }
 
-    fn bounds_test(&mut self, mut test: Value, count: &Value, range: &crate::model::Range) -> Checked<Value> {
+    fn bounds_test(
+        &mut self,
+        mut test: Value,
+        count: &Value,
+        range: &crate::model::Range,
+    ) -> Checked<Value> {
         let own = count.range();
         for (needed, comparison, end) in [
             (own.low < range.low, Comparison::AtLeast, &range.low),
             (own.high > range.high, Comparison::AtMost, &range.high),
         ] {
             if needed {
-                let within = self.compare_counts(comparison, count, &Value::integer(end.clone()), Span::default())?;
+                let within = self.compare_counts(
+                    comparison,
+                    count,
+                    &Value::integer(end.clone()),
+                    Span::default(),
+                )?;
                 test = self.connect(true, &test, &within);
             }
         }
@@ -137,7 +191,13 @@ impl Checker<'_> {
     }
 
     /// A list gives its items, and a single value is read from its text.
-    fn unwrap_json(&mut self, value: &Value, target: &Type, doubt: Box<Diagnostic>, span: Span) -> Checked<Value> {
+    fn unwrap_json(
+        &mut self,
+        value: &Value,
+        target: &Type,
+        doubt: Box<Diagnostic>,
+        span: Span,
+    ) -> Checked<Value> {
         let any_length = Length::up_to(Length::LIMIT);
         let (method, ty) = match target {
             Type::List(list) if list.item == Type::Json && !list.keyed => {
@@ -150,28 +210,46 @@ impl Checker<'_> {
             }
             _ => ("text", Type::text(any_length)),
         };
-        let inner =
-            self.derived(value.expr.clone().method(method, vec![Expr::arena()], ty.optional()), method, &[value]);
+        let inner = self.derived(
+            value.expr.clone().method(method, vec![Expr::arena()], ty.optional()),
+            method,
+            &[value],
+        );
         let inner = self.doubted(inner, doubt.clone());
         self.through_optional(&inner, |checker, inner| checker.fit(inner, target, doubt, span))
     }
 
     /// Text is read as an input of the type would be.
-    fn parse(&mut self, value: &Value, target: &Type, doubt: Box<Diagnostic>, span: Span) -> Checked<Value> {
+    fn parse(
+        &mut self,
+        value: &Value,
+        target: &Type,
+        doubt: Box<Diagnostic>,
+        span: Span,
+    ) -> Checked<Value> {
         let text = self.as_text(value, span)?;
         let (path, mut arguments, unbounded) = match target {
             Type::Enum(_) => ("word::<>", vec![], target.clone()),
-            Type::Bytes(_) => ("bytes::from_hex", vec![Expr::arena()], Type::Bytes(Length::up_to(Length::LIMIT))),
+            Type::Bytes(_) => {
+                ("bytes::from_hex", vec![Expr::arena()], Type::Bytes(Length::up_to(Length::LIMIT)))
+            }
             Type::Number(number) => match calendar::limits(number.unit) {
                 Some(limits) => (
-                    if number.unit == Unit::Date { "calendar::date_in" } else { "calendar::instant_in" },
+                    if number.unit == Unit::Date {
+                        "calendar::date_in"
+                    } else {
+                        "calendar::instant_in"
+                    },
                     vec![],
                     Type::number(limits, number.unit),
                 ),
                 None => (
                     "number_in::<>",
                     vec![],
-                    Type::number(crate::model::Range::of_bits(number.width.bits, number.width.signed), number.unit),
+                    Type::number(
+                        crate::model::Range::of_bits(number.width.bits, number.width.signed),
+                        number.unit,
+                    ),
                 ),
             },
             Type::Text { .. } => return self.fit(&text, target, doubt, span),
@@ -179,7 +257,11 @@ impl Checker<'_> {
         };
         arguments.push(text.expr.clone());
         let operation = format!("{path} {unbounded:?}");
-        let parsed = self.derived(Kind::Runtime(path, arguments).of(unbounded.optional()), &operation, &[&text]);
+        let parsed = self.derived(
+            Kind::Runtime(path, arguments).of(unbounded.optional()),
+            &operation,
+            &[&text],
+        );
         let parsed = self.doubted(parsed, doubt.clone());
         self.through_optional(&parsed, |checker, parsed| checker.fit(parsed, target, doubt, span))
     }
@@ -190,7 +272,8 @@ impl Checker<'_> {
         Value { doubt: matches!(value.ty(), Type::Optional(_)).then_some(doubt), ..value }
     }
 
-    /// Text in a spec, or a list of it, that stands for bytes or an instant, which have no literals of their own.
+    /// Text in a spec, or a list of it, that stands for bytes or an instant, which have no literals
+    /// of their own.
     pub(super) fn parsed_literal(&mut self, value: &Value, wanted: &Type) -> Option<Value> {
         if let (Kind::List(items), Type::List(list)) = (&*value.expr.unnamed().kind, wanted) {
             let items = items.iter().map(|item| {
@@ -200,7 +283,9 @@ impl Checker<'_> {
             let items = items.collect::<Option<Vec<_>>>().filter(|items| !items.is_empty())?;
             return self.list_of(items).ok();
         }
-        let (Kind::Text(text), Type::Text { .. }) = (&*value.expr.kind, value.ty()) else { return None };
+        let (Kind::Text(text), Type::Text { .. }) = (&*value.expr.kind, value.ty()) else {
+            return None;
+        };
         match wanted {
             Type::Bytes(_) => {
                 let bytes = const_hex::decode(text).ok().filter(|_| text.starts_with("0x"))?;

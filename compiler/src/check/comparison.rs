@@ -14,7 +14,9 @@ impl Value {
     pub fn not(&self) -> Self {
         let kind = match &*self.expr.kind {
             Kind::Boolean(truth) => Kind::Boolean(!truth),
-            Kind::Method("is_some", optional, _) => Kind::Method("is_none", optional.clone(), Vec::new()),
+            Kind::Method("is_some", optional, _) => {
+                Kind::Method("is_none", optional.clone(), Vec::new())
+            }
             Kind::Infix("==", left, right) => Kind::Infix("!=", left.clone(), right.clone()),
             _ => Kind::Prefix("!", self.expr.clone()),
         };
@@ -38,7 +40,12 @@ impl Value {
 }
 
 impl Checker<'_> {
-    pub(super) fn logical(&mut self, is_and: bool, left: &ast::Expr, right: &ast::Expr) -> Checked<Value> {
+    pub(super) fn logical(
+        &mut self,
+        is_and: bool,
+        left: &ast::Expr,
+        right: &ast::Expr,
+    ) -> Checked<Value> {
         let left = self.condition(left)?;
         let undecided = if is_and { left.condition().clone() } else { left.condition().negated() };
         match self.supposing(&undecided, |checker| checker.condition(right))? {
@@ -52,15 +59,24 @@ impl Checker<'_> {
             (Kind::Boolean(neutral), _) if *neutral == is_and => right.clone(),
             (_, Kind::Boolean(neutral)) if *neutral == is_and => left.clone(),
             _ => {
-                let expr = Kind::Infix(if is_and { "&&" } else { "||" }, left.expr.clone(), right.expr.clone())
-                    .of(Type::Boolean);
+                let expr = Kind::Infix(
+                    if is_and { "&&" } else { "||" },
+                    left.expr.clone(),
+                    right.expr.clone(),
+                )
+                .of(Type::Boolean);
                 let (left, right) = (left.condition().clone(), right.condition().clone());
                 self.truth(expr, if is_and { left.and(right) } else { left.or(right) })
             }
         }
     }
 
-    pub(super) fn comparison(&mut self, comparison: Comparison, left: &ast::Expr, right: &ast::Expr) -> Checked<Value> {
+    pub(super) fn comparison(
+        &mut self,
+        comparison: Comparison,
+        left: &ast::Expr,
+        right: &ast::Expr,
+    ) -> Checked<Value> {
         let (left_value, right_value) = (self.expression(left)?, self.expression(right)?);
         self.compare(comparison, &left_value, &right_value, [left.span, right.span])
     }
@@ -74,8 +90,10 @@ impl Checker<'_> {
     ) -> Checked<Value> {
         let [left_span, right_span] = spans;
         let span = left_span.to(right_span);
-        if let Some((optional, span)) =
-            [left, right].into_iter().zip(spans).find(|(value, _)| matches!(value.ty(), Type::Optional(_)))
+        if let Some((optional, span)) = [left, right]
+            .into_iter()
+            .zip(spans)
+            .find(|(value, _)| matches!(value.ty(), Type::Optional(_)))
         {
             return Err(optional.mismatch(span, ""));
         }
@@ -83,7 +101,10 @@ impl Checker<'_> {
             &self.parsed_literal(left, right.ty()).unwrap_or(left.clone()),
             &self.parsed_literal(right, left.ty()).unwrap_or(right.clone()),
         );
-        if left.is_numeric() && right.is_numeric() && (left.ty().is_quotient() || right.ty().is_quotient()) {
+        if left.is_numeric()
+            && right.is_numeric()
+            && (left.ty().is_quotient() || right.ty().is_quotient())
+        {
             let mut setup = Vec::new();
             let [left, right, ..] = self.over_one_denominator(left, right, &mut setup, span)?;
             return Ok(self.compare_counts(comparison, &left, &right, span)?.after(setup));
@@ -110,8 +131,12 @@ impl Checker<'_> {
                 .help("compare with `==`, `!=` or `in`"));
         }
         let operator = if is_equality { "==" } else { comparison.symbol() };
-        let expr = Kind::Infix(operator, self.convert(&left.expr, &joined), self.convert(&right.expr, &joined))
-            .of(Type::Boolean);
+        let expr = Kind::Infix(
+            operator,
+            self.convert(&left.expr, &joined),
+            self.convert(&right.expr, &joined),
+        )
+        .of(Type::Boolean);
         let by_word = if is_equality {
             self.is_word(left, right, right_span)?.or(self.is_word(right, left, left_span)?)
         } else {
@@ -124,13 +149,21 @@ impl Checker<'_> {
         Ok(if comparison == Comparison::NotEqual { result.not() } else { result })
     }
 
-    /// A value with known words is treated as the index of its word, so that ruling out all but one proves that one.
+    /// A value with known words is treated as the index of its word, so that ruling out all but one
+    /// proves that one.
     fn is_word(&mut self, value: &Value, word: &Value, span: Span) -> Checked<Option<Condition>> {
-        let (Some(words), Some([word])) = (value.ty().known_words(), word.ty().known_words()) else { return Ok(None) };
+        let (Some(words), Some([word])) = (value.ty().known_words(), word.ty().known_words())
+        else {
+            return Ok(None);
+        };
         let Some(index) = words.iter().position(|known| known == word) else {
             if matches!(value.ty(), Type::Enum(_)) || words.len() > 1 && !self.place.reused {
-                return Err(Diagnostic::new("unknown-word", span, format!("the other side is never `{word}`"))
-                    .suggest(word, words.iter().map(String::as_str)));
+                return Err(Diagnostic::new(
+                    "unknown-word",
+                    span,
+                    format!("the other side is never `{word}`"),
+                )
+                .suggest(word, words.iter().map(String::as_str)));
             }
             return Ok(Some(Condition::Known(false)));
         };
@@ -157,12 +190,17 @@ impl Checker<'_> {
             Comparison::Greater => Condition::at_least(b, a).negated(),
         };
         Ok(self.truth(
-            Kind::Infix(comparison.symbol(), left.expr.cast(width), right.expr.cast(width)).of(Type::Boolean),
+            Kind::Infix(comparison.symbol(), left.expr.cast(width), right.expr.cast(width))
+                .of(Type::Boolean),
             condition,
         ))
     }
 
-    pub(super) fn membership(&mut self, item: &ast::Expr, collection: &ast::Expr) -> Checked<Value> {
+    pub(super) fn membership(
+        &mut self,
+        item: &ast::Expr,
+        collection: &ast::Expr,
+    ) -> Checked<Value> {
         let (value, mut setup) = (self.expression(item)?, Vec::new());
         let value = self.share("wanted", &value, &mut setup);
         let (is_and, tests): (bool, Vec<(Comparison, &ast::Expr)>) = match &collection.kind {
@@ -195,19 +233,30 @@ impl Checker<'_> {
         Ok(found.is_present())
     }
 
-    pub(super) fn position_in(&mut self, list: &Value, wanted: &Value, span: Span) -> Checked<Value> {
+    pub(super) fn position_in(
+        &mut self,
+        list: &Value,
+        wanted: &Value,
+        span: Span,
+    ) -> Checked<Value> {
         let of_wanted = Type::list(wanted.ty().clone(), Length::up_to(Length::LIMIT), false);
         let list = &self.parsed_literal(list, &of_wanted).unwrap_or_else(|| list.clone());
         let Type::List(ty) = list.ty() else { return Err(list.mismatch(span, "a list")) };
         let wanted = &self.parsed_literal(wanted, &ty.item).unwrap_or_else(|| wanted.clone());
-        let item =
-            ty.item.join(wanted.ty()).filter(|_| wanted.ty().present() == wanted.ty() && !wanted.ty().is_quotient());
+        let item = ty
+            .item
+            .join(wanted.ty())
+            .filter(|_| wanted.ty().present() == wanted.ty() && !wanted.ty().is_quotient());
         let item = item.ok_or_else(|| wanted.mismatch(span, &ty.item.to_string()))?;
         let arguments: Vec<Expr> = vec![
             self.convert(&list.expr, &Type::list(item.clone(), ty.length, ty.keyed)),
             self.convert(&wanted.expr, &item),
         ];
         let index = Type::integer(Range::new(0, ty.length.max.saturating_sub(1))).optional();
-        Ok(self.derived(Kind::Runtime("list::position", arguments).of(index), "position", &[list, wanted]))
+        Ok(self.derived(
+            Kind::Runtime("list::position", arguments).of(index),
+            "position",
+            &[list, wanted],
+        ))
     }
 }

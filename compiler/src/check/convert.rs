@@ -1,4 +1,5 @@
-//! Moving a value to another representation of it, so that the sides of a choice or the items of a list have one type.
+//! Moving a value to another representation of it, so that the sides of a choice or the items of a
+//! list have one type.
 
 use std::rc::Rc;
 
@@ -42,7 +43,10 @@ impl Expr {
         } else {
             NumberType::new(number.range.clone(), unit).width
         };
-        let (count, ty) = (self.cast(width), Type::Number(NumberType { range: number.range.clone(), width, unit }));
+        let (count, ty) = (
+            self.cast(width),
+            Type::Number(NumberType { range: number.range.clone(), width, unit }),
+        );
         match (&*count.kind, unit) {
             (_, Unit::Decimal { places: 0, .. }) | (Kind::Number(_), _) => count.retyped(ty),
             _ => Kind::OfCount(count).of(ty),
@@ -86,7 +90,10 @@ impl Filling {
 impl Checker<'_> {
     pub(super) fn filling(&mut self) -> Filling {
         let variable = self.variable("items");
-        let start = Statement::LetMutable(variable.clone(), Expr::arena().method("list", Vec::new(), Type::Internal));
+        let start = Statement::LetMutable(
+            variable.clone(),
+            Expr::arena().method("list", Vec::new(), Type::Internal),
+        );
         Filling { list: variable.of(Type::Internal), start }
     }
 
@@ -94,11 +101,15 @@ impl Checker<'_> {
     pub(super) fn unify(&mut self, values: Vec<(Value, Span)>) -> Checked<(Type, Vec<Expr>)> {
         let any_quotient = values.iter().any(|(value, _)| value.ty().is_quotient());
         let mut types = values.iter().map(|(value, _)| value.ty().present());
-        let not_text = types.find(|ty| !matches!(ty, Type::Text { .. } | Type::Never)).cloned().unwrap_or(Type::Never);
+        let not_text = types
+            .find(|ty| !matches!(ty, Type::Text { .. } | Type::Never))
+            .cloned()
+            .unwrap_or(Type::Never);
         let (mut joined, mut exprs) = (Type::Never, Vec::new());
         for (value, span) in values {
             let value = self.parsed_literal(&value, &not_text).unwrap_or(value);
-            let value = if any_quotient && value.is_numeric() { self.quotient_of(&value) } else { value };
+            let value =
+                if any_quotient && value.is_numeric() { self.quotient_of(&value) } else { value };
             joined = joined.join(value.ty()).ok_or_else(|| {
                 Diagnostic::new(
                     "wrong-type",
@@ -121,19 +132,32 @@ impl Checker<'_> {
         let expr = self.convert(&value.expr, to);
         match (value.ty(), to, &value.symbol) {
             (Type::Number(from), Type::Number(to), Symbol::Number(form)) => {
-                let symbol =
-                    Symbol::Number(form.times(&power_of_ten(to.unit.scale().saturating_sub(from.unit.scale()))));
-                let range = from.range_in(to.unit).overlap(&to.range).unwrap_or_else(|| to.range.clone());
+                let symbol = Symbol::Number(
+                    form.times(&power_of_ten(to.unit.scale().saturating_sub(from.unit.scale()))),
+                );
+                let range =
+                    from.range_in(to.unit).overlap(&to.range).unwrap_or_else(|| to.range.clone());
                 Value::new(expr.retyped(Type::Number(NumberType { range, ..to.clone() })), symbol)
             }
-            (Type::Text { .. } | Type::Enum(_), Type::Text { .. } | Type::Enum(_), _) => value.with(expr),
+            (Type::Text { .. } | Type::Enum(_), Type::Text { .. } | Type::Enum(_), _) => {
+                value.with(expr)
+            }
             (from, ..) if from == to => value.with(expr),
             (from, Type::Optional(inner), _) if from.present() == from && *from != Type::Never => {
-                Value::new(expr, Symbol::Optional(value.presence(), Rc::new(self.converted(value, inner).symbol)))
+                Value::new(
+                    expr,
+                    Symbol::Optional(
+                        value.presence(),
+                        Rc::new(self.converted(value, inner).symbol),
+                    ),
+                )
             }
             (_, Type::Optional(inner), _) => {
                 let term = self.terms.fresh();
-                Value::new(expr, Symbol::Optional(value.presence(), Rc::new(self.symbol(inner, term))))
+                Value::new(
+                    expr,
+                    Symbol::Optional(value.presence(), Rc::new(self.symbol(inner, term))),
+                )
             }
             _ => self.opaque(expr),
         }
@@ -144,54 +168,79 @@ impl Checker<'_> {
         match (&*expr.kind, &expr.ty, to) {
             (_, Type::Never, _) => expr.clone(),
             (_, from, _) if from.held_as(to) => expr.retyped(to.clone()),
-            (Kind::If(condition, then, otherwise), ..) => {
-                rebuilt(Kind::If(condition.clone(), self.convert(then, to), self.convert(otherwise, to)))
+            (Kind::If(condition, then, otherwise), ..) => rebuilt(Kind::If(
+                condition.clone(),
+                self.convert(then, to),
+                self.convert(otherwise, to),
+            )),
+            (Kind::Block(setup, result), ..) => {
+                rebuilt(Kind::Block(setup.clone(), self.convert(result, to)))
             }
-            (Kind::Block(setup, result), ..) => rebuilt(Kind::Block(setup.clone(), self.convert(result, to))),
-            (Kind::Constant(name, value), ..) => rebuilt(Kind::Constant(name.clone(), self.convert(value, to))),
+            (Kind::Constant(name, value), ..) => {
+                rebuilt(Kind::Constant(name.clone(), self.convert(value, to)))
+            }
             (Kind::Absent, ..) => rebuilt(Kind::Absent),
             (Kind::Present(inner), ..) => rebuilt(Kind::Present(self.convert(inner, to.present()))),
             (_, Type::Optional(from), _) if **from == Type::Never => {
                 Expr::block(vec![Statement::Evaluate(expr.clone())], rebuilt(Kind::Absent))
             }
             (_, Type::Optional(from), _) => self.with_variable(expr, |checker, optional| {
-                let inner = checker.convert(&Kind::Runtime("proven", vec![optional.clone()]).of((**from).clone()), to);
-                rebuilt(Kind::If(optional.method("is_some", Vec::new(), Type::Boolean), inner, rebuilt(Kind::Absent)))
+                let inner = checker.convert(
+                    &Kind::Runtime("proven", vec![optional.clone()]).of((**from).clone()),
+                    to,
+                );
+                rebuilt(Kind::If(
+                    optional.method("is_some", Vec::new(), Type::Boolean),
+                    inner,
+                    rebuilt(Kind::Absent),
+                ))
             }),
             (_, _, Type::Optional(inner)) => rebuilt(Kind::Present(self.convert(expr, inner))),
             (_, Type::Number(from), Type::Number(to)) => rescale(expr, from, to),
             (Kind::Text(_), ..) => expr.retyped(to.clone()),
-            (_, Type::Enum(_), _) => self.convert(&expr.clone().method("word", Vec::new(), Type::words([])), to),
+            (_, Type::Enum(_), _) => {
+                self.convert(&expr.clone().method("word", Vec::new(), Type::words([])), to)
+            }
             (_, _, Type::Enum(_)) => rebuilt(Kind::Runtime(
                 "proven",
                 vec![Kind::Runtime("word::<>", vec![expr.clone()]).of(to.clone().optional())],
             )),
             (Kind::Record(fields), _, Type::Record(record)) => {
-                let fields = fields
-                    .iter()
-                    .filter_map(|(name, field)| Some((name.clone(), self.convert(field, record.field(name)?))));
+                let fields = fields.iter().filter_map(|(name, field)| {
+                    Some((name.clone(), self.convert(field, record.field(name)?)))
+                });
                 rebuilt(Kind::Record(fields.collect()))
             }
             (_, Type::Record(from), _) => self.with_variable(expr, |checker, record| {
-                let fields = from.fields.iter().map(|(name, ty)| (name.clone(), record.project(name, ty)));
+                let fields =
+                    from.fields.iter().map(|(name, ty)| (name.clone(), record.project(name, ty)));
                 checker.convert(&Kind::Record(fields.collect()).of(expr.ty.clone()), to)
             }),
-            (Kind::List(items), _, Type::List(list)) => {
-                rebuilt(Kind::List(items.iter().map(|item| self.convert(item, &list.item)).collect()))
-            }
-            (_, Type::List(from), _) if from.item == Type::Never => {
-                Expr::block(vec![Statement::Evaluate(expr.clone())], rebuilt(Kind::List(Vec::new())))
-            }
+            (Kind::List(items), _, Type::List(list)) => rebuilt(Kind::List(
+                items.iter().map(|item| self.convert(item, &list.item)).collect(),
+            )),
+            (_, Type::List(from), _) if from.item == Type::Never => Expr::block(
+                vec![Statement::Evaluate(expr.clone())],
+                rebuilt(Kind::List(Vec::new())),
+            ),
             (_, Type::List(from), Type::List(list)) => {
                 let (filling, item) = (self.filling(), self.variable("item"));
-                let body = vec![filling.push(self.convert(&item.of(from.item.clone()), &list.item))];
-                filling.finish(vec![Statement::For { item, index: None, source: expr.items(), body }], to.clone())
+                let body =
+                    vec![filling.push(self.convert(&item.of(from.item.clone()), &list.item))];
+                filling.finish(
+                    vec![Statement::For { item, index: None, source: expr.items(), body }],
+                    to.clone(),
+                )
             }
             (_, from, _) => unreachable!("{from} was taken for {to}"),
         }
     }
 
-    pub(super) fn with_variable(&mut self, expr: &Expr, using: impl FnOnce(&mut Self, Expr) -> Expr) -> Expr {
+    pub(super) fn with_variable(
+        &mut self,
+        expr: &Expr,
+        using: impl FnOnce(&mut Self, Expr) -> Expr,
+    ) -> Expr {
         if expr.is_trivial() {
             return using(self, expr.clone());
         }
@@ -209,7 +258,8 @@ fn rescale(expr: &Expr, from: &NumberType, to: &NumberType) -> Expr {
         _ => {
             let width = Width::of(&to.range.hull(&Range::point(factor.clone())));
             let ty = Type::Number(NumberType { range: to.range.clone(), width, unit: Unit::WHOLE });
-            Kind::Infix("*", expr.count().cast(width), Value::integer(factor).expr.cast(width)).of(ty)
+            Kind::Infix("*", expr.count().cast(width), Value::integer(factor).expr.cast(width))
+                .of(ty)
         }
     };
     count.cast(to.width).in_unit(to.unit).retyped(Type::Number(to.clone()))

@@ -1,4 +1,5 @@
-//! What every formula of a tool can see: constants, types, functions, error codes and words, its libraries' included.
+//! What every formula of a tool can see: constants, types, functions, error codes and words, its
+//! libraries' included.
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -50,15 +51,21 @@ impl<'s> Definitions<'s> {
 pub fn distinct<'a>(names: impl IntoIterator<Item = &'a Name>) -> Checked<()> {
     let mut seen = HashMap::new();
     names.into_iter().try_for_each(|name| match seen.insert(&name.text, name.span) {
-        Some(first) => Err(Diagnostic::new("repeated-name", name.span, format!("`{name}` is defined twice"))
-            .help("rename one of the two")
-            .note(first, "it is also defined here")),
+        Some(first) => {
+            Err(Diagnostic::new("repeated-name", name.span, format!("`{name}` is defined twice"))
+                .help("rename one of the two")
+                .note(first, "it is also defined here"))
+        }
         None => Ok(()),
     })
 }
 
 impl<'s> Checker<'s> {
-    pub(super) fn new(spec: &'s Spec, libraries: &'s [Rc<Shared>], diagnostics: &mut Diagnostics) -> Self {
+    pub(super) fn new(
+        spec: &'s Spec,
+        libraries: &'s [Rc<Shared>],
+        diagnostics: &mut Diagnostics,
+    ) -> Self {
         let shared = || libraries.iter().map(Rc::as_ref).chain([&spec.shared]);
         let types = || shared().flat_map(|shared| &shared.types);
         let functions = || shared().flat_map(|shared| &shared.functions);
@@ -77,10 +84,16 @@ impl<'s> Checker<'s> {
         let definitions = Definitions {
             constants: BTreeMap::new(),
             types: types().map(|ty| (ty.name.text.as_str(), NamedType::Unchecked(ty))).collect(),
-            functions: functions().map(|function| (function.name.text.as_str(), function)).collect(),
+            functions: functions()
+                .map(|function| (function.name.text.as_str(), function))
+                .collect(),
             errors: &spec.errors,
             named_errors: RefCell::default(),
-            words: verdicts.iter().cloned().chain(rounding::MODES.map(|(word, _)| word.to_owned())).collect(),
+            words: verdicts
+                .iter()
+                .cloned()
+                .chain(rounding::MODES.map(|(word, _)| word.to_owned()))
+                .collect(),
             verdicts: Rc::new(EnumType {
                 name: "Verdict".to_owned(),
                 doc: "A check's verdict. The worst comes first.".to_owned(),
@@ -89,7 +102,8 @@ impl<'s> Checker<'s> {
             tool_names: tool_names().map(|name| name.text.as_str()).collect(),
             numbers_as_json: spec.numbers_as_json,
         };
-        let (terms, knowledge, locals, place, valid_patterns, used_names, cases) = Default::default();
+        let (terms, knowledge, locals, place, valid_patterns, used_names, cases) =
+            Default::default();
         let mut checker = Self {
             definitions,
             terms,
@@ -116,10 +130,13 @@ impl<'s> Checker<'s> {
     /// A function that nothing calls is never checked, so at least its names are.
     pub(super) fn check_names_in(&mut self, function: &Definition) -> Checked<()> {
         distinct(&function.parameters)?;
-        let parameters = function.parameters.iter().map(|name| (name.text.clone(), Some(Value::boolean(true))));
+        let parameters =
+            function.parameters.iter().map(|name| (name.text.clone(), Some(Value::boolean(true))));
         let outer = std::mem::replace(&mut self.locals, parameters.collect());
-        let result = self
-            .within(|place| place.calls.push(function.name.text.clone()), |checker| checker.skip(&function.formula));
+        let result = self.within(
+            |place| place.calls.push(function.name.text.clone()),
+            |checker| checker.skip(&function.formula),
+        );
         self.locals = outer;
         result
     }
@@ -138,12 +155,17 @@ impl<'s> Checker<'s> {
         match &node.kind {
             NodeKind::Scalar(scalar) => Ok(self.scalar(scalar)),
             NodeKind::Sequence(items) => {
-                let items = items.iter().map(|item| Ok((self.data(item)?, item.span))).collect::<Checked<_>>()?;
+                let items = items
+                    .iter()
+                    .map(|item| Ok((self.data(item)?, item.span)))
+                    .collect::<Checked<_>>()?;
                 self.list_of(items)
             }
             NodeKind::Mapping(entries) => {
-                let fields =
-                    entries.iter().map(|(key, node)| Ok((key.clone(), self.data(node)?))).collect::<Checked<_>>()?;
+                let fields = entries
+                    .iter()
+                    .map(|(key, node)| Ok((key.clone(), self.data(node)?)))
+                    .collect::<Checked<_>>()?;
                 self.record(fields, node.span)
             }
         }

@@ -56,8 +56,11 @@ impl<'a> Walk<'a, '_> {
             | ExprKind::Date(_) => {}
             ExprKind::Name(name) if self.bound.contains(&name.as_str()) => {}
             ExprKind::Name(name) => self.free.push(Name::new(name, syntax.span)),
-            ExprKind::Text(pieces) => self
-                .all(pieces.iter().filter_map(|piece| if let Piece::Hole(hole) = piece { Some(hole) } else { None })),
+            ExprKind::Text(pieces) => {
+                self.all(pieces.iter().filter_map(|piece| {
+                    if let Piece::Hole(hole) = piece { Some(hole) } else { None }
+                }))
+            }
             ExprKind::Field(record, field) => {
                 self.expression(record);
                 if let Some(path) = self.free.last_mut().filter(|path| path.span == record.span) {
@@ -69,13 +72,19 @@ impl<'a> Walk<'a, '_> {
             | ExprKind::As(inner, _)
             | ExprKind::Worst(inner)
             | ExprKind::Finding { message: inner, .. } => self.expression(inner),
-            ExprKind::Index(left, right) | ExprKind::Binary(_, left, right) => self.all([&**left, right]),
+            ExprKind::Index(left, right) | ExprKind::Binary(_, left, right) => {
+                self.all([&**left, right])
+            }
             ExprKind::Call(_, items) | ExprKind::List(items) => self.all(items),
             ExprKind::Record(fields) => self.all(fields.iter().map(|(_, field)| field)),
             ExprKind::Refuse(code) => self.message_of(code),
-            ExprKind::Cases(cases) => {
-                self.all(cases.arms.iter().flat_map(|(condition, result)| [condition, result]).chain(&cases.otherwise))
-            }
+            ExprKind::Cases(cases) => self.all(
+                cases
+                    .arms
+                    .iter()
+                    .flat_map(|(condition, result)| [condition, result])
+                    .chain(&cases.otherwise),
+            ),
             ExprKind::Let(locals, body) => {
                 self.locals(locals);
                 self.expression(body);
@@ -133,7 +142,8 @@ impl<'a> Walk<'a, '_> {
         }
     }
 
-    /// An error's message is written where the error is raised, with the names that are known there.
+    /// An error's message is written where the error is raised, with the names that are known
+    /// there.
     fn message_of(&mut self, code: &Name) {
         if !std::mem::replace(&mut self.in_message, true) {
             self.all(self.definitions.error(code).ok().and_then(|error| error.message.as_ref()));

@@ -1,5 +1,6 @@
-//! Arithmetic on integers, to which decimals, quotients and dates all come down. Each operation works out the range
-//! of its result, runs in the narrowest width that holds the operands and the result, and tells the facts what it did.
+//! Arithmetic on integers, to which decimals, quotients and dates all come down. Each operation
+//! works out the range of its result, runs in the narrowest width that holds the operands and the
+//! result, and tells the facts what it did.
 
 use num_bigint::BigInt;
 use num_integer::Integer;
@@ -14,7 +15,9 @@ use crate::model::{NumberType, Range, Type, Unit, Width};
 use crate::source::Span;
 
 pub fn checked_width(range: &Range, span: Span) -> Checked<Width> {
-    Some(Width::of(range)).filter(|width| width.bits <= Width::MAX_BITS).ok_or_else(|| too_wide(span))
+    Some(Width::of(range))
+        .filter(|width| width.bits <= Width::MAX_BITS)
+        .ok_or_else(|| too_wide(span))
 }
 
 fn too_wide(span: Span) -> Box<Diagnostic> {
@@ -56,8 +59,10 @@ impl Checker<'_> {
         apply: impl FnOnce(Vec<Expr>) -> Kind,
     ) -> Checked<Value> {
         let range = self.knowledge.narrow(&form, range);
-        let width =
-            checked_width(&operands.iter().fold(range.clone(), |all, operand| all.hull(&operand.range())), span)?;
+        let width = checked_width(
+            &operands.iter().fold(range.clone(), |all, operand| all.hull(&operand.range())),
+            span,
+        )?;
         let operation = apply(operands.iter().map(|operand| operand.expr.cast(width)).collect());
         let expr = operation
             .of(Type::Number(NumberType { range: range.clone(), width, unit: Unit::WHOLE }))
@@ -76,9 +81,11 @@ impl Checker<'_> {
         range: &Range,
         span: Span,
     ) -> Checked<Value> {
-        self.operate(&[left, right], form, range, span, |operands| match <[Expr; 2]>::try_from(operands) {
-            Ok([left, right]) => Kind::Infix(operator, left, right),
-            Err(_) => unreachable!("an operator has two operands"),
+        self.operate(&[left, right], form, range, span, |operands| {
+            match <[Expr; 2]>::try_from(operands) {
+                Ok([left, right]) => Kind::Infix(operator, left, right),
+                Err(_) => unreachable!("an operator has two operands"),
+            }
         })
     }
 
@@ -93,12 +100,15 @@ impl Checker<'_> {
     }
 
     pub(super) fn is_nonzero(&mut self, value: &Value) -> bool {
-        !value.range().contains(&Range::point(0)) || self.knowledge.proves(&Condition::nonzero(value.linear()))
+        !value.range().contains(&Range::point(0))
+            || self.knowledge.proves(&Condition::nonzero(value.linear()))
     }
 
-    /// For a result that is zero only where one of `factors` is, so that it can be a divisor where they can.
+    /// For a result that is zero only where one of `factors` is, so that it can be a divisor where
+    /// they can.
     fn nonzero_with(&mut self, factors: &[&Value], result: &Linear, range: &Range) {
-        if range.contains(&Range::point(0)) && factors.iter().all(|factor| self.is_nonzero(factor)) {
+        if range.contains(&Range::point(0)) && factors.iter().all(|factor| self.is_nonzero(factor))
+        {
             let _reached = self.knowledge.assume(&Condition::nonzero(result));
         }
     }
@@ -155,7 +165,13 @@ impl Checker<'_> {
     }
 
     /// The divisor is positive.
-    pub(super) fn divide(&mut self, dividend: &Value, divisor: &Value, mode: &Mode, span: Span) -> Checked<Value> {
+    pub(super) fn divide(
+        &mut self,
+        dividend: &Value,
+        divisor: &Value,
+        mode: &Mode,
+        span: Span,
+    ) -> Checked<Value> {
         if divisor.literal().is_some_and(One::is_one) {
             return Ok(dividend.clone());
         }
@@ -188,11 +204,16 @@ impl Checker<'_> {
         self.operate(&[dividend, divisor], Linear::term(term), &range, span, |operands| {
             match (operands.as_slice(), mode) {
                 ([product, divisor], _) if let Kind::Infix("*", left, right) = &*product.kind => {
-                    Kind::Runtime("Self::mul_div", vec![left.uncast(), right.uncast(), divisor.uncast(), rounding])
+                    Kind::Runtime(
+                        "Self::mul_div",
+                        vec![left.uncast(), right.uncast(), divisor.uncast(), rounding],
+                    )
                 }
                 (_, Mode::Floor) => Kind::Runtime("numeric::floor", operands),
                 (_, Mode::Ceil) => Kind::Runtime("numeric::ceil", operands),
-                (_, Mode::Either(_)) => Kind::Runtime("numeric::round", [operands, vec![rounding]].concat()),
+                (_, Mode::Either(_)) => {
+                    Kind::Runtime("numeric::round", [operands, vec![rounding]].concat())
+                }
             }
         })
     }
@@ -211,18 +232,27 @@ impl Checker<'_> {
         }
         self.at_least(whole, &quotient);
         // A share of an amount is no more than the amount.
-        let Some([first, second]) = whole.as_term().and_then(|product| self.terms.factors(product)).cloned() else {
+        let Some([first, second]) =
+            whole.as_term().and_then(|product| self.terms.factors(product)).cloned()
+        else {
             return;
         };
         for (amount, share) in [(&first, &second), (&second, &first)] {
-            if self.knowledge.never_negative(amount) && self.knowledge.never_negative(&divisor.linear().minus(share)) {
+            if self.knowledge.never_negative(amount)
+                && self.knowledge.never_negative(&divisor.linear().minus(share))
+            {
                 self.at_least(amount, &quotient);
             }
         }
     }
 
     /// The divisor is positive.
-    pub(super) fn modulo(&mut self, dividend: &Value, divisor: &Value, span: Span) -> Checked<Value> {
+    pub(super) fn modulo(
+        &mut self,
+        dividend: &Value,
+        divisor: &Value,
+        span: Span,
+    ) -> Checked<Value> {
         if let (Some(dividend), Some(divisor)) = (dividend.literal(), divisor.literal()) {
             return Ok(Value::integer(dividend.mod_floor(divisor)));
         }
@@ -241,8 +271,11 @@ impl Checker<'_> {
     pub(super) fn power(&mut self, base: &Value, exponent: &Value, span: Span) -> Checked<Value> {
         let (bases, exponents) = (base.range(), exponent.range());
         let bits_a_step = bases.largest_magnitude().bits().saturating_sub(1);
-        let most = u32::try_from(&exponents.high).ok().filter(|most| u64::from(*most) * bits_a_step <= Width::MAX_BITS);
-        let (least, most) = u32::try_from(&exponents.low).ok().zip(most).ok_or_else(|| too_wide(span))?;
+        let most = u32::try_from(&exponents.high)
+            .ok()
+            .filter(|most| u64::from(*most) * bits_a_step <= Width::MAX_BITS);
+        let (least, most) =
+            u32::try_from(&exponents.low).ok().zip(most).ok_or_else(|| too_wide(span))?;
         let largest = bases.largest_magnitude().pow(most);
         let range = if least == most && (most % 2 == 1 || bases.constant().is_some()) {
             Range::new(bases.low.pow(most), bases.high.pow(most))
@@ -250,7 +283,10 @@ impl Checker<'_> {
             Range::new(bases.low.pow(least), largest)
         } else {
             let largest = largest.max(BigInt::one());
-            Range::new(if bases.low.is_zero() || least == most { BigInt::zero() } else { -&largest }, largest)
+            Range::new(
+                if bases.low.is_zero() || least == most { BigInt::zero() } else { -&largest },
+                largest,
+            )
         };
         checked_width(&range, span)?;
         if base.literal().is_some() && exponent.literal().is_some() {
@@ -264,9 +300,21 @@ impl Checker<'_> {
     }
 
     /// The lesser of two, by the kernel's cap, or else the greater.
-    pub(super) fn extreme(&mut self, least: bool, left: &Value, right: &Value, span: Span) -> Checked<Value> {
-        let range = left.range().combine(&right.range(), |a, b| if least { a.min(b) } else { a.max(b) }.clone());
-        let result = Linear::term(self.result_term(if least { "min" } else { "max" }, [left, right], &range));
+    pub(super) fn extreme(
+        &mut self,
+        least: bool,
+        left: &Value,
+        right: &Value,
+        span: Span,
+    ) -> Checked<Value> {
+        let range = left
+            .range()
+            .combine(&right.range(), |a, b| if least { a.min(b) } else { a.max(b) }.clone());
+        let result = Linear::term(self.result_term(
+            if least { "min" } else { "max" },
+            [left, right],
+            &range,
+        ));
         for operand in [left.linear(), right.linear()] {
             // Assumed and not only defined, so that a guard on the result also bounds the operands.
             let (greater, lesser) = if least { (operand, &result) } else { (&result, operand) };
@@ -287,7 +335,9 @@ impl Checker<'_> {
         self.at_least(&size, value.linear());
         self.at_least(&size, &value.linear().negated());
         self.nonzero_with(&[value], &size, &range);
-        self.operate(&[value], size, &range, span, |operands| Kind::Runtime("numeric::abs", operands))
+        self.operate(&[value], size, &range, span, |operands| {
+            Kind::Runtime("numeric::abs", operands)
+        })
     }
 
     /// Neither operand is negative.
@@ -304,7 +354,10 @@ impl Checker<'_> {
             ("|", Some((left, right))) => Range::point(left | right),
             (_, Some((left, right))) => Range::point(left ^ right),
             ("&", None) => Range::new(0, highs.into_iter().min().unwrap_or_default()),
-            (_, None) => Range::new(0, (BigInt::one() << highs.iter().map(BigInt::bits).max().unwrap_or(0)) - 1),
+            (_, None) => Range::new(
+                0,
+                (BigInt::one() << highs.iter().map(BigInt::bits).max().unwrap_or(0)) - 1,
+            ),
         };
         let term = self.result_term(&format!("bit {operator}"), [left, right], &range);
         self.infix(operator, [left, right], Linear::term(term), &range, span)

@@ -41,7 +41,8 @@ enum Layer {
 impl Iteration {
     /// A plain count of steps.
     pub fn of_steps(step: Variable, counter: Variable, steps: u32) -> Self {
-        let source = Kind::Infix("..", Value::integer(0).expr, Value::integer(steps).expr).internal();
+        let source =
+            Kind::Infix("..", Value::integer(0).expr, Value::integer(steps).expr).internal();
         Self {
             layers: vec![Layer::For { item: step, index: None, counter, source }],
             count: Length::up_to(steps.into()),
@@ -55,9 +56,13 @@ impl Iteration {
         self.layers
             .iter()
             .take(1)
-            .filter_map(
-                |layer| if let Layer::For { item, .. } = layer { Some(Statement::Break(item.clone())) } else { None },
-            )
+            .filter_map(|layer| {
+                if let Layer::For { item, .. } = layer {
+                    Some(Statement::Break(item.clone()))
+                } else {
+                    None
+                }
+            })
             .collect()
     }
 
@@ -68,7 +73,9 @@ impl Iteration {
                 let body = [trace::item(&item, &index), body].concat();
                 vec![Statement::For { item, index: Some(index), source, body }]
             }
-            Layer::For { item, index, source, .. } => vec![Statement::For { item, index, source, body }],
+            Layer::For { item, index, source, .. } => {
+                vec![Statement::For { item, index, source, body }]
+            }
             Layer::Where(condition) => vec![Statement::If(condition, body, Vec::new())],
             Layer::Let(setup) => [setup, body].concat(),
         })
@@ -94,8 +101,12 @@ impl Checker<'_> {
     ) -> Checked<(Iteration, Option<T>)> {
         self.place.nesting += 1;
         let result = self.scoped(|checker| {
-            let mut iteration =
-                Iteration { layers: Vec::new(), count: Length::exactly(1), items: None, whole_list: None };
+            let mut iteration = Iteration {
+                layers: Vec::new(),
+                count: Length::exactly(1),
+                items: None,
+                whole_list: None,
+            };
             for clause in clauses {
                 if !checker.clause(clause, only, &mut iteration)? {
                     iteration.count = Length::exactly(0);
@@ -109,14 +120,25 @@ impl Checker<'_> {
         result
     }
 
-    /// The list, and the type of its items if the condition holds for all of them. It stays assumed.
-    pub(super) fn items_where(&mut self, condition: &Condition, iteration: &Iteration) -> Option<(Term, Type)> {
-        let (list, item) = iteration.whole_list.clone().filter(|_| self.knowledge.assume(condition))?;
+    /// The list, and the type of its items if the condition holds for all of them. It stays
+    /// assumed.
+    pub(super) fn items_where(
+        &mut self,
+        condition: &Condition,
+        iteration: &Iteration,
+    ) -> Option<(Term, Type)> {
+        let (list, item) =
+            iteration.whole_list.clone().filter(|_| self.knowledge.assume(condition))?;
         Some((list, self.narrowed(item).expr.ty))
     }
 
     /// Returns whether any item can pass it.
-    fn clause(&mut self, clause: &Clause, only: Option<&Type>, iteration: &mut Iteration) -> Checked<bool> {
+    fn clause(
+        &mut self,
+        clause: &Clause,
+        only: Option<&Type>,
+        iteration: &mut Iteration,
+    ) -> Checked<bool> {
         match clause {
             Clause::For { item, index, source } => {
                 return self.for_clause(item, index.as_ref(), source, only, iteration);
@@ -148,31 +170,48 @@ impl Checker<'_> {
     ) -> Checked<bool> {
         let (variable, is_first) = (self.variable(&name.text), iteration.layers.is_empty());
         (iteration.items, iteration.whole_list) = (None, None);
-        let (items, item, count, last_index) = if let ExprKind::Binary(Operator::Range, low, high) = &source.kind {
-            self.numbers(&variable, low, high)?
-        } else {
-            let list = self.collection(source)?;
-            let Type::List(ty) = list.ty() else { return Err(list.mismatch(source.span, "a list")) };
-            // Named by its list and its place, so that the same sum is the same value wherever it is written.
-            let place = format!("{ITEM} {} {}", self.place.nesting, iteration.layers.len());
-            let item = self.derived(variable.of(only.unwrap_or(&ty.item).clone()), &place, &[&list]);
-            if let (true, crate::facts::Symbol::Term(term)) = (is_first, &list.symbol) {
-                (iteration.items, iteration.whole_list) = (ty.items.clone(), Some((*term, item.clone())));
-            }
-            (list.expr.items(), item, ty.length, self.length(&list, source.span)?.linear().offset(-1))
-        };
-        let mut reached =
-            *item.ty() != Type::Never && self.knowledge.assume(&Condition::at_least(&last_index, &Linear::constant(0)));
+        let (items, item, count, last_index) =
+            if let ExprKind::Binary(Operator::Range, low, high) = &source.kind {
+                self.numbers(&variable, low, high)?
+            } else {
+                let list = self.collection(source)?;
+                let Type::List(ty) = list.ty() else {
+                    return Err(list.mismatch(source.span, "a list"));
+                };
+                // Named by its list and its place, so that the same sum is the same value wherever
+                // it is written.
+                let place = format!("{ITEM} {} {}", self.place.nesting, iteration.layers.len());
+                let item =
+                    self.derived(variable.of(only.unwrap_or(&ty.item).clone()), &place, &[&list]);
+                if let (true, crate::facts::Symbol::Term(term)) = (is_first, &list.symbol) {
+                    (iteration.items, iteration.whole_list) =
+                        (ty.items.clone(), Some((*term, item.clone())));
+                }
+                (
+                    list.expr.items(),
+                    item,
+                    ty.length,
+                    self.length(&list, source.span)?.linear().offset(-1),
+                )
+            };
+        let mut reached = *item.ty() != Type::Never
+            && self.knowledge.assume(&Condition::at_least(&last_index, &Linear::constant(0)));
         self.locals.push((name.text.clone(), Some(item)));
         let index = index.map(|name| {
             let variable = self.variable(&name.text);
-            let index = self.opaque(variable.of(Type::integer(Range::new(0, count.max.saturating_sub(1)))));
+            let index =
+                self.opaque(variable.of(Type::integer(Range::new(0, count.max.saturating_sub(1)))));
             reached &= self.knowledge.assume(&Condition::at_least(&last_index, index.linear()));
             self.locals.push((name.text.clone(), Some(index)));
             variable
         });
         iteration.count = iteration.count.times(count);
-        iteration.layers.push(Layer::For { item: variable, index, counter: self.variable("index"), source: items });
+        iteration.layers.push(Layer::For {
+            item: variable,
+            index,
+            counter: self.variable("index"),
+            source: items,
+        });
         Ok(reached)
     }
 
@@ -186,9 +225,12 @@ impl Checker<'_> {
         let span = low.span.to(high.span);
         let (low, high) = (self.whole(low)?, self.whole(high)?);
         let last_index = high.linear().minus(low.linear());
-        let steps = self.knowledge.narrow(&last_index, &high.range().combine(&low.range(), |high, low| high - low));
-        let [fewest, most] = [steps.low, steps.high]
-            .map(|last| u32::try_from((last + 1_u8).max(BigInt::ZERO)).ok().filter(|steps| *steps <= MOST_STEPS));
+        let steps = self
+            .knowledge
+            .narrow(&last_index, &high.range().combine(&low.range(), |high, low| high - low));
+        let [fewest, most] = [steps.low, steps.high].map(|last| {
+            u32::try_from((last + 1_u8).max(BigInt::ZERO)).ok().filter(|steps| *steps <= MOST_STEPS)
+        });
         let width = Width::of(&low.range().hull(&high.range()));
         let Some((fewest, most)) = fewest.zip(most).filter(|_| width.bits <= 128) else {
             return Err(Diagnostic::new(
@@ -199,10 +241,12 @@ impl Checker<'_> {
             .help("bound its ends: give the input a `max`, or add an error whose `when` rules out more"));
         };
         let range = Range::new(low.range().low, high.range().high.max(low.range().low));
-        let item = self.opaque(variable.of(Type::Number(NumberType { range, width, unit: Unit::WHOLE })));
-        let between =
-            Condition::at_least(item.linear(), low.linear()).and(Condition::at_least(high.linear(), item.linear()));
-        let last_index = if self.knowledge.assume(&between) { last_index } else { Linear::constant(-1) };
+        let item =
+            self.opaque(variable.of(Type::Number(NumberType { range, width, unit: Unit::WHOLE })));
+        let between = Condition::at_least(item.linear(), low.linear())
+            .and(Condition::at_least(high.linear(), item.linear()));
+        let last_index =
+            if self.knowledge.assume(&between) { last_index } else { Linear::constant(-1) };
         Ok((
             Kind::Infix("..=", low.expr.cast(width), high.expr.cast(width)).internal(),
             item,

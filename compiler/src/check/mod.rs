@@ -1,5 +1,6 @@
-//! From syntax to the checked model. One pass resolves names, infers types and ranges, proves that nothing can go
-//! wrong, and picks machine types. A function is checked anew at each call, with what is known of its arguments.
+//! From syntax to the checked model. One pass resolves names, infers types and ranges, proves that
+//! nothing can go wrong, and picks machine types. A function is checked anew at each call, with
+//! what is known of its arguments.
 
 mod access;
 mod aggregate;
@@ -51,7 +52,8 @@ struct Checker<'s> {
     locals: Vec<(String, Option<Value>)>,
     place: Place,
     variables: usize,
-    /// How many expressions have been checked, to stop a spec whose calls and loops multiply without end.
+    /// How many expressions have been checked, to stop a spec whose calls and loops multiply
+    /// without end.
     work: usize,
     valid_patterns: HashSet<String>,
     used_names: BTreeSet<String>,
@@ -78,7 +80,8 @@ struct Place {
     seeks_witness: bool,
     /// How many lists are being run over around it.
     nesting: usize,
-    /// The numbers in the state of the loops around it. A choice between numbers keeps its distance from these.
+    /// The numbers in the state of the loops around it. A choice between numbers keeps its distance
+    /// from these.
     anchors: Vec<Linear>,
 }
 
@@ -103,10 +106,16 @@ impl Checker<'_> {
         condition: &Condition,
         inside: impl FnOnce(&mut Self) -> Checked<T>,
     ) -> Checked<Option<T>> {
-        self.scoped(|checker| if checker.knowledge.assume(condition) { inside(checker).map(Some) } else { Ok(None) })
+        self.scoped(|checker| {
+            if checker.knowledge.assume(condition) { inside(checker).map(Some) } else { Ok(None) }
+        })
     }
 
-    fn within<T>(&mut self, change: impl FnOnce(&mut Place), inside: impl FnOnce(&mut Self) -> T) -> T {
+    fn within<T>(
+        &mut self,
+        change: impl FnOnce(&mut Place),
+        inside: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let outside = self.place.clone();
         change(&mut self.place);
         let result = inside(self);

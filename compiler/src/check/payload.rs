@@ -1,5 +1,5 @@
-//! Canonical JSON as statements. Keys are sorted and constant text is escaped here, once, so that at run time a payload
-//! is a few constant fragments with values between them.
+//! Canonical JSON as statements. Keys are sorted and constant text is escaped here, once, so that
+//! at run time a payload is a few constant fragments with values between them.
 
 use super::Checker;
 use super::text::{Writer, literal_text};
@@ -26,7 +26,10 @@ impl Writer {
                 text.truncate(text.strip_suffix(',').unwrap_or(text).len());
                 text.push(bracket);
             }
-            _ => self.call("json::close", vec![Kind::Path(if bracket == '}' { "'}'" } else { "']'" }).internal()]),
+            _ => self.call(
+                "json::close",
+                vec![Kind::Path(if bracket == '}' { "'}'" } else { "']'" }).internal()],
+            ),
         }
     }
 
@@ -44,14 +47,21 @@ impl Checker<'_> {
         self.reported(|checker, writer| checker.array(flags, Holes::Flags, writer))
     }
 
-    fn reported(&mut self, write: impl FnOnce(&mut Self, &mut Writer) -> Checked<()>) -> Checked<Vec<Statement>> {
+    fn reported(
+        &mut self,
+        write: impl FnOnce(&mut Self, &mut Writer) -> Checked<()>,
+    ) -> Checked<Vec<Statement>> {
         let mut writer = Writer::new(Kind::Path("out").internal());
         self.within(|place| place.reporting = true, |checker| write(checker, &mut writer))?;
         Ok(writer.statements)
     }
 
     /// The named values as an object in the given order, each as a person would read it.
-    pub(super) fn figures(&mut self, names: &[Name], types: &mut Vec<(String, Type)>) -> Checked<Vec<Statement>> {
+    pub(super) fn figures(
+        &mut self,
+        names: &[Name],
+        types: &mut Vec<(String, Type)>,
+    ) -> Checked<Vec<Statement>> {
         let mut writer = Writer::new(Kind::Path("out").internal());
         writer.text("{");
         super::definitions::distinct(names)?;
@@ -70,11 +80,16 @@ impl Checker<'_> {
         let builder = self.variable("json");
         let mut writer = Writer::new(Kind::Prefix("&mut ", builder.of(Type::Internal)).internal());
         let held = self.held(&value.expr, "value", &mut writer);
-        writer
-            .statements
-            .push(Statement::LetMutable(builder.clone(), Expr::arena().method("text", Vec::new(), Type::Internal)));
+        writer.statements.push(Statement::LetMutable(
+            builder.clone(),
+            Expr::arena().method("text", Vec::new(), Type::Internal),
+        ));
         self.json(&held, &mut writer);
-        let text = builder.of(Type::Internal).method("finish", Vec::new(), Type::text(Length::up_to(Length::LIMIT)));
+        let text = builder.of(Type::Internal).method(
+            "finish",
+            Vec::new(),
+            Type::text(Length::up_to(Length::LIMIT)),
+        );
         self.opaque(Expr::block(writer.statements, text))
     }
 
@@ -83,22 +98,29 @@ impl Checker<'_> {
             Shape::Constant(json, _) if holes == Holes::Anything => writer.text(json),
             Shape::Value(formula) => {
                 let value = self.stored(formula)?;
-                let value = if holes == Holes::Flags { self.as_text(&value, formula.span)? } else { value };
+                let value =
+                    if holes == Holes::Flags { self.as_text(&value, formula.span)? } else { value };
                 self.json(&value.expr, writer);
             }
-            Shape::Array(items, _) if holes == Holes::Anything => self.array(items, holes, writer)?,
+            Shape::Array(items, _) if holes == Holes::Anything => {
+                self.array(items, holes, writer)?
+            }
             Shape::Object(members, _) if holes == Holes::Anything => {
                 let mut members: Vec<_> = members.iter().collect();
                 canonical::sort_by_key(&mut members, |(key, _)| &key.text);
                 writer.text("{");
                 members.into_iter().try_for_each(|(key, member)| {
-                    self.owned_by(key, |checker| checker.member(Some(&key.text), member, holes, writer))
+                    self.owned_by(key, |checker| {
+                        checker.member(Some(&key.text), member, holes, writer)
+                    })
                 })?;
                 writer.close('}');
             }
             Shape::For { .. } => self.array(std::slice::from_ref(shape), holes, writer)?,
             Shape::When { .. } => unreachable!("a condition is always a member"),
-            Shape::Constant(_, span) | Shape::Array(_, span) | Shape::Object(_, span) => return Err(not_a_flag(*span)),
+            Shape::Constant(_, span) | Shape::Array(_, span) | Shape::Object(_, span) => {
+                return Err(not_a_flag(*span));
+            }
         }
         Ok(())
     }
@@ -110,18 +132,29 @@ impl Checker<'_> {
         Ok(())
     }
 
-    /// An item, or with a key a member, and the comma after it. A condition can leave it out, and `for` repeats an item.
-    fn member(&mut self, key: Option<&str>, shape: &Shape, holes: Holes, writer: &mut Writer) -> Checked<()> {
+    /// An item, or with a key a member, and the comma after it. A condition can leave it out, and
+    /// `for` repeats an item.
+    fn member(
+        &mut self,
+        key: Option<&str>,
+        shape: &Shape,
+        holes: Holes,
+        writer: &mut Writer,
+    ) -> Checked<()> {
         let side = |checker: &mut Self, shape: Option<&Shape>| {
             let mut inner = writer.nested();
-            shape.map_or(Ok(()), |shape| checker.member(key, shape, holes, &mut inner)).map(|()| inner.statements)
+            shape
+                .map_or(Ok(()), |shape| checker.member(key, shape, holes, &mut inner))
+                .map(|()| inner.statements)
         };
         match shape {
             Shape::When { condition, then, otherwise } => {
                 let condition = self.condition(condition)?;
-                let then = self.supposing(condition.condition(), |checker| side(checker, Some(then)))?;
-                let otherwise =
-                    self.supposing(&condition.condition().negated(), |checker| side(checker, otherwise.as_deref()))?;
+                let then =
+                    self.supposing(condition.condition(), |checker| side(checker, Some(then)))?;
+                let otherwise = self.supposing(&condition.condition().negated(), |checker| {
+                    side(checker, otherwise.as_deref())
+                })?;
                 writer.statements.push(Statement::If(
                     condition.expr,
                     then.unwrap_or_default(),
@@ -129,7 +162,8 @@ impl Checker<'_> {
                 ));
             }
             Shape::For { clauses, then } if key.is_none() => {
-                let (iteration, body) = self.iterate(clauses, |checker, _| side(checker, Some(then)))?;
+                let (iteration, body) =
+                    self.iterate(clauses, |checker, _| side(checker, Some(then)))?;
                 writer.statements.extend(iteration.around(body.unwrap_or_default()));
             }
             _ => {
@@ -151,17 +185,17 @@ impl Checker<'_> {
             Type::Json => writer.show(&expr.clone().method("as_str", Vec::new(), Type::Internal)),
             Type::Number(number) if self.is_json_number(number.unit) => {
                 let start = self.variable("start");
-                writer
-                    .statements
-                    .push(Statement::Let(start.clone(), writer.out.clone().method("len", Vec::new(), Type::Internal)));
+                writer.statements.push(Statement::Let(
+                    start.clone(),
+                    writer.out.clone().method("len", Vec::new(), Type::Internal),
+                ));
                 writer.show(expr);
                 writer.call("json::keep_number_exact", vec![start.of(Type::Internal)]);
             }
             Type::Text { .. } | Type::Enum(_)
-                if !expr
-                    .ty
-                    .known_words()
-                    .is_some_and(|words| words.iter().all(|word| canonical::string(word).len() == word.len() + 2)) =>
+                if !expr.ty.known_words().is_some_and(|words| {
+                    words.iter().all(|word| canonical::string(word).len() == word.len() + 2)
+                }) =>
             {
                 let text = self.convert(expr, &Type::words([]));
                 let text = self.held(&text, "text", writer);
@@ -175,7 +209,10 @@ impl Checker<'_> {
             Type::Optional(inner) => {
                 let optional = self.held(expr, "optional", writer);
                 let (mut present, mut absent) = (writer.nested(), writer.nested());
-                self.json(&Kind::Runtime("proven", vec![optional.clone()]).of((**inner).clone()), &mut present);
+                self.json(
+                    &Kind::Runtime("proven", vec![optional.clone()]).of((**inner).clone()),
+                    &mut present,
+                );
                 absent.text("null");
                 writer.statements.push(Statement::If(
                     optional.method("is_some", Vec::new(), Type::Boolean),
@@ -222,12 +259,21 @@ impl Checker<'_> {
             let key = self.opaque(item.of(entry.clone()).project("key", key));
             let spelt = self.shown(&key, Span::default()).map_or(key.expr, |spelt| spelt.expr);
             let body =
-                vec![filling.push(Kind::Tuple(vec![spelt, item.of(entry.clone()).project("value", value)]).internal())];
+                vec![
+                    filling.push(
+                        Kind::Tuple(vec![spelt, item.of(entry.clone()).project("value", value)])
+                            .internal(),
+                    ),
+                ];
             let each = vec![Statement::For { item, index: None, source: map.items(), body }];
-            let members =
-                filling.finish_with(each, |pairs| Kind::Runtime("list::in_json_order", vec![pairs]).internal());
+            let members = filling.finish_with(each, |pairs| {
+                Kind::Runtime("list::in_json_order", vec![pairs]).internal()
+            });
             let (member, mut each) = (self.variable("member"), writer.nested());
-            each.call("json::write_string", vec![member.of(Type::Internal).project("0", &Type::Internal)]);
+            each.call(
+                "json::write_string",
+                vec![member.of(Type::Internal).project("0", &Type::Internal)],
+            );
             each.text(":");
             self.json(&member.of(Type::Internal).project("1", value), &mut each);
             each.text(",");
@@ -258,10 +304,15 @@ impl Checker<'_> {
             (Kind::Json(json), _) => json.clone(),
             (Kind::Boolean(truth), _) => truth.to_string(),
             (Kind::Number(count), Type::Number(number)) if self.is_json_number(number.unit) => {
-                Some(canonical::number(count, number.unit.scale())).filter(|json| !json.starts_with('"'))?
+                Some(canonical::number(count, number.unit.scale()))
+                    .filter(|json| !json.starts_with('"'))?
             }
             (Kind::List(items), Type::List(list)) if !list.keyed => canonical::array(
-                items.iter().map(|item| self.literal_json(item)).collect::<Option<Vec<_>>>()?.into_iter(),
+                items
+                    .iter()
+                    .map(|item| self.literal_json(item))
+                    .collect::<Option<Vec<_>>>()?
+                    .into_iter(),
             ),
             (Kind::Record(fields), _) => canonical::object(
                 fields
@@ -276,5 +327,6 @@ impl Checker<'_> {
 }
 
 fn not_a_flag(span: Span) -> Box<Diagnostic> {
-    Diagnostic::new("wrong-type", span, "a flag is a word").help("write the word, or `{when: condition, then: WORD}`")
+    Diagnostic::new("wrong-type", span, "a flag is a word")
+        .help("write the word, or `{when: condition, then: WORD}`")
 }

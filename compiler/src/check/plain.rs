@@ -23,7 +23,8 @@ pub enum Parameter {
 
 const WIDEST_PADDING: u64 = 1_000_000;
 
-/// A function's name, its path in the runtime, its parameters, and its type given its arguments' greatest sizes.
+/// A function's name, its path in the runtime, its parameters, and its type given its arguments'
+/// greatest sizes.
 pub type Plain = (&'static str, &'static str, &'static [Parameter], fn([u64; 3]) -> Type);
 
 static PLAIN: [Plain; 21] = {
@@ -44,8 +45,12 @@ static PLAIN: [Plain; 21] = {
         ("replace", "text::replace", &[Arena, Text, Text, Text], |[length, _, new]| {
             text(length.saturating_mul(new.max(1)))
         }),
-        ("pad_left", "text::pad_left", &[Arena, Text, Width, Text], |[length, width, _]| text(length.max(width))),
-        ("pad_right", "text::pad_right", &[Arena, Text, Width, Text], |[length, width, _]| text(length.max(width))),
+        ("pad_left", "text::pad_left", &[Arena, Text, Width, Text], |[length, width, _]| {
+            text(length.max(width))
+        }),
+        ("pad_right", "text::pad_right", &[Arena, Text, Width, Text], |[length, width, _]| {
+            text(length.max(width))
+        }),
         ("split", "text::split", &[Arena, Text, Text], |[length, ..]| {
             Type::list(text(length), Length::new(1, length + 1), false)
         }),
@@ -66,14 +71,22 @@ static PLAIN: [Plain; 21] = {
 };
 
 pub fn plain_function(name: &str, arguments: usize) -> Option<&'static Plain> {
-    let written =
-        |parameters: &[Parameter]| parameters.iter().filter(|parameter| !matches!(parameter, Parameter::Arena)).count();
-    PLAIN.iter().find(|(plain, _, parameters, _)| *plain == name && written(parameters) == arguments)
+    let written = |parameters: &[Parameter]| {
+        parameters.iter().filter(|parameter| !matches!(parameter, Parameter::Arena)).count()
+    };
+    PLAIN
+        .iter()
+        .find(|(plain, _, parameters, _)| *plain == name && written(parameters) == arguments)
 }
 
 impl Checker<'_> {
-    pub(super) fn plain(&mut self, (name, path, parameters, result): &Plain, syntax: &[ast::Expr]) -> Checked<Value> {
-        let arena = parameters.iter().take_while(|parameter| matches!(parameter, Parameter::Arena)).count();
+    pub(super) fn plain(
+        &mut self,
+        (name, path, parameters, result): &Plain,
+        syntax: &[ast::Expr],
+    ) -> Checked<Value> {
+        let arena =
+            parameters.iter().take_while(|parameter| matches!(parameter, Parameter::Arena)).count();
         let values = parameters
             .iter()
             .skip(arena)
@@ -81,8 +94,13 @@ impl Checker<'_> {
             .map(|(parameter, syntax)| self.argument(*parameter, syntax))
             .collect::<Checked<Vec<_>>>()?;
         let ty = result(std::array::from_fn(|index| values.get(index).map_or(0, greatest_size)));
-        let arguments = std::iter::repeat_n(Expr::arena(), arena).chain(values.iter().map(|value| value.expr.clone()));
-        Ok(self.derived(Kind::Runtime(path, arguments.collect()).of(ty), name, &values.iter().collect::<Vec<_>>()))
+        let arguments = std::iter::repeat_n(Expr::arena(), arena)
+            .chain(values.iter().map(|value| value.expr.clone()));
+        Ok(self.derived(
+            Kind::Runtime(path, arguments.collect()).of(ty),
+            name,
+            &values.iter().collect::<Vec<_>>(),
+        ))
     }
 
     pub(super) fn argument(&mut self, parameter: Parameter, syntax: &ast::Expr) -> Checked<Value> {
@@ -91,19 +109,33 @@ impl Checker<'_> {
             (Parameter::Text | Parameter::Arena, _) => self.as_text(&value, span),
             (Parameter::Bytes, Type::Bytes(_)) => Ok(value),
             (Parameter::Bytes, _) => {
-                let text = self.as_text(&value, span).or(Err(value.mismatch(span, "bytes or text")))?;
+                let text =
+                    self.as_text(&value, span).or(Err(value.mismatch(span, "bytes or text")))?;
                 let ty = Type::Bytes(Length::up_to(greatest_size(&text) * 4));
-                Ok(self.derived(text.expr.clone().method("as_bytes", Vec::new(), ty), "utf-8", &[&text]))
+                Ok(self.derived(
+                    text.expr.clone().method("as_bytes", Vec::new(), ty),
+                    "utf-8",
+                    &[&text],
+                ))
             }
             (Parameter::Date, Type::Number(NumberType { unit: Unit::Date, .. })) => Ok(value),
             (Parameter::Date, Type::Number(NumberType { unit: Unit::Instant, .. })) => Ok(self
-                .divide(&value.count(), &Value::integer(calendar::NANOSECONDS_A_DAY), &Mode::Floor, span)?
+                .divide(
+                    &value.count(),
+                    &Value::integer(calendar::NANOSECONDS_A_DAY),
+                    &Mode::Floor,
+                    span,
+                )?
                 .in_unit(Unit::Date)),
             (Parameter::Date, _) => Err(value.mismatch(span, "a date")),
-            (Parameter::Width, _) if value.is_whole() && Range::new(0, WIDEST_PADDING).contains(&value.range()) => {
+            (Parameter::Width, _)
+                if value.is_whole() && Range::new(0, WIDEST_PADDING).contains(&value.range()) =>
+            {
                 Ok(value.with(value.expr.count().cast(Width::U64)))
             }
-            (Parameter::Width, _) => Err(value.mismatch(span, &format!("a whole number from 0 to {WIDEST_PADDING}"))),
+            (Parameter::Width, _) => {
+                Err(value.mismatch(span, &format!("a whole number from 0 to {WIDEST_PADDING}")))
+            }
         }
     }
 }

@@ -11,7 +11,8 @@ use crate::model::{Length, Range, Type, Width};
 use crate::source::{Name, Span};
 use crate::syntax::ast::{Clause, Loop, LoopResult, Steps};
 
-/// Rounds in which a growing number is taken to grow by a bounded amount a step, and then rounds of widening.
+/// Rounds in which a growing number is taken to grow by a bounded amount a step, and then rounds of
+/// widening.
 const DRIFT_ROUNDS: usize = 5;
 const ROUNDS: usize = 24;
 /// A loop this short can be followed step by step.
@@ -31,15 +32,23 @@ struct Step {
 
 impl Checker<'_> {
     pub(super) fn repeat(&mut self, syntax: &Loop, span: Span) -> Checked<Value> {
-        if let Some((stray, _)) =
-            syntax.next.iter().find(|(name, _)| syntax.start.iter().all(|(started, _)| started.text != name.text))
+        if let Some((stray, _)) = syntax
+            .next
+            .iter()
+            .find(|(name, _)| syntax.start.iter().all(|(started, _)| started.text != name.text))
         {
-            let unknown = Diagnostic::new("unknown-name", stray.span, format!("`{stray}` is not under `start`"));
-            return Err(unknown.suggest(&stray.text, syntax.start.iter().map(|(name, _)| name.text.as_str())));
+            let unknown = Diagnostic::new(
+                "unknown-name",
+                stray.span,
+                format!("`{stray}` is not under `start`"),
+            );
+            return Err(unknown
+                .suggest(&stray.text, syntax.start.iter().map(|(name, _)| name.text.as_str())));
         }
         self.check_source_is_fixed(syntax)?;
         let outer = self.locals.len();
-        let result = self.within(|place| place.reused = true, |checker| checker.checked_loop(syntax, span));
+        let result =
+            self.within(|place| place.reused = true, |checker| checker.checked_loop(syntax, span));
         self.locals.truncate(outer);
         result
     }
@@ -52,13 +61,15 @@ impl Checker<'_> {
             self.locals.push((name.text.clone(), Some(value.clone())));
             start.push(value);
         }
-        let variables: Vec<_> = syntax.start.iter().map(|(name, _)| self.variable(&name.text)).collect();
+        let variables: Vec<_> =
+            syntax.start.iter().map(|(name, _)| self.variable(&name.text)).collect();
         let first: Vec<_> = start.iter().map(|value| value.ty().clone()).collect();
         let types = self.settle(syntax, &variables, &first, span)?;
         for ((variable, value), ty) in variables.iter().zip(&start).zip(&types) {
             statements.push(Statement::LetMutable(variable.clone(), self.convert(&value.expr, ty)));
         }
-        let Step { iteration, mut setup, next, collected } = self.step(syntax, &variables, &types, None)?;
+        let Step { iteration, mut setup, next, collected } =
+            self.step(syntax, &variables, &types, None)?;
         let filling = self.filling();
         setup.extend(collected.iter().map(|item| filling.push(item.expr.clone())));
         for (((value, _), variable), ty) in next.iter().zip(&variables).zip(&types) {
@@ -67,13 +78,18 @@ impl Checker<'_> {
             }
             setup.push(Statement::Assign(variable.clone(), self.convert(&value.expr, ty)));
         }
-        let count = if syntax.condition.is_some() { Length::up_to(iteration.count.max) } else { iteration.count };
+        let count = if syntax.condition.is_some() {
+            Length::up_to(iteration.count.max)
+        } else {
+            iteration.count
+        };
         let mut steps = iteration.around(setup);
 
         self.enter_state(&variables, &types);
         if let (Steps::AtMost { error, .. }, Some(condition)) = (&syntax.steps, &syntax.condition) {
             let unfinished = self.condition(condition)?;
-            let refusal = self.supposing(unfinished.condition(), |checker| checker.refuse(error))?;
+            let refusal =
+                self.supposing(unfinished.condition(), |checker| checker.refuse(error))?;
             steps.push(Statement::If(
                 unfinished.expr.clone(),
                 refusal.into_iter().map(|refusal| Statement::Evaluate(refusal.expr)).collect(),
@@ -92,25 +108,42 @@ impl Checker<'_> {
     }
 
     fn enter_state(&mut self, variables: &[Variable], types: &[Type]) -> Vec<Value> {
-        let state: Vec<_> =
-            variables.iter().zip(types).map(|(variable, ty)| self.opaque(variable.of(ty.clone()))).collect();
+        let state: Vec<_> = variables
+            .iter()
+            .zip(types)
+            .map(|(variable, ty)| self.opaque(variable.of(ty.clone())))
+            .collect();
         self.locals.extend(
-            variables.iter().zip(&state).map(|(variable, value)| (variable.name.to_string(), Some(value.clone()))),
+            variables
+                .iter()
+                .zip(&state)
+                .map(|(variable, value)| (variable.name.to_string(), Some(value.clone()))),
         );
         state
     }
 
-    fn step(&mut self, syntax: &Loop, variables: &[Variable], types: &[Type], only: Option<&Type>) -> Checked<Step> {
+    fn step(
+        &mut self,
+        syntax: &Loop,
+        variables: &[Variable],
+        types: &[Type],
+        only: Option<&Type>,
+    ) -> Checked<Step> {
         let (iteration, inside) = self.scoped(|checker| match &syntax.steps {
             Steps::For(clauses) => {
                 let state = checker.enter_state(variables, types);
-                checker.iterate_with(clauses, only, |checker, iteration| checker.step_body(syntax, &state, iteration))
+                checker.iterate_with(clauses, only, |checker, iteration| {
+                    checker.step_body(syntax, &state, iteration)
+                })
             }
             Steps::AtMost { limit, .. } => {
                 let steps = checker.small_constant(limit, MOST_STEPS)?;
-                let iteration = Iteration::of_steps(checker.variable("step"), checker.variable("index"), steps);
+                let iteration =
+                    Iteration::of_steps(checker.variable("step"), checker.variable("index"), steps);
                 let state = checker.enter_state(variables, types);
-                checker.step_body(syntax, &state, &iteration).map(|inside| (iteration, Some(inside)))
+                checker
+                    .step_body(syntax, &state, &iteration)
+                    .map(|inside| (iteration, Some(inside)))
             }
         })?;
         let (setup, next, collected) = inside.unwrap_or_default();
@@ -133,9 +166,9 @@ impl Checker<'_> {
         if !self.knowledge.assume(&goes_on) {
             return Ok((setup, Vec::new(), None));
         }
-        let numbers = state
-            .iter()
-            .filter_map(|value| if let Symbol::Number(form) = &value.symbol { Some(form.clone()) } else { None });
+        let numbers = state.iter().filter_map(|value| {
+            if let Symbol::Number(form) = &value.symbol { Some(form.clone()) } else { None }
+        });
         let next = self.within(
             |place| place.anchors.extend(numbers),
             |checker| {
@@ -150,9 +183,14 @@ impl Checker<'_> {
         )?;
         let LoopResult::Collect(formula) = &syntax.result else { return Ok((setup, next, None)) };
         self.locals.extend(
-            syntax.start.iter().zip(&next).map(|((name, _), (value, _))| (name.text.clone(), Some(value.clone()))),
+            syntax
+                .start
+                .iter()
+                .zip(&next)
+                .map(|((name, _), (value, _))| (name.text.clone(), Some(value.clone()))),
         );
-        let collected = self.within(|place| place.owner.push_str("_item"), |checker| checker.stored(formula))?;
+        let collected =
+            self.within(|place| place.owner.push_str("_item"), |checker| checker.stored(formula))?;
         Ok((setup, next, Some(collected)))
     }
 
@@ -167,37 +205,59 @@ impl Checker<'_> {
             return Ok((now.clone(), None));
         };
         let next = self.stored(formula)?;
-        let same_scale = next.unit().zip(now.unit()).is_some_and(|(next, now)| next.scale() == now.scale());
-        let moved = if same_scale { self.knowledge.range(&next.linear().minus(now.linear())) } else { None };
+        let same_scale =
+            next.unit().zip(now.unit()).is_some_and(|(next, now)| next.scale() == now.scale());
+        let moved = if same_scale {
+            self.knowledge.range(&next.linear().minus(now.linear()))
+        } else {
+            None
+        };
         let next = self.bind(&format!("next_{name}"), &next, setup);
         setup.extend(self.traced_name(&format!("next {name}"), &next));
         Ok((next, moved))
     }
 
-    fn settle(&mut self, syntax: &Loop, variables: &[Variable], first: &[Type], span: Span) -> Checked<Vec<Type>> {
+    fn settle(
+        &mut self,
+        syntax: &Loop,
+        variables: &[Variable],
+        first: &[Type],
+        span: Span,
+    ) -> Checked<Vec<Type>> {
         let Step { iteration, next, .. } = self.step(syntax, variables, first, None)?;
-        // A length is no machine type, so nothing else stops `concat(s, s)` from filling the memory.
+        // A length is no machine type, so nothing else stops `concat(s, s)` from filling the
+        // memory.
         let early = first.iter().chain(next.iter().map(|(value, _)| value.ty()));
         let allowed = early.map(Type::longest).fold(LONGEST_STATE, u64::max);
-        let bounded = |types: Vec<Type>| match types.iter().zip(variables).find(|(ty, _)| ty.longest() > allowed) {
+        let bounded = |types: Vec<Type>| match types
+            .iter()
+            .zip(variables)
+            .find(|(ty, _)| ty.longest() > allowed)
+        {
             Some((_, variable)) => Err(lengthening(syntax, &variable.name, span)),
             None => Ok(types),
         };
-        if let Some(items) = iteration.items.as_ref().filter(|items| items.len() as u64 <= MOST_UNROLLED / 10) {
-            return self.unrolled(syntax, variables, first, items.iter().map(Some), span).and_then(bounded);
+        if let Some(items) =
+            iteration.items.as_ref().filter(|items| items.len() as u64 <= MOST_UNROLLED / 10)
+        {
+            return self
+                .unrolled(syntax, variables, first, items.iter().map(Some), span)
+                .and_then(bounded);
         }
         self.widened(syntax, variables, first, span).and_then(bounded).or_else(|mistake| {
             match usize::try_from(iteration.count.max) {
-                Ok(steps) if iteration.count.max <= MOST_UNROLLED && iteration.items.is_none() => self
-                    .unrolled(syntax, variables, first, std::iter::repeat_n(None, steps), span)
-                    .and_then(bounded)
-                    .or(Err(mistake)),
+                Ok(steps) if iteration.count.max <= MOST_UNROLLED && iteration.items.is_none() => {
+                    self.unrolled(syntax, variables, first, std::iter::repeat_n(None, steps), span)
+                        .and_then(bounded)
+                        .or(Err(mistake))
+                }
                 _ => Err(mistake),
             }
         })
     }
 
-    /// What comes up to the last `for` runs once for many steps, so it would tell of a state that has since changed.
+    /// What comes up to the last `for` runs once for many steps, so it would tell of a state that
+    /// has since changed.
     fn check_source_is_fixed(&self, syntax: &Loop) -> Checked<()> {
         let Steps::For(clauses) = &syntax.steps else { return Ok(()) };
         let sources = match clauses.split_last() {
@@ -205,11 +265,16 @@ impl Checker<'_> {
             _ => clauses,
         };
         let is_state = |used: &Name| syntax.start.iter().any(|(name, _)| name.text == used.text);
-        free_names_under(sources, [], &self.definitions).into_iter().find(is_state).map_or(Ok(()), |used| {
-            let message = format!("`{used}` changes with each step, so it cannot decide what the loop runs over");
-            Err(Diagnostic::new("moving-source", used.span, message)
-                .help("write what it starts as, or test it in `while` or in the last `where`"))
-        })
+        free_names_under(sources, [], &self.definitions).into_iter().find(is_state).map_or(
+            Ok(()),
+            |used| {
+                let message = format!(
+                    "`{used}` changes with each step, so it cannot decide what the loop runs over"
+                );
+                Err(Diagnostic::new("moving-source", used.span, message)
+                    .help("write what it starts as, or test it in `while` or in the last `where`"))
+            },
+        )
     }
 
     fn unrolled<'t>(
@@ -230,18 +295,32 @@ impl Checker<'_> {
         Ok(types)
     }
 
-    fn widened(&mut self, syntax: &Loop, variables: &[Variable], first: &[Type], span: Span) -> Checked<Vec<Type>> {
+    fn widened(
+        &mut self,
+        syntax: &Loop,
+        variables: &[Variable],
+        first: &[Type],
+        span: Span,
+    ) -> Checked<Vec<Type>> {
         let (mut types, mut growing) = (first.to_vec(), None);
         for round in 0..ROUNDS {
-            let step = self.step(syntax, variables, &types, None).map_err(|mistake| match growing {
-                Some(name) if mistake.code == "too-wide" => unsettled(syntax, name, span),
-                _ => mistake,
-            })?;
+            let step =
+                self.step(syntax, variables, &types, None).map_err(|mistake| match growing {
+                    Some(name) if mistake.code == "too-wide" => unsettled(syntax, name, span),
+                    _ => mistake,
+                })?;
             let (mut reached, mut settled) = (Vec::new(), true);
-            for (((ty, first), (next, moved)), variable) in types.iter_mut().zip(first).zip(&step.next).zip(variables) {
+            for (((ty, first), (next, moved)), variable) in
+                types.iter_mut().zip(first).zip(&step.next).zip(variables)
+            {
                 let all = joined(ty, next.ty(), syntax, variable, span)?;
-                let drifted = moved.as_ref().and_then(|moved| drift(first, &all, moved, step.iteration.count.max));
-                let held = [Some(next.ty()), drifted.as_ref()].into_iter().flatten().find(|bound| ty.contains(bound));
+                let drifted = moved
+                    .as_ref()
+                    .and_then(|moved| drift(first, &all, moved, step.iteration.count.max));
+                let held = [Some(next.ty()), drifted.as_ref()]
+                    .into_iter()
+                    .flatten()
+                    .find(|bound| ty.contains(bound));
                 if let Some(bound) = held.filter(|_| ty.held_as(&all) || drifted.is_some()) {
                     reached.push(joined(first, bound, syntax, variable, span)?);
                     continue;
@@ -249,7 +328,9 @@ impl Checker<'_> {
                 (settled, growing) = (false, Some(&*variable.name));
                 *ty = match drifted {
                     _ if round == 0 => all,
-                    Some(drifted) if round < DRIFT_ROUNDS => joined(&all, &drifted, syntax, variable, span)?,
+                    Some(drifted) if round < DRIFT_ROUNDS => {
+                        joined(&all, &drifted, syntax, variable, span)?
+                    }
                     _ => all.widened_from(ty),
                 };
                 if matches!(&*ty, Type::Number(number) if number.width.bits > Width::MAX_BITS) {
@@ -257,7 +338,8 @@ impl Checker<'_> {
                 }
             }
             if settled {
-                // Every state is the first or the result of a step, which may be less than the types came to.
+                // Every state is the first or the result of a step, which may be less than the
+                // types came to.
                 return Ok(if reached.len() == types.len() { reached } else { types });
             }
         }
@@ -272,12 +354,19 @@ fn drift(first: &Type, all: &Type, moved: &Range, steps: u64) -> Option<Type> {
         .range_in(all.unit)
         .combine(&moved.hull(&Range::point(0)).times(&steps.into()), |first, moved| first + moved);
     Some(Type::number(
-        crate::model::calendar::limits(all.unit).map_or(Some(range.clone()), |limits| limits.overlap(&range))?,
+        crate::model::calendar::limits(all.unit)
+            .map_or(Some(range.clone()), |limits| limits.overlap(&range))?,
         all.unit,
     ))
 }
 
-fn joined(now: &Type, next: &Type, syntax: &Loop, variable: &Variable, span: Span) -> Checked<Type> {
+fn joined(
+    now: &Type,
+    next: &Type,
+    syntax: &Loop,
+    variable: &Variable,
+    span: Span,
+) -> Checked<Type> {
     now.join(next).ok_or_else(|| {
         Diagnostic::new(
             "wrong-type",
@@ -293,9 +382,10 @@ fn same_units(next: &Type, state: &Type) -> bool {
         (Type::Number(next), Type::Number(state)) => next.unit.scale() <= state.unit.scale(),
         (Type::Optional(next), Type::Optional(state)) => same_units(next, state),
         (Type::List(next), Type::List(state)) => same_units(&next.item, &state.item),
-        (Type::Record(next), Type::Record(state)) => {
-            next.fields.iter().all(|(name, ty)| state.field(name).is_some_and(|state| same_units(ty, state)))
-        }
+        (Type::Record(next), Type::Record(state)) => next
+            .fields
+            .iter()
+            .all(|(name, ty)| state.field(name).is_some_and(|state| same_units(ty, state))),
         _ => std::mem::discriminant(next) == std::mem::discriminant(state),
     }
 }

@@ -40,13 +40,20 @@ impl Checker<'_> {
         let places = places.map_or(Ok(0), |places| self.small_constant(places, MOST_PLACES))?;
         let mut setup = Vec::new();
         let Fraction { over, under } = match &number.kind {
-            ExprKind::Call(name, arguments) if !self.definitions.functions.contains_key(name.text.as_str()) => {
+            ExprKind::Call(name, arguments)
+                if !self.definitions.functions.contains_key(name.text.as_str()) =>
+            {
                 match (name.text.as_str(), arguments.as_slice()) {
                     ("sqrt", [radicand]) => self.root(radicand, 2, places, &mut setup)?,
                     ("root", [radicand, degree]) => {
-                        let degree = Some(self.small_constant(degree, HIGHEST_ROOT)?).filter(|degree| *degree >= 2);
+                        let degree = Some(self.small_constant(degree, HIGHEST_ROOT)?)
+                            .filter(|degree| *degree >= 2);
                         let degree = degree.ok_or_else(|| {
-                            Diagnostic::new("wrong-arguments", number.span, "a root's degree is at least 2")
+                            Diagnostic::new(
+                                "wrong-arguments",
+                                number.span,
+                                "a root's degree is at least 2",
+                            )
                         })?;
                         self.root(radicand, degree, places, &mut setup)?
                     }
@@ -60,7 +67,12 @@ impl Checker<'_> {
         Ok(self.divide(&over, &under, &mode, span)?.in_unit(unit).after(setup))
     }
 
-    fn exact(&mut self, syntax: &ast::Expr, places: u32, setup: &mut Vec<Statement>) -> Checked<Fraction> {
+    fn exact(
+        &mut self,
+        syntax: &ast::Expr,
+        places: u32,
+        setup: &mut Vec<Statement>,
+    ) -> Checked<Fraction> {
         let number = self.numeric(syntax)?;
         let Fraction { over, under } = self.in_places(&number, places, setup, syntax.span)?;
         let [over, under] = self.traced_quotient([over, under], places, setup);
@@ -90,40 +102,50 @@ impl Checker<'_> {
     ) -> Checked<Fraction> {
         let number = self.numeric(radicand)?;
         number.unit().map_or(Ok(()), |_| never_negative(&number, radicand.span))?;
-        let Fraction { over, under } = self.in_places(&number, places * degree, setup, radicand.span)?;
+        let Fraction { over, under } =
+            self.in_places(&number, places * degree, setup, radicand.span)?;
         never_negative(&over, radicand.span)?;
         let needed = Range::new(0, (over.range().high << (degree + 16)).max(under.range().high));
-        let width = Width { bits: checked_width(&needed, radicand.span)?.bits.max(256), signed: false };
+        let width =
+            Width { bits: checked_width(&needed, radicand.span)?.bits.max(256), signed: false };
         let quarters = |quotient: BigInt| quotient.nth_root(degree) * 4;
         let range = Range::new(
             quarters(over.range().low / under.range().high),
             quarters(over.range().high / under.range().low) + 3,
         );
-        let arguments = vec![over.expr.cast(width), under.expr.cast(width), Value::integer(degree).expr];
-        let root = Kind::Runtime("numeric::root_in_quarters", arguments).of(Type::Number(NumberType {
-            range,
-            width,
-            unit: Unit::WHOLE,
-        }));
-        Ok(Fraction { over: self.derived(root, &format!("root {degree}"), &[&over, &under]), under: Value::integer(4) })
+        let arguments =
+            vec![over.expr.cast(width), under.expr.cast(width), Value::integer(degree).expr];
+        let root = Kind::Runtime("numeric::root_in_quarters", arguments)
+            .of(Type::Number(NumberType { range, width, unit: Unit::WHOLE }));
+        Ok(Fraction {
+            over: self.derived(root, &format!("root {degree}"), &[&over, &under]),
+            under: Value::integer(4),
+        })
     }
 
     fn mode(&mut self, syntax: &ast::Expr, setup: &mut Vec<Statement>) -> Checked<Mode> {
         let mode = self.expression(syntax)?;
         let mode = self.share("mode", &mode, setup);
-        let words = mode.ty().known_words().ok_or_else(|| mode.mismatch(syntax.span, "a rounding mode"))?;
+        let words =
+            mode.ty().known_words().ok_or_else(|| mode.mismatch(syntax.span, "a rounding mode"))?;
         let mut chosen = None;
         for word in words.iter().rev() {
             let (_, path) = MODES.iter().find(|(mode, _)| mode == word).ok_or_else(|| {
-                Diagnostic::new("unknown-word", syntax.span, format!("`{word}` is not a rounding mode"))
-                    .suggest(word, MODES.map(|(mode, _)| mode))
+                Diagnostic::new(
+                    "unknown-word",
+                    syntax.span,
+                    format!("`{word}` is not a rounding mode"),
+                )
+                .suggest(word, MODES.map(|(mode, _)| mode))
             })?;
             let (this, word) = (Kind::Path(path).internal(), self.word(word));
             chosen = Some(match chosen {
-                Some(others) => {
-                    Kind::If(self.compare(Comparison::Equal, &mode, &word, [syntax.span; 2])?.expr, this, others)
-                        .internal()
-                }
+                Some(others) => Kind::If(
+                    self.compare(Comparison::Equal, &mode, &word, [syntax.span; 2])?.expr,
+                    this,
+                    others,
+                )
+                .internal(),
                 None => this,
             });
         }

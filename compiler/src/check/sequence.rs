@@ -1,4 +1,5 @@
-//! Lists that are written out, and what lists, bytes and text have in common: length, joining and slicing.
+//! Lists that are written out, and what lists, bytes and text have in common: length, joining and
+//! slicing.
 
 use std::rc::Rc;
 
@@ -20,7 +21,12 @@ impl Checker<'_> {
     pub(super) fn list_literal(&mut self, syntax: &[ast::Expr], span: Span) -> Checked<Value> {
         let items = self.within(
             |place| place.owner.push_str("_item"),
-            |checker| syntax.iter().map(|item| Ok((checker.stored(item)?, item.span))).collect::<Checked<Vec<_>>>(),
+            |checker| {
+                syntax
+                    .iter()
+                    .map(|item| Ok((checker.stored(item)?, item.span)))
+                    .collect::<Checked<Vec<_>>>()
+            },
         )?;
         if !syntax.iter().any(is_conditional) {
             return self.list_of(items);
@@ -39,10 +45,9 @@ impl Checker<'_> {
         let absent = vec![(self.absent(), span)];
         let (ty, items) = self.unify([items, absent].concat())?;
         let filling = self.filling();
-        let each = items
-            .into_iter()
-            .take(syntax.len())
-            .map(|item| Statement::Evaluate(filling.list.clone().method("extend", vec![item], Type::Internal)));
+        let each = items.into_iter().take(syntax.len()).map(|item| {
+            Statement::Evaluate(filling.list.clone().method("extend", vec![item], Type::Internal))
+        });
         let each = each.collect();
         Ok(self.opaque(filling.finish(each, Type::list(ty.present().clone(), length, false))))
     }
@@ -64,17 +69,28 @@ impl Checker<'_> {
             Type::Record(_) => self.as_collection(value, span)?,
             _ => value.clone(),
         };
-        let length = value.ty().length().ok_or_else(|| value.mismatch(span, "a list, a map, text or bytes"))?;
+        let length = value
+            .ty()
+            .length()
+            .ok_or_else(|| value.mismatch(span, "a list, a map, text or bytes"))?;
         let path = if let Type::Text { .. } = value.ty() { "text::length" } else { "list::length" };
         let term = self.length_term(&value.symbol);
-        let length = self.named(Kind::Runtime(path, vec![value.expr.clone()]).of(Type::integer(length.range())), term);
+        let length = self.named(
+            Kind::Runtime(path, vec![value.expr.clone()]).of(Type::integer(length.range())),
+            term,
+        );
         Ok(self.narrowed(length))
     }
 
     pub(super) fn concat(&mut self, syntax: &[ast::Expr]) -> Checked<Value> {
-        let parts = syntax.iter().map(|part| Ok((self.stored(part)?, part.span))).collect::<Checked<Vec<_>>>()?;
-        let Some((model, _)) =
-            parts.iter().find(|(part, _)| matches!(part.ty(), Type::Bytes(_) | Type::List(_))).cloned()
+        let parts = syntax
+            .iter()
+            .map(|part| Ok((self.stored(part)?, part.span)))
+            .collect::<Checked<Vec<_>>>()?;
+        let Some((model, _)) = parts
+            .iter()
+            .find(|(part, _)| matches!(part.ty(), Type::Bytes(_) | Type::List(_)))
+            .cloned()
         else {
             parts.iter().try_for_each(|(part, span)| self.as_text(part, *span).map(drop))?;
             return self.text_of(&parts);
@@ -83,22 +99,38 @@ impl Checker<'_> {
         for (part, span) in parts {
             let part = self.parsed_literal(&part, model.ty()).unwrap_or(part);
             let part = part.with(part.expr.retyped(unkeyed(part.ty())));
-            length = length.plus(part.ty().length().ok_or_else(|| part.mismatch(span, &model.ty().to_string()))?);
+            length = length.plus(
+                part.ty().length().ok_or_else(|| part.mismatch(span, &model.ty().to_string()))?,
+            );
             plain.push((part, span));
         }
         let (ty, exprs) = self.unify(plain)?;
         let parts = Kind::Prefix("&", Kind::Array(exprs).internal()).internal();
-        Ok(self.opaque(Kind::Runtime("list::concat", vec![Expr::arena(), parts]).of(resized(&ty, length))))
+        Ok(self.opaque(
+            Kind::Runtime("list::concat", vec![Expr::arena(), parts]).of(resized(&ty, length)),
+        ))
     }
 
-    pub(super) fn slice(&mut self, whole: &ast::Expr, start: &ast::Expr, end: Option<&ast::Expr>) -> Checked<Value> {
+    pub(super) fn slice(
+        &mut self,
+        whole: &ast::Expr,
+        start: &ast::Expr,
+        end: Option<&ast::Expr>,
+    ) -> Checked<Value> {
         let value = self.expression(whole)?;
-        let value = if let Type::Enum(_) = value.ty() { self.as_text(&value, whole.span)? } else { value };
-        let length = value.ty().length().ok_or_else(|| value.mismatch(whole.span, "a list, text or bytes"))?;
-        let (start, end) =
-            (self.position(start)?, end.map_or(Ok(Value::integer(Length::LIMIT)), |end| self.position(end))?);
+        let value =
+            if let Type::Enum(_) = value.ty() { self.as_text(&value, whole.span)? } else { value };
+        let length = value
+            .ty()
+            .length()
+            .ok_or_else(|| value.mismatch(whole.span, "a list, text or bytes"))?;
+        let (start, end) = (
+            self.position(start)?,
+            end.map_or(Ok(Value::integer(Length::LIMIT)), |end| self.position(end))?,
+        );
         let ends = |position: &Value| {
-            [position.range().low, position.range().high].map(|end| u64::try_from(end).unwrap_or(u64::MAX))
+            [position.range().low, position.range().high]
+                .map(|end| u64::try_from(end).unwrap_or(u64::MAX))
         };
         let ([first_start, last_start], [first_end, last_end]) = (ends(&start), ends(&end));
         let length = Length::new(
@@ -106,8 +138,9 @@ impl Checker<'_> {
             last_end.min(length.max).saturating_sub(first_start),
         );
         let path = if let Type::Text { .. } = value.ty() { "text::slice" } else { "list::slice" };
-        let slice = Kind::Runtime(path, vec![value.expr.clone(), start.expr.clone(), end.expr.clone()])
-            .of(resized(value.ty(), length));
+        let slice =
+            Kind::Runtime(path, vec![value.expr.clone(), start.expr.clone(), end.expr.clone()])
+                .of(resized(value.ty(), length));
         Ok(self.derived(slice, "slice", &[&value, &start, &end]))
     }
 
@@ -127,8 +160,8 @@ impl Checker<'_> {
             .length()
             .filter(|_| !matches!(value.ty(), Type::Text { .. }))
             .ok_or_else(|| value.mismatch(syntax.span, "a list or bytes"))?;
-        let reversed =
-            Kind::Runtime("list::reverse", vec![Expr::arena(), value.expr.clone()]).of(resized(value.ty(), length));
+        let reversed = Kind::Runtime("list::reverse", vec![Expr::arena(), value.expr.clone()])
+            .of(resized(value.ty(), length));
         let reversed = self.derived(reversed, "reverse", &[&value]);
         Ok(self.as_long_as(Some(value.symbol), reversed))
     }
@@ -136,7 +169,8 @@ impl Checker<'_> {
     /// The list, known to have as many items as its source, if it has one.
     pub(super) fn as_long_as(&mut self, source: Option<Symbol>, list: Value) -> Value {
         if let Some(source) = source {
-            let [theirs, own] = [&source, &list.symbol].map(|symbol| Linear::term(self.length_term(symbol)));
+            let [theirs, own] =
+                [&source, &list.symbol].map(|symbol| Linear::term(self.length_term(symbol)));
             self.knowledge.define(theirs.minus(&own));
             self.knowledge.define(own.minus(&theirs));
         }
@@ -165,8 +199,9 @@ fn exact_type(expr: &Expr) -> Type {
         }
         (Kind::Text(text), Type::Text { .. }) => Type::words([text.clone()]),
         (Kind::Record(fields), Type::Record(record)) => {
-            let exact =
-                |name: &String| fields.iter().find(|(field, _)| field == name).map(|(_, field)| exact_type(field));
+            let exact = |name: &String| {
+                fields.iter().find(|(field, _)| field == name).map(|(_, field)| exact_type(field))
+            };
             Type::record(
                 record.kind.clone(),
                 record

@@ -1,4 +1,5 @@
-//! What a batch counts and adds up for each record: each check's verdict, the `totals`, and the amount `at_stake`.
+//! What a batch counts and adds up for each record: each check's verdict, the `totals`, and the
+//! amount `at_stake`.
 
 use super::Checker;
 use crate::diagnostic::Checked;
@@ -15,7 +16,8 @@ fn tell(method: &'static str, index: usize, value: Expr) -> Statement {
 impl Checker<'_> {
     pub(super) fn tally(&mut self, spec: &Spec, checks: &[Named]) -> Checked<Tally> {
         super::definitions::distinct(&spec.totals)?;
-        let (mut tally, verdict) = (Tally::default(), Type::Enum(self.definitions.verdicts.clone()).optional());
+        let (mut tally, verdict) =
+            (Tally::default(), Type::Enum(self.definitions.verdicts.clone()).optional());
         for (index, Named { binding, .. }) in checks.iter().enumerate() {
             let found = self.convert(&binding.variable.of(binding.ty.clone()), &verdict);
             tally.statements.push(tell("check", index, found));
@@ -24,7 +26,8 @@ impl Checker<'_> {
             tally.totals.push(self.amount(name, "total", index, &mut tally.statements)?);
         }
         let at_stake = spec.at_stake.as_ref();
-        let at_stake = at_stake.map(|name| self.amount(name, "stake", spec.totals.len(), &mut tally.statements));
+        let at_stake = at_stake
+            .map(|name| self.amount(name, "stake", spec.totals.len(), &mut tally.statements));
         Ok(Tally { at_stake: at_stake.transpose()?, ..tally })
     }
 
@@ -38,13 +41,19 @@ impl Checker<'_> {
         let value = self.stored(&ExprKind::Name(name.text.clone()).at(name.span))?;
         let ty = value.ty().present();
         let Type::Number(NumberType { unit: Unit::Decimal { places, .. }, .. }) = ty else {
-            return Err(value.with(value.expr.retyped(ty.clone())).mismatch(name.span, "a number to add up"));
+            return Err(value
+                .with(value.expr.retyped(ty.clone()))
+                .mismatch(name.span, "a number to add up"));
         };
         statements.push(if ty == value.ty() {
             tell(method, index, value.expr.count())
         } else {
             let present = Kind::Runtime("proven", vec![value.expr.clone()]).of(ty.clone());
-            Statement::If(value.is_present().expr, vec![tell(method, index, present.count())], Vec::new())
+            Statement::If(
+                value.is_present().expr,
+                vec![tell(method, index, present.count())],
+                Vec::new(),
+            )
         });
         Ok((name.text.clone(), *places))
     }

@@ -38,8 +38,9 @@ impl Writer {
 
     /// Calls a runtime function with the string first.
     pub fn call(&mut self, path: &'static str, arguments: Vec<Expr>) {
-        self.statements
-            .push(Statement::Evaluate(Kind::Runtime(path, [vec![self.out.clone()], arguments].concat()).internal()));
+        self.statements.push(Statement::Evaluate(
+            Kind::Runtime(path, [vec![self.out.clone()], arguments].concat()).internal(),
+        ));
     }
 
     /// Appends a scalar's clean spelling.
@@ -91,9 +92,10 @@ fn shown_length(ty: &Type) -> Option<Length> {
         Type::Boolean => Length::new(4, 5),
         Type::Bytes(length) => length.times(Length::exactly(2)).plus(Length::exactly(2)),
         Type::Number(number) => match number.unit {
-            Unit::Decimal { places, shown, .. } => {
-                Length::new(1, number.range.largest_magnitude().bits() / 3 + u64::from(places + shown) + 4)
-            }
+            Unit::Decimal { places, shown, .. } => Length::new(
+                1,
+                number.range.largest_magnitude().bits() / 3 + u64::from(places + shown) + 4,
+            ),
             Unit::Date | Unit::Instant => Length::new(10, 30),
         },
         _ => return None,
@@ -128,7 +130,9 @@ impl Checker<'_> {
     pub(super) fn as_text(&mut self, value: &Value, span: Span) -> Checked<Value> {
         match value.ty() {
             Type::Text { .. } => Ok(value.clone()),
-            Type::Enum(definition) => Ok(self.converted(value, &Type::words(definition.words.clone()))),
+            Type::Enum(definition) => {
+                Ok(self.converted(value, &Type::words(definition.words.clone())))
+            }
             _ => Err(value.mismatch(span, "text")),
         }
     }
@@ -143,12 +147,17 @@ impl Checker<'_> {
         let value = self.expression(syntax)?;
         let text = self.as_text(&value, syntax.span)?;
         let words = text.ty().known_words().ok_or_else(|| {
-            Diagnostic::new("wrong-type", syntax.span, format!("{what} must be written in the spec"))
-                .help("write it in single quotes, or take it from a constant table")
+            Diagnostic::new(
+                "wrong-type",
+                syntax.span,
+                format!("{what} must be written in the spec"),
+            )
+            .help("write it in single quotes, or take it from a constant table")
         })?;
         for word in words {
             validate(self, word).map_err(|cause| {
-                Diagnostic::new("bad-pattern", syntax.span, format!("`{word}` is not {what}")).help(cause)
+                Diagnostic::new("bad-pattern", syntax.span, format!("`{word}` is not {what}"))
+                    .help(cause)
             })?;
         }
         Ok(text)
@@ -174,7 +183,10 @@ impl Checker<'_> {
                 Unit::Date => jiff::fmt::strtime::format(layout, date),
                 _ => jiff::fmt::strtime::format(layout, DateTime::from(date)),
             };
-            format(Date::constant(1, 1, 1)).and(format(Date::MAX)).map(drop).map_err(|error| error.to_string())
+            format(Date::constant(1, 1, 1))
+                .and(format(Date::MAX))
+                .map(drop)
+                .map_err(|error| error.to_string())
         })
     }
 }
@@ -183,16 +195,24 @@ impl Checker<'_> {
 fn joined(values: &[(Value, Span)]) -> Checked<Expr> {
     let mut length = Length::exactly(0);
     for (value, span) in values {
-        length = length.plus(shown_length(value.ty()).ok_or_else(|| match value.ty() {
-            Type::List(_) => value.mismatch(*span, "a single value").help("write its items with join(list, ', ')"),
-            _ => value.mismatch(*span, "a single value"),
+        length = length.plus(shown_length(value.ty()).ok_or_else(|| {
+            match value.ty() {
+                Type::List(_) => value
+                    .mismatch(*span, "a single value")
+                    .help("write its items with join(list, ', ')"),
+                _ => value.mismatch(*span, "a single value"),
+            }
         })?);
     }
-    let parts = values
-        .iter()
-        .map(|(value, _)| literal_text(&value.expr).map_or_else(|| showable(&value.expr), |text| Expr::text(&text)));
+    let parts = values.iter().map(|(value, _)| {
+        literal_text(&value.expr).map_or_else(|| showable(&value.expr), |text| Expr::text(&text))
+    });
     let all = in_turn(parts.collect());
-    Ok(if let Type::Text { .. } = all.ty { all } else { Expr::arena().method("join", vec![all], Type::text(length)) })
+    Ok(if let Type::Text { .. } = all.ty {
+        all
+    } else {
+        Expr::arena().method("join", vec![all], Type::text(length))
+    })
 }
 
 /// Parts that the runtime can `Show`, as one. Constant texts that meet are merged.
@@ -203,13 +223,18 @@ fn in_turn(each: Vec<Expr>) -> Expr {
             parts.push(part);
             continue;
         };
-        let earlier = parts.pop_if(|last| matches!(*last.kind, Kind::Text(_))).and_then(|last| literal_text(&last));
+        let earlier = parts
+            .pop_if(|last| matches!(*last.kind, Kind::Text(_)))
+            .and_then(|last| literal_text(&last));
         parts.extend(
-            Some(earlier.unwrap_or_default() + text).filter(|text| !text.is_empty()).map(|text| Expr::text(&text)),
+            Some(earlier.unwrap_or_default() + text)
+                .filter(|text| !text.is_empty())
+                .map(|text| Expr::text(&text)),
         );
     }
     while parts.len() > 1 {
-        parts = parts.chunks(MOST_PARTS).map(|chunk| Kind::Tuple(chunk.to_vec()).internal()).collect();
+        parts =
+            parts.chunks(MOST_PARTS).map(|chunk| Kind::Tuple(chunk.to_vec()).internal()).collect();
     }
     parts.pop().unwrap_or_else(|| Expr::text(""))
 }

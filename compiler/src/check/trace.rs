@@ -1,5 +1,5 @@
-//! What generated code tells its trace: each formula and case with the values put in, and each quotient before it is
-//! rounded. With no trace listening, all of it compiles to nothing.
+//! What generated code tells its trace: each formula and case with the values put in, and each
+//! quotient before it is rounded. With no trace listening, all of it compiles to nothing.
 
 use std::ops::Range;
 
@@ -68,16 +68,25 @@ fn shown(expr: &Expr) -> Option<Expr> {
     {
         let mut parts = parts.fields.iter().map(|(name, ty)| expr.project(name, ty));
         return Some(
-            Kind::Tuple(vec![Expr::text("("), parts.next()?, Expr::text("/"), parts.next()?, Expr::text(")")])
-                .internal(),
+            Kind::Tuple(vec![
+                Expr::text("("),
+                parts.next()?,
+                Expr::text("/"),
+                parts.next()?,
+                Expr::text(")"),
+            ])
+            .internal(),
         );
     }
     let inner = expr.ty.present();
-    if matches!(inner, Type::Never | Type::Internal | Type::Json | Type::Record(_) | Type::List(_)) {
+    if matches!(inner, Type::Never | Type::Internal | Type::Json | Type::Record(_) | Type::List(_))
+    {
         return None;
     }
     let showable = |expr: &Expr| match inner {
-        Type::Text { words: None, .. } => Kind::Tuple(vec![Expr::text("'"), expr.clone(), Expr::text("'")]).internal(),
+        Type::Text { words: None, .. } => {
+            Kind::Tuple(vec![Expr::text("'"), expr.clone(), Expr::text("'")]).internal()
+        }
         _ => showable(expr),
     };
     let present = showable(&Kind::Runtime("proven", vec![expr.clone()]).of(inner.clone()));
@@ -91,7 +100,8 @@ fn shown(expr: &Expr) -> Option<Expr> {
     })
 }
 
-/// A condition, ready to be reported: the case that it is, if coverage counts it, and its text and values.
+/// A condition, ready to be reported: the case that it is, if coverage counts it, and its text and
+/// values.
 pub struct TracedCase(Option<(Option<Expr>, [Expr; 2])>);
 
 impl TracedCase {
@@ -117,7 +127,8 @@ impl Checker<'_> {
         self.place.definition.is_some() && !self.place.reporting
     }
 
-    /// Checks a formula, and reports it first if it stands on its own in the spec and computes something.
+    /// Checks a formula, and reports it first if it stands on its own in the spec and computes
+    /// something.
     pub(super) fn traced(
         &mut self,
         syntax: &ast::Expr,
@@ -143,9 +154,12 @@ impl Checker<'_> {
 
     /// Reports a lookup, a call or a function of a list that stands inside a larger formula.
     fn traced_part(&mut self, syntax: &ast::Expr, value: Value) -> Value {
-        let text = self.place.written.as_ref().and_then(|written| written.scalar.text_at(syntax.span));
+        let text =
+            self.place.written.as_ref().and_then(|written| written.scalar.text_at(syntax.span));
         let is_told = self.is_traced() && !value.expr.is_literal() && shown(&value.expr).is_some();
-        let Some(text) = text.filter(|_| is_told && is_opaque_part(syntax, &self.definitions)).map(one_line) else {
+        let Some(text) =
+            text.filter(|_| is_told && is_opaque_part(syntax, &self.definitions)).map(one_line)
+        else {
             return value;
         };
         let mut setup = Vec::new();
@@ -157,38 +171,58 @@ impl Checker<'_> {
     /// Reports what a local name or a part of a formula came to. The value has a variable.
     pub(super) fn traced_name(&self, name: &str, value: &Value) -> Vec<Statement> {
         let shown = shown(&value.expr).filter(|_| self.is_traced());
-        shown.map(|shown| statement("named", vec![Expr::text(name), lazily(shown)])).unwrap_or_default()
+        shown
+            .map(|shown| statement("named", vec![Expr::text(name), lazily(shown)]))
+            .unwrap_or_default()
     }
 
     /// `counts` says whether coverage asks for it to be reached.
     pub(super) fn traced_case(&mut self, condition: &ast::Expr, counts: bool) -> TracedCase {
         let written = condition.written.as_ref().filter(|_| self.is_traced());
         TracedCase(written.map(|written| {
-            let case =
-                counts.then(|| self.case(condition.span, &format!("when {}", one_line(written.scalar.text.trim()))));
+            let case = counts.then(|| {
+                self.case(condition.span, &format!("when {}", one_line(written.scalar.text.trim())))
+            });
             (case, self.filled(condition, written))
         }))
     }
 
     pub(super) fn traced_otherwise(&mut self, span: Span) -> Vec<Statement> {
-        if self.is_traced() { statement("otherwise", vec![self.case(span, "otherwise")]) } else { Vec::new() }
+        if self.is_traced() {
+            statement("otherwise", vec![self.case(span, "otherwise")])
+        } else {
+            Vec::new()
+        }
     }
 
-    /// Reports `over / under`, a count of `10^-places`. A part that reports steps of its own gets a variable.
-    pub(super) fn traced_quotient(&mut self, parts: [Value; 2], places: u32, setup: &mut Vec<Statement>) -> [Value; 2] {
+    /// Reports `over / under`, a count of `10^-places`. A part that reports steps of its own gets a
+    /// variable.
+    pub(super) fn traced_quotient(
+        &mut self,
+        parts: [Value; 2],
+        places: u32,
+        setup: &mut Vec<Statement>,
+    ) -> [Value; 2] {
         if !self.is_traced() || parts.iter().all(|part| part.expr.is_literal()) {
             return parts;
         }
         let is_plain = |part: &Value| {
-            !part.expr.any(&mut |kind| matches!(kind, Kind::Block(..) | Kind::Call(..) | Kind::Path(TRACE)))
+            !part.expr.any(&mut |kind| {
+                matches!(kind, Kind::Block(..) | Kind::Call(..) | Kind::Path(TRACE))
+            })
         };
-        let parts = parts.map(|part| if is_plain(&part) { part } else { self.bind("unrounded", &part, setup) });
+        let parts = parts
+            .map(|part| if is_plain(&part) { part } else { self.bind("unrounded", &part, setup) });
         let pair = Kind::Tuple(parts.iter().map(|part| part.expr.clone()).collect()).internal();
-        setup.extend(statement("quotient", vec![Kind::Size(places.into()).internal(), lazily(pair)]));
+        setup.extend(statement(
+            "quotient",
+            vec![Kind::Size(places.into()).internal(), lazily(pair)],
+        ));
         parts
     }
 
-    /// A case by its words, which unlike its line do not change when something else in the spec does.
+    /// A case by its words, which unlike its line do not change when something else in the spec
+    /// does.
     fn case(&mut self, span: Span, words: &str) -> Expr {
         let id = format!("{}: {words}", self.place.definition.as_deref().unwrap_or_default());
         let alike = self.cases.entry(id.clone()).or_default();
@@ -202,13 +236,18 @@ impl Checker<'_> {
         .internal()
     }
 
-    /// The formula's text with braces around each name that has a value here, and a closure that gives those values.
+    /// The formula's text with braces around each name that has a value here, and a closure that
+    /// gives those values.
     fn filled(&mut self, syntax: &ast::Expr, written: &Written) -> [Expr; 2] {
         let text = written.scalar.text.trim_end();
-        let escaped = |part: Option<&str>| one_line(part.unwrap_or_default()).replace('{', "{{").replace('}', "}}");
+        let escaped = |part: Option<&str>| {
+            one_line(part.unwrap_or_default()).replace('{', "{{").replace('}', "}}")
+        };
         let (mut template, mut values, mut done) = (String::new(), Vec::new(), 0);
         for (place, value) in self.named_parts(syntax, written) {
-            let Some(shown) = shown(&value.expr).filter(|_| place.start >= done && values.len() < MOST_PARTS) else {
+            let Some(shown) =
+                shown(&value.expr).filter(|_| place.start >= done && values.len() < MOST_PARTS)
+            else {
                 continue;
             };
             template.push_str(&format!(
@@ -219,10 +258,14 @@ impl Checker<'_> {
             values.push(shown);
             done = place.end;
         }
-        [Expr::text(&(template + &escaped(text.get(done..)))), lazily(Kind::Tuple(values).internal())]
+        [
+            Expr::text(&(template + &escaped(text.get(done..)))),
+            lazily(Kind::Tuple(values).internal()),
+        ]
     }
 
-    /// Each `name` or `name.field` in a formula that has a value here, in the order in which they stand.
+    /// Each `name` or `name.field` in a formula that has a value here, in the order in which they
+    /// stand.
     fn named_parts(&mut self, syntax: &ast::Expr, written: &Written) -> Vec<(Range<usize>, Value)> {
         let mut names = free_paths(syntax, &self.definitions);
         names.sort_by_key(|name| name.span);
@@ -240,8 +283,9 @@ impl Checker<'_> {
         let mut steps = path.split('.');
         let name = steps.next().filter(|name| self.is_defined(name))?;
         let name = ast::ExprKind::Name(name.to_owned()).at(span);
-        let path =
-            steps.fold(name, |record, field| ast::ExprKind::Field(Box::new(record), Name::new(field, span)).at(span));
+        let path = steps.fold(name, |record, field| {
+            ast::ExprKind::Field(Box::new(record), Name::new(field, span)).at(span)
+        });
         self.expression(&path).ok()
     }
 }

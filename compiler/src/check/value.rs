@@ -1,4 +1,5 @@
-//! A checked expression together with its name in the facts, and the ways to make, share and sharpen one.
+//! A checked expression together with its name in the facts, and the ways to make, share and
+//! sharpen one.
 
 use std::rc::Rc;
 
@@ -18,7 +19,8 @@ const LARGEST_SYMBOL: usize = 48;
 pub struct Value {
     pub expr: Expr,
     pub symbol: Symbol,
-    /// Set on the result of something that can fail, such as an index. It is a mistake unless the spec handles it.
+    /// Set on the result of something that can fail, such as an index. It is a mistake unless the
+    /// spec handles it.
     pub doubt: Option<Box<Diagnostic>>,
 }
 
@@ -82,7 +84,11 @@ impl Value {
     }
 
     pub fn presence(&self) -> Condition {
-        if let Symbol::Optional(present, _) = &self.symbol { present.clone() } else { Condition::Known(true) }
+        if let Symbol::Optional(present, _) = &self.symbol {
+            present.clone()
+        } else {
+            Condition::Known(true)
+        }
     }
 
     /// The count that it always has, if it need not be evaluated to know.
@@ -110,7 +116,9 @@ impl Value {
     /// Itself, if it can be kept or shown.
     pub fn storable(self, span: Span) -> Checked<Self> {
         if self.ty().present().is_quotient() {
-            return Err(self.with(self.expr.retyped(self.ty().present().clone())).mismatch(span, ""));
+            return Err(self
+                .with(self.expr.retyped(self.ty().present().clone()))
+                .mismatch(span, ""));
         }
         Ok(self)
     }
@@ -123,7 +131,8 @@ impl Checker<'_> {
         self.named(expr, term)
     }
 
-    /// The result of an operation, named so that the same operation on the same operands is the same value.
+    /// The result of an operation, named so that the same operation on the same operands is the
+    /// same value.
     pub(super) fn derived(&mut self, expr: Expr, operation: &str, operands: &[&Value]) -> Value {
         // A symbol holds counts, which mean the same only in the same unit.
         let mut operation = operation.to_owned();
@@ -152,7 +161,11 @@ impl Checker<'_> {
                 Symbol::Number(Linear::term(term))
             }
             Type::Optional(inner) => {
-                let present = if **inner == Type::Never { Condition::Known(false) } else { Condition::Is(term, true) };
+                let present = if **inner == Type::Never {
+                    Condition::Known(false)
+                } else {
+                    Condition::Is(term, true)
+                };
                 let value = self.terms.of("present", &[&Symbol::Term(term)]);
                 Symbol::Optional(present, Rc::new(self.symbol(inner, value)))
             }
@@ -165,7 +178,11 @@ impl Checker<'_> {
     }
 
     pub(super) fn bounded_condition(&mut self, condition: Condition) -> Condition {
-        if condition.size() > LARGEST_SYMBOL { Condition::Is(self.terms.fresh(), true) } else { condition }
+        if condition.size() > LARGEST_SYMBOL {
+            Condition::Is(self.terms.fresh(), true)
+        } else {
+            condition
+        }
     }
 
     pub(super) fn bounded_sum(&mut self, form: Linear, range: &Range) -> Linear {
@@ -182,7 +199,11 @@ impl Checker<'_> {
     }
 
     pub(super) fn word(&mut self, text: &str) -> Value {
-        self.derived(Kind::Text(text.to_owned()).of(Type::words([text.to_owned()])), &format!("'{text}"), &[])
+        self.derived(
+            Kind::Text(text.to_owned()).of(Type::words([text.to_owned()])),
+            &format!("'{text}"),
+            &[],
+        )
     }
 
     /// Gives a value a variable, so that it is computed once, there.
@@ -194,10 +215,15 @@ impl Checker<'_> {
 
     /// A form of the value that can be used twice.
     pub(super) fn share(&mut self, name: &str, value: &Value, setup: &mut Vec<Statement>) -> Value {
-        if value.expr.is_trivial() { value.with(value.expr.clone()) } else { self.bind(name, value, setup) }
+        if value.expr.is_trivial() {
+            value.with(value.expr.clone())
+        } else {
+            self.bind(name, value, setup)
+        }
     }
 
-    /// The value with all that is known of it here: unwrapped if it is present, and with its range narrowed.
+    /// The value with all that is known of it here: unwrapped if it is present, and with its range
+    /// narrowed.
     pub(super) fn sharpen(&mut self, value: Value) -> Value {
         match (&value.symbol, value.ty()) {
             (Symbol::Optional(present, inner), Type::Optional(ty))
@@ -210,7 +236,8 @@ impl Checker<'_> {
                 self.sharpen(Value::new(expr, (**inner).clone()))
             }
             (_, Type::Optional(_) | Type::Record(_)) => value,
-            // Its term may come from a branch whose facts are gone, where only its type is left to tell its bounds.
+            // Its term may come from a branch whose facts are gone, where only its type is left to
+            // tell its bounds.
             (Symbol::Number(form), Type::Number(number)) if let Some(term) = form.as_term() => {
                 self.knowledge.bound(term, &number.range);
                 self.narrowed(value)
@@ -227,9 +254,10 @@ impl Checker<'_> {
 
     fn narrow(&mut self, ty: &Type, symbol: &Symbol) -> Type {
         match (ty, symbol) {
-            (Type::Number(number), Symbol::Number(form)) => {
-                Type::Number(NumberType { range: self.knowledge.narrow(form, &number.range), ..number.clone() })
-            }
+            (Type::Number(number), Symbol::Number(form)) => Type::Number(NumberType {
+                range: self.knowledge.narrow(form, &number.range),
+                ..number.clone()
+            }),
             (Type::Record(record), _) => {
                 let fields = record.fields.iter().map(|(name, ty)| {
                     let field = self.field_symbol(symbol, name, ty);
@@ -242,8 +270,12 @@ impl Checker<'_> {
             }
             (Type::Bytes(length), _) => Type::Bytes(self.narrow_length(symbol, *length)),
             (Type::List(list), Symbol::Term(term)) => {
-                let item =
-                    self.knowledge.items(*term).filter(|item| item.held_as(&list.item)).unwrap_or(&list.item).clone();
+                let item = self
+                    .knowledge
+                    .items(*term)
+                    .filter(|item| item.held_as(&list.item))
+                    .unwrap_or(&list.item)
+                    .clone();
                 Type::List(Rc::new(ListType {
                     item,
                     length: self.narrow_length(symbol, list.length),

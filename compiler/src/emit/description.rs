@@ -1,4 +1,5 @@
-//! A spec's own words in generated code: doc comments, and the description that `describe` and the schemas read.
+//! A spec's own words in generated code: doc comments, and the description that `describe` and the
+//! schemas read.
 
 use serde::Serialize;
 
@@ -7,7 +8,10 @@ use crate::model::{Declared, DeclaredField, Named, Presence, Tool, Type, Unit};
 
 /// A literal for `#[doc]`, with nothing in it that rustdoc would run, link or render.
 pub fn doc_or(doc: &str, fallback: &str) -> String {
-    let words = if doc.is_empty() { fallback } else { doc }.split_whitespace().collect::<Vec<_>>().join(" ");
+    let words = if doc.is_empty() { fallback } else { doc }
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ");
     let escaped = words.chars().map(|character| match character {
         '\\' | '[' | ']' | '<' | '>' | '`' | '~' | '#' => format!("\\{character}"),
         '"' | '\'' => character.to_string(),
@@ -44,9 +48,14 @@ pub struct Description {
 impl Description {
     pub fn of(tool: &Tool, cases: &[String]) -> Self {
         let identity = &tool.identity;
-        let named = |named: &Named| [&*named.binding.variable.name, &named.doc, &named.source].map(string_literal);
-        let amount = |(name, places): &(String, u32)| format!("({}, {places})", string_literal(name));
-        let figure = |(name, ty): &(String, Type)| format!("({}, {})", string_literal(name), plain_kind(ty.present()));
+        let named = |named: &Named| {
+            [&*named.binding.variable.name, &named.doc, &named.source].map(string_literal)
+        };
+        let amount =
+            |(name, places): &(String, u32)| format!("({}, {places})", string_literal(name));
+        let figure = |(name, ty): &(String, Type)| {
+            format!("({}, {})", string_literal(name), plain_kind(ty.present()))
+        };
         Self {
             id: string_literal(&identity.id.text),
             name: string_literal(&identity.name.text),
@@ -66,7 +75,9 @@ impl Description {
             outcome_signs: tool
                 .outcome_signs
                 .iter()
-                .map(|(outcome, path, json)| [(*outcome).to_owned(), string_literal(path), string_literal(json)])
+                .map(|(outcome, path, json)| {
+                    [(*outcome).to_owned(), string_literal(path), string_literal(json)]
+                })
                 .collect(),
             inputs: inputs(&tool.input.fields),
             values: tool.values.iter().map(named).collect(),
@@ -119,7 +130,8 @@ fn plain_kind(ty: &Type) -> String {
         Type::Boolean => "Boolean".to_owned(),
         Type::Number(number) => match number.unit {
             Unit::Decimal { places, .. } => {
-                let digits = number.range.largest_magnitude().to_string().len().max(places as usize);
+                let digits =
+                    number.range.largest_magnitude().to_string().len().max(places as usize);
                 format!("Number {{ digits: {digits}, places: {places} }}")
             }
             Unit::Date => "Date".to_owned(),

@@ -1,4 +1,5 @@
-//! Expressions and statements as Rust source. Every literal carries its type, so that nothing rests on inference.
+//! Expressions and statements as Rust source. Every literal carries its type, so that nothing rests
+//! on inference.
 
 use num_bigint::BigInt;
 use num_traits::Signed;
@@ -10,8 +11,10 @@ use crate::model::ir::{ARENA, Expr, Function, Kind, Statement, TRACE, Variable};
 use crate::model::{NumberType, Range, RecordKind, Type, Unit, Width, calendar};
 
 /// What the templates call their own parameters and locals.
-const RESERVED_LOCALS: [&str; 11] =
-    [ARENA, TRACE, "draft", "fields", "input", "node", "out", "output", "problems", "reader", "refusal"];
+const RESERVED_LOCALS: [&str; 11] = [
+    ARENA, TRACE, "draft", "fields", "input", "node", "out", "output", "problems", "reader",
+    "refusal",
+];
 
 /// Prints the body of one Rust function.
 pub struct Printer<'m> {
@@ -45,7 +48,10 @@ impl<'m> Printer<'m> {
 
     pub fn name_of(&self, variable: &Variable) -> String {
         let known = self.variables.iter().rev().find(|(id, _)| *id == variable.id);
-        known.map_or_else(|| unreachable!("`{}` is used outside its scope", variable.name), |(_, name)| name.clone())
+        known.map_or_else(
+            || unreachable!("`{}` is used outside its scope", variable.name),
+            |(_, name)| name.clone(),
+        )
     }
 
     pub fn statements(&mut self, statements: &[Statement]) -> String {
@@ -65,12 +71,18 @@ impl<'m> Printer<'m> {
         match statement {
             Statement::Let(variable, value) => self.binding("", variable, value),
             Statement::LetMutable(variable, value) => self.binding("mut ", variable, value),
-            Statement::Assign(variable, value) => format!("{} = {};", self.name_of(variable), self.expression(value)),
+            Statement::Assign(variable, value) => {
+                format!("{} = {};", self.name_of(variable), self.expression(value))
+            }
             Statement::Evaluate(value) if matches!(value.ty, Type::Internal | Type::Never) => {
                 format!("{};", self.expression(value))
             }
             Statement::Evaluate(value) => {
-                format!("let _: {} = {};", self.module.rust_type(&value.ty, "'_"), self.expression(value))
+                format!(
+                    "let _: {} = {};",
+                    self.module.rust_type(&value.ty, "'_"),
+                    self.expression(value)
+                )
             }
             Statement::Append(out, text) => match text.parse::<char>() {
                 Ok(character) => format!("{}.push({character:?});", self.receiver(out)),
@@ -84,8 +96,13 @@ impl<'m> Printer<'m> {
                 );
                 match otherwise.as_slice() {
                     [] => head,
-                    [chained @ Statement::If(..)] => format!("{head} else {}", self.statement(chained)),
-                    _ => format!("{head} else {{ {} }}", self.scoped(|printer| printer.statements(otherwise))),
+                    [chained @ Statement::If(..)] => {
+                        format!("{head} else {}", self.statement(chained))
+                    }
+                    _ => format!(
+                        "{head} else {{ {} }}",
+                        self.scoped(|printer| printer.statements(otherwise))
+                    ),
                 }
             }
             Statement::For { item, index, source, body } => {
@@ -93,10 +110,17 @@ impl<'m> Printer<'m> {
                 self.scoped(|printer| {
                     let name = printer.declare(item);
                     let head = match index {
-                        Some(index) => format!("({}, {name}) in (0_u64..).zip({source})", printer.declare(index)),
+                        Some(index) => format!(
+                            "({}, {name}) in (0_u64..).zip({source})",
+                            printer.declare(index)
+                        ),
                         None => format!("{name} in {source}"),
                     };
-                    let label = if breaks(body, item) { format!("{}: ", printer.label(item)) } else { String::new() };
+                    let label = if breaks(body, item) {
+                        format!("{}: ", printer.label(item))
+                    } else {
+                        String::new()
+                    };
                     format!("{label}for {head} {{ {} }}", printer.statements(body))
                 })
             }
@@ -152,7 +176,10 @@ impl<'m> Printer<'m> {
             Kind::Boolean(truth) => truth.to_string(),
             Kind::Text(text) => self.text(text, ty),
             Kind::Bytes(bytes) => {
-                format!("b\"{}\".as_slice()", bytes.iter().map(|byte| format!("\\x{byte:02x}")).collect::<String>())
+                format!(
+                    "b\"{}\".as_slice()",
+                    bytes.iter().map(|byte| format!("\\x{byte:02x}")).collect::<String>()
+                )
             }
             Kind::Json(json) => format!("Json::from_canonical({})", string_literal(json)),
             Kind::Absent if self.in_constant => "None".to_owned(),
@@ -160,22 +187,34 @@ impl<'m> Printer<'m> {
             Kind::Present(inner) => format!("Some({})", self.expression(inner)),
             Kind::List(items) if self.in_constant => format!("&[{}]", self.list(items)),
             // Only a declared type reaches the lists inside a list, which differ in length.
-            Kind::List(items) if expr.is_literal() && items.iter().any(|item| borrows(&item.ty)) => {
+            Kind::List(items)
+                if expr.is_literal() && items.iter().any(|item| borrows(&item.ty)) =>
+            {
                 self.named_constant("list", expr)
             }
             Kind::List(_) if expr.is_literal() => {
-                format!("const {{ {} as {} }}", self.constant(expr), self.module.rust_type(ty, "'_"))
+                format!(
+                    "const {{ {} as {} }}",
+                    self.constant(expr),
+                    self.module.rust_type(ty, "'_")
+                )
             }
             Kind::List(items) => format!("{ARENA}.list_of([{}])", self.list(items)),
             Kind::Record(fields) => self.record(fields, ty),
             Kind::Constant(name, value) => self.named_constant(name, &value.retyped(ty.clone())),
             Kind::Variable(variable) => self.name_of(variable),
-            Kind::Field(record, name) => format!("{}.{}", self.expression(record), field_name(&record.ty, name)),
+            Kind::Field(record, name) => {
+                format!("{}.{}", self.expression(record), field_name(&record.ty, name))
+            }
             Kind::Cast(inner) => match (width_of(&inner.ty), width_of(ty)) {
-                (from @ Width { bits: 64, .. }, to @ Width { bits: 128, .. }) if to.signed || !from.signed => {
+                (from @ Width { bits: 64, .. }, to @ Width { bits: 128, .. })
+                    if to.signed || !from.signed =>
+                {
                     format!("{}::from({})", integer_type(to), self.expression(inner))
                 }
-                (_, to) => format!("{}::cast({})", as_path(&integer_type(to)), self.expression(inner)),
+                (_, to) => {
+                    format!("{}::cast({})", as_path(&integer_type(to)), self.expression(inner))
+                }
             },
             Kind::Count(inner) => match unit_of(&inner.ty) {
                 Unit::Decimal { .. } => format!("{}.units", self.expression(inner)),
@@ -201,11 +240,19 @@ impl<'m> Printer<'m> {
                 format!("{} {operator} {}", self.expression(left), self.expression(right))
             }
             Kind::Runtime(path, arguments) if let Some(name) = path.strip_prefix("Self::") => {
-                format!("{}::{name}({})", as_path(&integer_type(width_of(ty))), self.list(arguments))
+                format!(
+                    "{}::{name}({})",
+                    as_path(&integer_type(width_of(ty))),
+                    self.list(arguments)
+                )
             }
             Kind::Runtime(path, arguments) => match path.strip_suffix("<>") {
                 Some(path) => {
-                    format!("{path}<{}>({})", self.module.rust_type(ty.present(), "'_"), self.list(arguments))
+                    format!(
+                        "{path}<{}>({})",
+                        self.module.rust_type(ty.present(), "'_"),
+                        self.list(arguments)
+                    )
                 }
                 None => format!("{path}({})", self.list(arguments)),
             },
@@ -218,7 +265,9 @@ impl<'m> Printer<'m> {
             Kind::Case(words) => self.module.case(words).to_string(),
             Kind::Pattern(text) => self.pattern(text),
             Kind::Array(items) => format!("[{}]", self.list(items)),
-            Kind::Tuple(items) => format!("({}{})", self.list(items), if items.len() == 1 { "," } else { "" }),
+            Kind::Tuple(items) => {
+                format!("({}{})", self.list(items), if items.len() == 1 { "," } else { "" })
+            }
             Kind::Call(function, arguments) => self.call(function, arguments),
             Kind::If(condition, then, otherwise) => {
                 let head = format!("if {} {{ {} }}", self.expression(condition), self.body(then));
@@ -230,7 +279,11 @@ impl<'m> Printer<'m> {
             }
             Kind::Block(..) => format!("{{ {} }}", self.body(expr)),
             Kind::Refuse(code, message) => {
-                format!("return Err(Refusal::new({}, {}))", self.expression(code), self.expression(message))
+                format!(
+                    "return Err(Refusal::new({}, {}))",
+                    self.expression(code),
+                    self.expression(message)
+                )
             }
         }
     }
@@ -243,7 +296,11 @@ impl<'m> Printer<'m> {
     }
 
     fn named_constant(&mut self, name: &str, literal: &Expr) -> String {
-        let definition = format!(": {} = {};", self.module.rust_type(&literal.ty, "'static"), self.constant(literal));
+        let definition = format!(
+            ": {} = {};",
+            self.module.rust_type(&literal.ty, "'static"),
+            self.constant(literal)
+        );
         self.module.item(name, Case::Capitals, "const ".to_owned(), definition)
     }
 
@@ -257,7 +314,10 @@ impl<'m> Printer<'m> {
         }
         let mut wide = format!("numeric::uint(\"{}\")", value.abs());
         if width.signed {
-            wide = format!("Int::{}({wide})", if value.is_negative() { "negative" } else { "positive" });
+            wide = format!(
+                "Int::{}({wide})",
+                if value.is_negative() { "negative" } else { "positive" }
+            );
         }
         if self.in_constant {
             return wide;
@@ -275,27 +335,41 @@ impl<'m> Printer<'m> {
         let integer = self.integer(count, width_of(ty));
         match unit_of(ty) {
             Unit::Decimal { places: 0, .. } => integer,
-            Unit::Decimal { places, .. } => format!("Decimal::<_, {places}>::from_units({integer})"),
-            Unit::Date => calendar::date(count)
-                .map_or(integer, |date| format!("Date::constant({}, {}, {})", date.year(), date.month(), date.day())),
-            Unit::Instant => calendar::instant(count)
-                .map_or(integer, |at| format!("Timestamp::constant({}, {})", at.as_second(), at.subsec_nanosecond())),
+            Unit::Decimal { places, .. } => {
+                format!("Decimal::<_, {places}>::from_units({integer})")
+            }
+            Unit::Date => calendar::date(count).map_or(integer, |date| {
+                format!("Date::constant({}, {}, {})", date.year(), date.month(), date.day())
+            }),
+            Unit::Instant => calendar::instant(count).map_or(integer, |at| {
+                format!("Timestamp::constant({}, {})", at.as_second(), at.subsec_nanosecond())
+            }),
         }
     }
 
     fn text(&mut self, text: &str, ty: &Type) -> String {
         let Type::Enum(definition) = ty else { return string_literal(text) };
-        let variant = definition.words.iter().zip(variant_names(definition)).find(|(word, _)| *word == text);
-        format!("{}::{}", self.module.enum_name(definition), variant.map(|(_, name)| name).unwrap_or_default())
+        let variant =
+            definition.words.iter().zip(variant_names(definition)).find(|(word, _)| *word == text);
+        format!(
+            "{}::{}",
+            self.module.enum_name(definition),
+            variant.map(|(_, name)| name).unwrap_or_default()
+        )
     }
 
     fn record(&mut self, fields: &[(String, Expr)], ty: &Type) -> String {
         let Type::Record(record) = ty else { unreachable!("{ty} was taken for a record") };
         if record.kind == RecordKind::Quotient {
-            return format!("({})", self.list(&fields.iter().map(|(_, part)| part.clone()).collect::<Vec<_>>()));
+            return format!(
+                "({})",
+                self.list(&fields.iter().map(|(_, part)| part.clone()).collect::<Vec<_>>())
+            );
         }
-        let fields: Vec<_> =
-            fields.iter().map(|(name, value)| pair(&field_name(ty, name), &self.bare(value))).collect();
+        let fields: Vec<_> = fields
+            .iter()
+            .map(|(name, value)| pair(&field_name(ty, name), &self.bare(value)))
+            .collect();
         format!("{} {{ {} }}", self.module.struct_name(record, None), fields.join(", "))
     }
 
@@ -309,7 +383,8 @@ impl<'m> Printer<'m> {
                 format!(": Pattern = {};", new(source)),
             );
         }
-        let sources: Vec<_> = text.ty.known_words().unwrap_or_default().iter().map(|source| new(source)).collect();
+        let sources: Vec<_> =
+            text.ty.known_words().unwrap_or_default().iter().map(|source| new(source)).collect();
         let definition = format!(": [Pattern; {}] = [{}];", sources.len(), sources.join(", "));
         format!(
             "Pattern::among(&{}, {})",
@@ -322,15 +397,16 @@ impl<'m> Printer<'m> {
     fn call(&mut self, function: &Function, arguments: &[Expr]) -> String {
         let (fallible, with_arena) = (function.body.can_refuse(), function.body.uses_arena());
         let mut inner = Printer::new(self.module);
-        let parameters = function
-            .parameters
-            .iter()
-            .map(|(variable, ty)| format!("{}: {}", inner.declare(variable), inner.module.rust_type(ty, "'a")));
-        let context = [(with_arena, ARENA, "&'a Arena"), (function.body.uses_trace(), TRACE, "&impl Trace")]
-            .into_iter()
-            .filter(|(used, ..)| *used);
-        let parameters: Vec<_> =
-            parameters.chain(context.clone().map(|(_, name, ty)| format!("{name}: {ty}"))).collect();
+        let parameters = function.parameters.iter().map(|(variable, ty)| {
+            format!("{}: {}", inner.declare(variable), inner.module.rust_type(ty, "'a"))
+        });
+        let context =
+            [(with_arena, ARENA, "&'a Arena"), (function.body.uses_trace(), TRACE, "&impl Trace")]
+                .into_iter()
+                .filter(|(used, ..)| *used);
+        let parameters: Vec<_> = parameters
+            .chain(context.clone().map(|(_, name, ty)| format!("{name}: {ty}")))
+            .collect();
         let result = inner.module.rust_type(&function.body.ty, "'a");
         let (result, body) = match &*function.body.kind {
             _ if !fallible => (result, inner.body(&function.body)),
@@ -338,12 +414,23 @@ impl<'m> Printer<'m> {
                 format!("Result<{result}, Refusal>"),
                 format!("{} Ok({})", inner.statements(statements), inner.expression(last)),
             ),
-            _ => (format!("Result<{result}, Refusal>"), format!("Ok({})", inner.expression(&function.body))),
+            _ => (
+                format!("Result<{result}, Refusal>"),
+                format!("Ok({})", inner.expression(&function.body)),
+            ),
         };
         let signature = format!("({}) -> {result}", parameters.join(", "));
-        let definition = format!("{}{signature} {{ {body} }}", if signature.contains("'a") { "<'a>" } else { "" });
+        let definition = format!(
+            "{}{signature} {{ {body} }}",
+            if signature.contains("'a") { "<'a>" } else { "" }
+        );
         let doc = doc_or(&function.doc, &format!("The spec's function {}.", function.name));
-        let name = self.module.item(&function.name, Case::Snake, format!("#[doc = {doc}] #[inline] fn "), definition);
+        let name = self.module.item(
+            &function.name,
+            Case::Snake,
+            format!("#[doc = {doc}] #[inline] fn "),
+            definition,
+        );
         let arguments = self.list(
             &arguments
                 .iter()
@@ -376,8 +463,12 @@ fn as_path(ty: &str) -> String {
 
 fn grouped_digits(value: &BigInt) -> String {
     let digits = value.abs().to_string();
-    let groups: Vec<_> =
-        digits.as_bytes().rchunks(if digits.len() > 4 { 3 } else { 4 }).rev().map(String::from_utf8_lossy).collect();
+    let groups: Vec<_> = digits
+        .as_bytes()
+        .rchunks(if digits.len() > 4 { 3 } else { 4 })
+        .rev()
+        .map(String::from_utf8_lossy)
+        .collect();
     format!("{}{}", if value.is_negative() { "-" } else { "" }, groups.join("_"))
 }
 

@@ -49,7 +49,10 @@ pub struct Readers<'m> {
 
 impl<'m> Readers<'m> {
     /// The reader of the whole input, and those of the records inside it.
-    pub fn of(input: &Rc<DeclaredRecord>, module: &'m mut Module) -> (RecordReader, Vec<RecordReader>) {
+    pub fn of(
+        input: &Rc<DeclaredRecord>,
+        module: &'m mut Module,
+    ) -> (RecordReader, Vec<RecordReader>) {
         let mut readers = Self { module, known: Vec::new(), nested: Vec::new() };
         (readers.record(input, true), readers.nested)
     }
@@ -66,12 +69,21 @@ impl<'m> Readers<'m> {
                 self.field(field, position, name, constant, locals.claim(&field.name, Case::Snake))
             })
             .collect();
-        fields.iter_mut().for_each(|field| field.slot = keys().filter(|key| *key < field.key.as_str()).count());
+        fields
+            .iter_mut()
+            .for_each(|field| field.slot = keys().filter(|key| *key < field.key.as_str()).count());
         let mut sorted = fields.clone();
         sorted.sort_by(|left, right| left.key.cmp(&right.key));
-        let value = if is_root { "Input".to_owned() } else { self.module.struct_name(record, Some(declared)) };
-        let reader =
-            if is_root { String::new() } else { self.module.type_names.claim(&format!("{value}Reader"), Case::Camel) };
+        let value = if is_root {
+            "Input".to_owned()
+        } else {
+            self.module.struct_name(record, Some(declared))
+        };
+        let reader = if is_root {
+            String::new()
+        } else {
+            self.module.type_names.claim(&format!("{value}Reader"), Case::Camel)
+        };
         RecordReader { reader, value, lifetime: lifetime_of(borrows(&ty)), fields, sorted }
     }
 
@@ -87,8 +99,12 @@ impl<'m> Readers<'m> {
         let method = match (&field.presence, &field.declared) {
             (Presence::Required, _) => "required(".to_owned(),
             (Presence::Optional, _) => "optional(".to_owned(),
-            (Presence::Default(_), Declared::List { keyed: false, .. }) => "or(Node::EMPTY_ARRAY, ".to_owned(),
-            (Presence::Default(_), Declared::List { .. } | Declared::Record(_)) => "or(Node::EMPTY_OBJECT, ".to_owned(),
+            (Presence::Default(_), Declared::List { keyed: false, .. }) => {
+                "or(Node::EMPTY_ARRAY, ".to_owned()
+            }
+            (Presence::Default(_), Declared::List { .. } | Declared::Record(_)) => {
+                "or(Node::EMPTY_OBJECT, ".to_owned()
+            }
             (Presence::Default(text), _) => format!("or(Node::cell({}), ", string_literal(text)),
         };
         FieldReader {
@@ -97,10 +113,10 @@ impl<'m> Readers<'m> {
             slot: 0,
             assigned: pair(&name, &local),
             rust_type: self.module.rust_type(&field.ty(), "'a"),
-            code: field
-                .error
-                .as_ref()
-                .map_or_else(|| "None".to_owned(), |code| format!("Some({})", self.module.error_code(code))),
+            code: field.error.as_ref().map_or_else(
+                || "None".to_owned(),
+                |code| format!("Some({})", self.module.error_code(code)),
+            ),
             borrowed: if field.presence == Presence::Optional {
                 format!("input.{name}.as_ref()")
             } else {
@@ -127,12 +143,14 @@ impl<'m> Readers<'m> {
             Declared::Address => unit("AddressType"),
             Declared::Text(length) => bounded("TextType", length),
             Declared::Bytes(length) => bounded("BytesType", length),
-            Declared::Enum(definition) => {
-                (format!("EnumType<{}>", self.module.enum_name(definition)), "EnumType(PhantomData)".to_owned())
-            }
+            Declared::Enum(definition) => (
+                format!("EnumType<{}>", self.module.enum_name(definition)),
+                "EnumType(PhantomData)".to_owned(),
+            ),
             Declared::Number { number, as_number, as_given } => {
-                let [min, max] = [&number.range.low, &number.range.high]
-                    .map(|end| Printer::new(self.module).constant(&Kind::Number(end.clone()).of(declared.ty())));
+                let [min, max] = [&number.range.low, &number.range.high].map(|end| {
+                    Printer::new(self.module).constant(&Kind::Number(end.clone()).of(declared.ty()))
+                });
                 if let Unit::Date | Unit::Instant = number.unit {
                     let name = if number.unit == Unit::Date { "DateType" } else { "TimestampType" };
                     return (name.to_owned(), format!("{name} {{ min: {min}, max: {max} }}"));
@@ -148,11 +166,17 @@ impl<'m> Readers<'m> {
                 )
             }
             Declared::List { item, length: Length { min, max }, keyed } => {
-                let (name, (item_type, item)) = (if *keyed { "MapType" } else { "ListType" }, self.reader(item));
-                (format!("{name}<{item_type}>"), format!("{name} {{ item: {item}, min: {min}, max: {max} }}"))
+                let (name, (item_type, item)) =
+                    (if *keyed { "MapType" } else { "ListType" }, self.reader(item));
+                (
+                    format!("{name}<{item_type}>"),
+                    format!("{name} {{ item: {item}, min: {min}, max: {max} }}"),
+                )
             }
             Declared::Record(record) => {
-                if let Some((_, name)) = self.known.iter().find(|(known, _)| Rc::ptr_eq(known, record)) {
+                if let Some((_, name)) =
+                    self.known.iter().find(|(known, _)| Rc::ptr_eq(known, record))
+                {
                     return unit(name);
                 }
                 let reader = self.record(record, false);

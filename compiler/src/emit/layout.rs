@@ -17,7 +17,9 @@ pub struct Layout(Tera);
 
 /// Nothing in a spec can make these steps fail, so a failure is the compiler's own fault.
 fn infallible<T>(result: Result<T, impl std::fmt::Debug>, detail: &str) -> T {
-    result.unwrap_or_else(|fault| unreachable!("the compiler wrote what it cannot read: {fault:?}\n{detail}"))
+    result.unwrap_or_else(|fault| {
+        unreachable!("the compiler wrote what it cannot read: {fault:?}\n{detail}")
+    })
 }
 
 impl Layout {
@@ -38,7 +40,8 @@ impl Layout {
     }
 }
 
-/// Expressions are printed with parentheses around everything. `prettyplease` puts back those that are needed.
+/// Expressions are printed with parentheses around everything. `prettyplease` puts back those that
+/// are needed.
 struct DropParentheses;
 
 impl VisitMut for DropParentheses {
@@ -56,7 +59,9 @@ fn with_blank_lines(code: &str) -> String {
     let mut previous = "";
     for line in code.lines() {
         let ends_item = !previous.starts_with(' ') && previous.ends_with(['}', ';']);
-        let starts_method = ["    fn ", "    pub fn ", "    #[", "    ///"].iter().any(|start| line.starts_with(start));
+        let starts_method = ["    fn ", "    pub fn ", "    #[", "    ///"]
+            .iter()
+            .any(|start| line.starts_with(start));
         if ends_item || starts_method && matches!(previous, "    }" | "    };") {
             spaced.push('\n');
         }

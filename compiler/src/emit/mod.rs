@@ -1,5 +1,5 @@
-//! From the model to Rust. Expressions are printed here, the templates lay out the items around them, and
-//! `prettyplease` formats the whole.
+//! From the model to Rust. Expressions are printed here, the templates lay out the items around
+//! them, and `prettyplease` formats the whole.
 
 mod description;
 mod expression;
@@ -44,8 +44,10 @@ impl Emitter {
         let mut names = Names::reserving(&[INDEX, "rulemint"]);
         let modules = units.iter().map(|Unit { spec, edition, .. }| {
             let Identity { id, name, version, summary, .. } = &spec.identity;
-            let name = names
-                .claim(&if edition.is_current { name.text.clone() } else { format!("{name} v{version}") }, Case::Snake);
+            let name = names.claim(
+                &if edition.is_current { name.text.clone() } else { format!("{name} v{version}") },
+                Case::Snake,
+            );
             let file = format!("{}.rs", name.trim_start_matches("r#"));
             IndexEntry { doc: description::doc_or(summary, &format!("The tool {id}.")), name, file }
         });
@@ -62,8 +64,17 @@ impl Emitter {
 
     /// Each tool's text under its file name, and the index.
     pub fn files(&self, texts: Vec<String>) -> Vec<GeneratedFile> {
-        let index = format!("{HEADER}. Edit the specs.\n\n{}", self.layout.render("index", &self.index));
-        let names = self.index.modules.iter().map(|module| module.file.clone()).chain([format!("{INDEX}.rs")]);
-        names.zip(texts.into_iter().chain([index])).map(|(name, text)| GeneratedFile { name, text }).collect()
+        let index =
+            format!("{HEADER}. Edit the specs.\n\n{}", self.layout.render("index", &self.index));
+        let names = self
+            .index
+            .modules
+            .iter()
+            .map(|module| module.file.clone())
+            .chain([format!("{INDEX}.rs")]);
+        names
+            .zip(texts.into_iter().chain([index]))
+            .map(|(name, text)| GeneratedFile { name, text })
+            .collect()
     }
 }

@@ -1,5 +1,5 @@
-//! The items of one tool's module that expressions refer to: types, constants, patterns and functions. Each is defined
-//! when it is first needed, and once.
+//! The items of one tool's module that expressions refer to: types, constants, patterns and
+//! functions. Each is defined when it is first needed, and once.
 
 use std::rc::Rc;
 
@@ -189,7 +189,11 @@ impl Module {
             structs: Vec::new(),
             items: Vec::new(),
             cases: Vec::new(),
-            error_codes: error_codes.clone().map(str::to_owned).zip(Names::each(error_codes, Case::Capitals)).collect(),
+            error_codes: error_codes
+                .clone()
+                .map(str::to_owned)
+                .zip(Names::each(error_codes, Case::Capitals))
+                .collect(),
         }
     }
 
@@ -201,14 +205,17 @@ impl Module {
     }
 
     pub fn error_code(&self, code: &str) -> String {
-        let name = self.error_codes.iter().find(|(known, _)| known == code).map(|(_, name)| name.as_str());
+        let name =
+            self.error_codes.iter().find(|(known, _)| known == code).map(|(_, name)| name.as_str());
         format!("&errors::{}", name.unwrap_or_default())
     }
 
     /// The name of the item with this text around it.
     pub fn item(&mut self, wanted: &str, case: Case, before: String, after: String) -> String {
-        if let Some(same) =
-            self.items.iter().find(|item| item.wanted == wanted && item.before == before && item.after == after)
+        if let Some(same) = self
+            .items
+            .iter()
+            .find(|item| item.wanted == wanted && item.before == before && item.after == after)
         {
             return same.name.clone();
         }
@@ -227,7 +234,9 @@ impl Module {
             Type::Json => format!("Json<{lifetime}>"),
             Type::Number(number) => match number.unit {
                 Unit::Decimal { places: 0, .. } => integer_type(number.width),
-                Unit::Decimal { places, .. } => format!("Decimal<{}, {places}>", integer_type(number.width)),
+                Unit::Decimal { places, .. } => {
+                    format!("Decimal<{}, {places}>", integer_type(number.width))
+                }
                 Unit::Date => "Date".to_owned(),
                 Unit::Instant => "Timestamp".to_owned(),
             },
@@ -237,8 +246,14 @@ impl Module {
             Type::Optional(inner) => format!("Option<{}>", self.rust_type(inner, lifetime)),
             Type::Enum(definition) => self.enum_name(definition),
             Type::Record(record) => {
-                let mut parts =
-                    || record.fields.iter().map(|(_, ty)| self.rust_type(ty, lifetime)).collect::<Vec<_>>().join(", ");
+                let mut parts = || {
+                    record
+                        .fields
+                        .iter()
+                        .map(|(_, ty)| self.rust_type(ty, lifetime))
+                        .collect::<Vec<_>>()
+                        .join(", ")
+                };
                 match record.kind {
                     RecordKind::Quotient => format!("({})", parts()),
                     RecordKind::Entry => format!("Entry<{}>", parts()),
@@ -253,19 +268,29 @@ impl Module {
         let ty = Type::Enum(definition.clone());
         self.known_name(&ty).unwrap_or_else(|| {
             let name = self.define(ty, &definition.name);
-            let members = definition.words.iter().zip(variant_names(definition)).map(|(word, name)| Member {
-                doc: doc_or("", word),
-                name,
-                detail: format!("{word:?}"),
-            });
+            let members =
+                definition.words.iter().zip(variant_names(definition)).map(|(word, name)| Member {
+                    doc: doc_or("", word),
+                    name,
+                    detail: format!("{word:?}"),
+                });
             let doc = doc_or(&definition.doc, &format!("The words of {}.", definition.name));
-            self.enums.push(TypeDefinition { doc, name: name.clone(), lifetime: "", members: members.collect() });
+            self.enums.push(TypeDefinition {
+                doc,
+                name: name.clone(),
+                lifetime: "",
+                members: members.collect(),
+            });
             name
         })
     }
 
     /// `declared` has the spec's words for it, where an input has this type.
-    pub fn struct_name(&mut self, record: &Rc<RecordType>, declared: Option<&DeclaredRecord>) -> String {
+    pub fn struct_name(
+        &mut self,
+        record: &Rc<RecordType>,
+        declared: Option<&DeclaredRecord>,
+    ) -> String {
         let (wanted, ty) = match &record.kind {
             RecordKind::Struct(wanted) => (wanted, Type::Record(record.clone())),
             RecordKind::Runtime(name) => return (*name).to_owned(),
@@ -283,14 +308,20 @@ impl Module {
         })
     }
 
-    pub fn members(&mut self, record: &RecordType, declared: Option<&DeclaredRecord>) -> Vec<Member> {
-        let members = record.fields.iter().zip(field_names(record)).enumerate().map(|(index, ((key, ty), name))| {
-            let doc = match declared.and_then(|declared| declared.fields.get(index)) {
-                Some(field) => doc_or(&format!("{} Type: {}.", field.doc, field.declared), ""),
-                None => doc_or("", &format!("The spec's {key}.")),
-            };
-            Member { doc, name, detail: self.rust_type(ty, "'a") }
-        });
+    pub fn members(
+        &mut self,
+        record: &RecordType,
+        declared: Option<&DeclaredRecord>,
+    ) -> Vec<Member> {
+        let members = record.fields.iter().zip(field_names(record)).enumerate().map(
+            |(index, ((key, ty), name))| {
+                let doc = match declared.and_then(|declared| declared.fields.get(index)) {
+                    Some(field) => doc_or(&format!("{} Type: {}.", field.doc, field.declared), ""),
+                    None => doc_or("", &format!("The spec's {key}.")),
+                };
+                Member { doc, name, detail: self.rust_type(ty, "'a") }
+            },
+        );
         members.collect()
     }
 

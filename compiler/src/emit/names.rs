@@ -1,12 +1,14 @@
-//! Rust identifiers for a spec's names: in Rust's letter case, clear of its keywords, and never the same twice.
+//! Rust identifiers for a spec's names: in Rust's letter case, clear of its keywords, and never the
+//! same twice.
 
 use heck::{ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
 
 const KEYWORDS: [&str; 49] = [
-    "abstract", "as", "async", "await", "become", "box", "break", "const", "continue", "do", "dyn", "else", "enum",
-    "extern", "false", "final", "fn", "for", "gen", "if", "impl", "in", "let", "loop", "macro", "match", "mod", "move",
-    "mut", "override", "priv", "pub", "ref", "return", "static", "struct", "trait", "true", "try", "type", "typeof",
-    "unsafe", "unsized", "use", "virtual", "where", "while", "yield", "union",
+    "abstract", "as", "async", "await", "become", "box", "break", "const", "continue", "do", "dyn",
+    "else", "enum", "extern", "false", "final", "fn", "for", "gen", "if", "impl", "in", "let",
+    "loop", "macro", "match", "mod", "move", "mut", "override", "priv", "pub", "ref", "return",
+    "static", "struct", "trait", "true", "try", "type", "typeof", "unsafe", "unsized", "use",
+    "virtual", "where", "while", "yield", "union",
 ];
 /// Keywords that have no raw form.
 const NEVER_RAW: [&str; 4] = ["self", "Self", "super", "crate"];
@@ -41,11 +43,13 @@ impl Names {
             .take(100)
             .map(|character| if character.is_ascii_alphanumeric() { character } else { '_' })
             .collect();
-        let ascii = if ascii.trim_start_matches('_').starts_with(|first: char| first.is_ascii_alphabetic()) {
-            ascii
-        } else {
-            format!("n_{ascii}")
-        };
+        let ascii =
+            if ascii.trim_start_matches('_').starts_with(|first: char| first.is_ascii_alphabetic())
+            {
+                ascii
+            } else {
+                format!("n_{ascii}")
+            };
         let (mut base, separator) = match case {
             Case::Snake => (ascii.to_snake_case(), "_"),
             Case::Camel => (ascii.to_upper_camel_case(), ""),

@@ -59,9 +59,16 @@ struct Fields<'t>(Vec<(String, &'t Variable)>);
 
 impl Fields<'_> {
     /// `let Struct { a, b, .. } = *source;` for the fields that the statements use.
-    fn unpack(&self, name: &str, source: &str, statements: &[Statement], printer: &mut Printer<'_>) -> String {
+    fn unpack(
+        &self,
+        name: &str,
+        source: &str,
+        statements: &[Statement],
+        printer: &mut Printer<'_>,
+    ) -> String {
         let used = self.0.iter().filter(|(_, variable)| Statement::mention(statements, variable));
-        let used: String = used.map(|(field, variable)| pair(field, &printer.declare(variable)) + ",").collect();
+        let used: String =
+            used.map(|(field, variable)| pair(field, &printer.declare(variable)) + ",").collect();
         if used.is_empty() { used } else { format!("let {name} {{ {used} .. }} = *{source};") }
     }
 }
@@ -73,19 +80,24 @@ pub fn context(tool: &Tool) -> ToolContext {
     let Type::Record(input_type) = Declared::Record(tool.input.clone()).ty() else {
         unreachable!("the input is a record")
     };
-    let inputs = Fields(root.fields.iter().map(|field| field.name.clone()).zip(&tool.inputs).collect());
+    let inputs =
+        Fields(root.fields.iter().map(|field| field.name.clone()).zip(&tool.inputs).collect());
 
-    let named = tool.values.iter().chain(&tool.checks).map(|named| (&named.binding, named.doc.as_str()));
+    let named =
+        tool.values.iter().chain(&tool.checks).map(|named| (&named.binding, named.doc.as_str()));
     let results: Vec<(&Binding, &str)> =
         [(&tool.verdict, "The worst of the checks' verdicts.")].into_iter().chain(named).collect();
-    let names = Names::each(results.iter().map(|(binding, _)| &*binding.variable.name), Case::Snake);
+    let names =
+        Names::each(results.iter().map(|(binding, _)| &*binding.variable.name), Case::Snake);
     let output_members = results.iter().zip(&names).map(|((binding, doc), name)| Member {
         doc: doc_or(doc, &format!("The spec's {}.", binding.variable.name)),
         name: name.clone(),
         detail: module.rust_type(&binding.ty, "'a"),
     });
     let output_members = output_members.collect();
-    let outputs = Fields(names.into_iter().zip(results.iter().map(|(binding, _)| &binding.variable)).collect());
+    let outputs = Fields(
+        names.into_iter().zip(results.iter().map(|(binding, _)| &binding.variable)).collect(),
+    );
 
     let compute = compute(tool, &inputs, &outputs, &mut module);
     let [payload, flags, figures, tally] =
@@ -96,15 +108,21 @@ pub fn context(tool: &Tool) -> ToolContext {
                 + &outputs.unpack("Output", "output", statements, &mut printer)
                 + &printer.statements(statements)
         });
-    let [refusal_payload, refusal_flags] =
-        [&tool.refusal_payload, &tool.refusal_flags].map(|statements| refusal(tool, &inputs, statements, &mut module));
-    let screens = tool.screens.iter().map(|screen| self::screen(&inputs, &screen.statements, &mut module)).collect();
-    let verdicts = variant_names(&tool.verdicts).into_iter().zip(&tool.verdicts.words).zip(&tool.outcomes);
-    let errors = tool.errors.iter().zip(&module.error_codes).map(|(error, (_, name))| ErrorContext {
-        name: name.clone(),
-        code: string_literal(&error.code),
-        wording: error.wording.iter().map(|part| string_literal(part)).collect(),
-    });
+    let [refusal_payload, refusal_flags] = [&tool.refusal_payload, &tool.refusal_flags]
+        .map(|statements| refusal(tool, &inputs, statements, &mut module));
+    let screens = tool
+        .screens
+        .iter()
+        .map(|screen| self::screen(&inputs, &screen.statements, &mut module))
+        .collect();
+    let verdicts =
+        variant_names(&tool.verdicts).into_iter().zip(&tool.verdicts.words).zip(&tool.outcomes);
+    let errors =
+        tool.errors.iter().zip(&module.error_codes).map(|(error, (_, name))| ErrorContext {
+            name: name.clone(),
+            code: string_literal(&error.code),
+            wording: error.wording.iter().map(|part| string_literal(part)).collect(),
+        });
     ToolContext {
         errors: errors.collect(),
         input_members: module.members(&input_type, Some(&tool.input)),
@@ -114,7 +132,11 @@ pub fn context(tool: &Tool) -> ToolContext {
         structs: module.structs,
         items: module.items,
         verdicts: verdicts
-            .map(|((variant, word), outcome)| VerdictContext { variant, word: string_literal(word), outcome })
+            .map(|((variant, word), outcome)| VerdictContext {
+                variant,
+                word: string_literal(word),
+                outcome,
+            })
             .collect(),
         error_limit: if tool.first_error_only { "1" } else { "usize::MAX" },
         root,
@@ -122,10 +144,30 @@ pub fn context(tool: &Tool) -> ToolContext {
         screens,
         compute,
         result_writers: [
-            Writer { name: "write_payload", doc: "The payload, in canonical form.", out: "String", body: payload },
-            Writer { name: "write_flags", doc: "The compliance flags.", out: "String", body: flags },
-            Writer { name: "write_figures", doc: "The main values, for a person.", out: "String", body: figures },
-            Writer { name: "write_tally", doc: "What a batch counts and adds up.", out: "Tally", body: tally },
+            Writer {
+                name: "write_payload",
+                doc: "The payload, in canonical form.",
+                out: "String",
+                body: payload,
+            },
+            Writer {
+                name: "write_flags",
+                doc: "The compliance flags.",
+                out: "String",
+                body: flags,
+            },
+            Writer {
+                name: "write_figures",
+                doc: "The main values, for a person.",
+                out: "String",
+                body: figures,
+            },
+            Writer {
+                name: "write_tally",
+                doc: "What a batch counts and adds up.",
+                out: "Tally",
+                body: tally,
+            },
         ],
         refusal_writers: [
             Writer {
@@ -150,8 +192,10 @@ pub fn context(tool: &Tool) -> ToolContext {
 
 fn compute(tool: &Tool, inputs: &Fields<'_>, outputs: &Fields<'_>, module: &mut Module) -> String {
     let mut printer = Printer::new(module);
-    let body = inputs.unpack("Input", "input", &tool.compute, &mut printer) + &printer.statements(&tool.compute);
-    let fields: Vec<_> = outputs.0.iter().map(|(field, variable)| pair(field, &printer.name_of(variable))).collect();
+    let body = inputs.unpack("Input", "input", &tool.compute, &mut printer)
+        + &printer.statements(&tool.compute);
+    let fields: Vec<_> =
+        outputs.0.iter().map(|(field, variable)| pair(field, &printer.name_of(variable))).collect();
     format!("{body} Ok(Output {{ {} }})", fields.join(", "))
 }
 
@@ -159,8 +203,11 @@ fn compute(tool: &Tool, inputs: &Fields<'_>, outputs: &Fields<'_>, module: &mut 
 fn screen(inputs: &Fields<'_>, statements: &[Statement], module: &mut Module) -> String {
     let mut printer = Printer::new(module);
     let used = inputs.0.iter().filter(|(_, variable)| Statement::mention(statements, variable));
-    let (patterns, fields): (Vec<_>, Vec<_>) =
-        used.map(|(field, variable)| (format!("Some({})", printer.declare(variable)), format!("self.{field}"))).unzip();
+    let (patterns, fields): (Vec<_>, Vec<_>) = used
+        .map(|(field, variable)| {
+            (format!("Some({})", printer.declare(variable)), format!("self.{field}"))
+        })
+        .unzip();
     let body = printer.statements(statements);
     if patterns.is_empty() {
         body
@@ -170,10 +217,18 @@ fn screen(inputs: &Fields<'_>, statements: &[Statement], module: &mut Module) ->
 }
 
 /// In a refusal, an input is absent also where it is unusable.
-fn refusal(tool: &Tool, inputs: &Fields<'_>, statements: &[Statement], module: &mut Module) -> String {
+fn refusal(
+    tool: &Tool,
+    inputs: &Fields<'_>,
+    statements: &[Statement],
+    module: &mut Module,
+) -> String {
     let mut printer = Printer::new(module);
-    let used =
-        inputs.0.iter().zip(&tool.input.fields).filter(|((_, variable), _)| Statement::mention(statements, variable));
+    let used = inputs
+        .0
+        .iter()
+        .zip(&tool.input.fields)
+        .filter(|((_, variable), _)| Statement::mention(statements, variable));
     let unpacked = used.map(|((field, variable), declared)| {
         format!(
             "let {} = draft.{field}{};",

@@ -1,5 +1,5 @@
-//! The facts in force, and the search that bounds a sum from them. Facts are added on the way into a branch and taken
-//! back on the way out.
+//! The facts in force, and the search that bounds a sum from them. Facts are added on the way into
+//! a branch and taken back on the way out.
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -38,7 +38,8 @@ pub struct Knowledge {
     about: HashMap<Term, About>,
     /// Pairs of which at least one holds.
     choices: Vec<Rc<[Condition; 2]>>,
-    /// For an `all` that is true or an `any` that is false, a list and a type that all its items then have.
+    /// For an `all` that is true or an `any` that is false, a list and a type that all its items
+    /// then have.
     items_when: HashMap<(Term, bool), (Term, Type)>,
     undo: Vec<Undo>,
 }
@@ -95,7 +96,11 @@ impl Knowledge {
         // Where one of a pair is ruled out, the other holds, which may rule out more.
         while let Some((index, left)) = self.choices.iter().enumerate().find_map(|(index, pair)| {
             let [first, second] = &**pair;
-            let left = if self.rules_out(first) { Some(second) } else { self.rules_out(second).then_some(first) };
+            let left = if self.rules_out(first) {
+                Some(second)
+            } else {
+                self.rules_out(second).then_some(first)
+            };
             Some((index, left?.clone()))
         }) {
             self.undo.push(Undo::Choices(self.choices.clone()));
@@ -139,7 +144,8 @@ impl Knowledge {
     }
 
     pub fn range(&self, form: &Linear) -> Option<Range> {
-        Some(Range { low: self.lowest(form)?, high: self.highest(form)? }).filter(|range| range.low <= range.high)
+        Some(Range { low: self.lowest(form)?, high: self.highest(form)? })
+            .filter(|range| range.low <= range.high)
     }
 
     pub fn never_negative(&self, form: &Linear) -> bool {
@@ -190,8 +196,12 @@ impl Knowledge {
     fn rules_out(&self, condition: &Condition) -> bool {
         match condition {
             Condition::Known(truth) => !truth,
-            Condition::AtLeastZero(form) => self.highest(form).is_some_and(|highest| highest.is_negative()),
-            Condition::Is(term, truth) => self.about.get(term).is_some_and(|about| about.truth == Some(!truth)),
+            Condition::AtLeastZero(form) => {
+                self.highest(form).is_some_and(|highest| highest.is_negative())
+            }
+            Condition::Is(term, truth) => {
+                self.about.get(term).is_some_and(|about| about.truth == Some(!truth))
+            }
             Condition::Both(pair) => pair.iter().any(|part| self.rules_out(part)),
             Condition::Either(pair) => pair.iter().all(|part| self.rules_out(part)),
         }
@@ -202,24 +212,38 @@ impl Knowledge {
     }
 
     /// Removes the newest term, by its own bound or by a relation, and keeps the best result.
-    fn search<'a>(&'a self, form: &Linear, chain: &mut Vec<&'a Rc<Linear>>, tries: &mut usize) -> Option<BigInt> {
-        let Some(((term, coefficient), older)) = form.terms.split_last() else { return Some(form.constant.clone()) };
+    fn search<'a>(
+        &'a self,
+        form: &Linear,
+        chain: &mut Vec<&'a Rc<Linear>>,
+        tries: &mut usize,
+    ) -> Option<BigInt> {
+        let Some(((term, coefficient), older)) = form.terms.split_last() else {
+            return Some(form.constant.clone());
+        };
         let about = self.about.get(term)?;
         let mut best = None;
         for relation in about.relations.iter().rev() {
-            let same_sign = relation.coefficient(*term).filter(|theirs| theirs.sign() == coefficient.sign());
-            let Some(theirs) = same_sign.filter(|_| chain.len() < CHAIN && *tries > 0) else { continue };
+            let same_sign =
+                relation.coefficient(*term).filter(|theirs| theirs.sign() == coefficient.sign());
+            let Some(theirs) = same_sign.filter(|_| chain.len() < CHAIN && *tries > 0) else {
+                continue;
+            };
             if chain.iter().any(|used| Rc::ptr_eq(used, relation)) {
                 continue;
             }
             *tries -= 1;
             chain.push(relation);
             let without = form.times(&theirs.abs()).minus(&relation.times(&coefficient.abs()));
-            best =
-                best.max(self.search(&without, chain, tries).map(|lowest| Integer::div_ceil(&lowest, &theirs.abs())));
+            best = best.max(
+                self.search(&without, chain, tries)
+                    .map(|lowest| Integer::div_ceil(&lowest, &theirs.abs())),
+            );
             chain.pop();
         }
-        let Some(end) = (if coefficient.is_positive() { &about.low } else { &about.high }) else { return best };
+        let Some(end) = (if coefficient.is_positive() { &about.low } else { &about.high }) else {
+            return best;
+        };
         best.max(self.search(
             &Linear { terms: older.to_vec(), constant: &form.constant + coefficient * end },
             chain,
@@ -234,13 +258,23 @@ impl Knowledge {
     }
 
     fn raise_low(&mut self, term: Term, low: BigInt) {
-        if self.about.get(&term).and_then(|about| about.low.as_ref()).is_none_or(|known| *known < low) {
+        if self
+            .about
+            .get(&term)
+            .and_then(|about| about.low.as_ref())
+            .is_none_or(|known| *known < low)
+        {
             self.change(term).low = Some(low);
         }
     }
 
     fn lower_high(&mut self, term: Term, high: BigInt) {
-        if self.about.get(&term).and_then(|about| about.high.as_ref()).is_none_or(|known| *known > high) {
+        if self
+            .about
+            .get(&term)
+            .and_then(|about| about.high.as_ref())
+            .is_none_or(|known| *known > high)
+        {
             self.change(term).high = Some(high);
         }
     }

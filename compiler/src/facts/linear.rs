@@ -65,8 +65,11 @@ impl Linear {
     }
 
     pub fn times(&self, factor: &BigInt) -> Self {
-        let terms =
-            self.terms.iter().filter(|_| !factor.is_zero()).map(|(term, coefficient)| (*term, coefficient * factor));
+        let terms = self
+            .terms
+            .iter()
+            .filter(|_| !factor.is_zero())
+            .map(|(term, coefficient)| (*term, coefficient * factor));
         Self { terms: terms.collect(), constant: &self.constant * factor }
     }
 }

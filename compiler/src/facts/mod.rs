@@ -1,5 +1,5 @@
-//! What is known at one point of a spec: bounds on numbers, linear relations between them, and conditions that hold.
-//! It may fail to prove what is true, and never proves what is false.
+//! What is known at one point of a spec: bounds on numbers, linear relations between them, and
+//! conditions that hold. It may fail to prove what is true, and never proves what is false.
 
 mod knowledge;
 mod linear;

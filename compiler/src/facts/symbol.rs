@@ -1,5 +1,5 @@
-//! Names for values. Every formula is pure, so the same operation on the same values gets the same name, and what a
-//! guard says of one applies to the other.
+//! Names for values. Every formula is pure, so the same operation on the same values gets the same
+//! name, and what a guard says of one applies to the other.
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -103,7 +103,10 @@ impl Terms {
 
     pub fn of(&mut self, operation: &str, operands: &[&Symbol]) -> Term {
         let fresh = self.fresh();
-        *self.named.entry((operation.to_owned(), operands.iter().copied().cloned().collect())).or_insert(fresh)
+        *self
+            .named
+            .entry((operation.to_owned(), operands.iter().copied().cloned().collect()))
+            .or_insert(fresh)
     }
 
     pub fn product(&mut self, left: &Linear, right: &Linear) -> Term {

@@ -14,7 +14,9 @@ pub fn day_number(date: Date) -> i64 {
 }
 
 pub fn date(day_number: &BigInt) -> Option<Date> {
-    EPOCH.checked_add(SignedDuration::from_hours(i64::from(i32::try_from(day_number).ok()?) * 24)).ok()
+    EPOCH
+        .checked_add(SignedDuration::from_hours(i64::from(i32::try_from(day_number).ok()?) * 24))
+        .ok()
 }
 
 pub fn instant(nanoseconds: &BigInt) -> Option<Timestamp> {

@@ -1,4 +1,5 @@
-//! Types as a spec declares them: what [`Type`] says, and how an input of that type is read and recorded.
+//! Types as a spec declares them: what [`Type`] says, and how an input of that type is read and
+//! recorded.
 
 use std::fmt;
 use std::rc::Rc;
@@ -44,7 +45,11 @@ pub enum Presence {
 
 impl DeclaredField {
     pub fn ty(&self) -> Type {
-        if self.presence == Presence::Optional { self.declared.ty().optional() } else { self.declared.ty() }
+        if self.presence == Presence::Optional {
+            self.declared.ty().optional()
+        } else {
+            self.declared.ty()
+        }
     }
 }
 
@@ -67,9 +72,11 @@ impl Declared {
                 Type::record(RecordKind::Struct(record.name.clone()), fields.collect())
             }
             Self::List { item, length, keyed: false } => Type::list(item.ty(), *length, false),
-            Self::List { item, length, keyed: true } => {
-                Type::list(Type::entry(Type::text(Length::up_to(Length::LIMIT)), item.ty()), *length, true)
-            }
+            Self::List { item, length, keyed: true } => Type::list(
+                Type::entry(Type::text(Length::up_to(Length::LIMIT)), item.ty()),
+                *length,
+                true,
+            ),
         }
     }
 }
@@ -92,7 +99,12 @@ impl fmt::Display for Declared {
             Self::Enum(definition) => write!(formatter, "one of {}", definition.words.join(", ")),
             Self::Record(_) => formatter.write_str("record"),
             Self::List { item, length, keyed } => {
-                write!(formatter, "{} of {}, each: {item}", if *keyed { "map" } else { "list" }, count(length))
+                write!(
+                    formatter,
+                    "{} of {}, each: {item}",
+                    if *keyed { "map" } else { "list" },
+                    count(length)
+                )
             }
         }
     }
@@ -107,20 +119,28 @@ fn describe_number(number: &NumberType, formatter: &mut fmt::Formatter<'_>) -> f
         Unit::Instant => write!(formatter, "timestamp {}", number.span_in_words()),
         Unit::Date if number.range == calendar::dates() => formatter.write_str("date"),
         Unit::Date => write!(formatter, "date {}", number.span_in_words()),
-        Unit::Decimal { places: 0, .. } if bits >= 8 && number.range == Range::of_bits(bits, signed) => {
+        Unit::Decimal { places: 0, .. }
+            if bits >= 8 && number.range == Range::of_bits(bits, signed) =>
+        {
             write!(formatter, "{}{bits}", if signed { 'i' } else { 'u' })
         }
         Unit::Decimal { places: 0, .. } => write!(formatter, "integer {}", number.span_in_words()),
         Unit::Decimal { places, .. }
             if nines.len() > places as usize + 3 && nines.bytes().all(|digit| digit == b'9') =>
         {
-            write!(formatter, "decimal of up to {} digits and {places} places", nines.len() - places as usize)?;
+            write!(
+                formatter,
+                "decimal of up to {} digits and {places} places",
+                nines.len() - places as usize
+            )?;
             if number.range.low == -&number.range.high {
                 Ok(())
             } else {
                 write!(formatter, ", from {}", number.unit.show(&number.range.low))
             }
         }
-        Unit::Decimal { places, .. } => write!(formatter, "decimal {}, up to {places} places", number.span_in_words()),
+        Unit::Decimal { places, .. } => {
+            write!(formatter, "decimal {}, up to {places} places", number.span_in_words())
+        }
     }
 }

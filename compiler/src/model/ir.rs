@@ -1,5 +1,5 @@
-//! Typed expressions and statements, close to the Rust that they become. Every value is `Copy`, and every conversion
-//! is spelt out.
+//! Typed expressions and statements, close to the Rust that they become. Every value is `Copy`, and
+//! every conversion is spelt out.
 
 use std::rc::Rc;
 
@@ -47,7 +47,8 @@ pub enum Kind {
     OfCount(Expr),
     Prefix(&'static str, Expr),
     Infix(&'static str, Expr, Expr),
-    /// A runtime function. The result's type goes in place of `Self` at the start of its path, or into `<>` at its end.
+    /// A runtime function. The result's type goes in place of `Self` at the start of its path, or
+    /// into `<>` at its end.
     Runtime(&'static str, Vec<Expr>),
     Method(&'static str, Expr, Vec<Expr>),
     /// Something that the generated module or the runtime defines, such as `arena`.
@@ -157,7 +158,11 @@ impl Expr {
 
     /// An iterator over a list's items.
     pub fn items(&self) -> Self {
-        self.clone().method("iter", Vec::new(), Type::Internal).method("copied", Vec::new(), Type::Internal)
+        self.clone().method("iter", Vec::new(), Type::Internal).method(
+            "copied",
+            Vec::new(),
+            Type::Internal,
+        )
     }
 
     /// What a constant stands for, or else itself.
@@ -223,15 +228,26 @@ impl Expr {
                 | Kind::OfCount(one)
                 | Kind::Prefix(_, one)
                 | Kind::Pattern(one) => one.any(test),
-                Kind::Infix(_, left, right) | Kind::Refuse(left, right) => left.any(test) || right.any(test),
-                Kind::List(many) | Kind::Runtime(_, many) | Kind::Array(many) | Kind::Tuple(many) => {
-                    many.iter().any(|one| one.any(test))
+                Kind::Infix(_, left, right) | Kind::Refuse(left, right) => {
+                    left.any(test) || right.any(test)
                 }
+                Kind::List(many)
+                | Kind::Runtime(_, many)
+                | Kind::Array(many)
+                | Kind::Tuple(many) => many.iter().any(|one| one.any(test)),
                 Kind::Record(fields) => fields.iter().any(|(_, field)| field.any(test)),
-                Kind::Method(_, receiver, many) => receiver.any(test) || many.iter().any(|one| one.any(test)),
-                Kind::Call(function, many) => function.body.any(test) || many.iter().any(|one| one.any(test)),
-                Kind::If(condition, then, otherwise) => condition.any(test) || then.any(test) || otherwise.any(test),
-                Kind::Block(statements, result) => Statement::any(statements, test) || result.any(test),
+                Kind::Method(_, receiver, many) => {
+                    receiver.any(test) || many.iter().any(|one| one.any(test))
+                }
+                Kind::Call(function, many) => {
+                    function.body.any(test) || many.iter().any(|one| one.any(test))
+                }
+                Kind::If(condition, then, otherwise) => {
+                    condition.any(test) || then.any(test) || otherwise.any(test)
+                }
+                Kind::Block(statements, result) => {
+                    Statement::any(statements, test) || result.any(test)
+                }
                 _ => false,
             }
     }
@@ -254,6 +270,9 @@ impl Statement {
     }
 
     pub fn mention(statements: &[Self], variable: &Variable) -> bool {
-        Self::any(statements, &mut |kind| matches!(kind, Kind::Variable(used) if used.id == variable.id))
+        Self::any(
+            statements,
+            &mut |kind| matches!(kind, Kind::Variable(used) if used.id == variable.id),
+        )
     }
 }

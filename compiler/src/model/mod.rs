@@ -1,5 +1,5 @@
-//! The checked model: types with their ranges, and a tool as typed statements. Whatever reaches this stage is sound,
-//! so rendering it cannot fail.
+//! The checked model: types with their ranges, and a tool as typed statements. Whatever reaches
+//! this stage is sound, so rendering it cannot fail.
 
 pub mod calendar;
 mod declared;

@@ -42,7 +42,8 @@ impl Range {
     }
 
     pub fn overlap(&self, other: &Self) -> Option<Self> {
-        let overlap = Self::new((&self.low).max(&other.low).clone(), (&self.high).min(&other.high).clone());
+        let overlap =
+            Self::new((&self.low).max(&other.low).clone(), (&self.high).min(&other.high).clone());
         (overlap.low <= overlap.high).then_some(overlap)
     }
 
@@ -61,9 +62,11 @@ impl Range {
         self.low.abs().max(self.high.abs())
     }
 
-    /// This range with each end that has moved since `earlier` pushed out to the next machine width.
+    /// This range with each end that has moved since `earlier` pushed out to the next machine
+    /// width.
     pub fn widened_from(&self, earlier: &Self) -> Self {
-        let limit = |end: &BigInt| (BigInt::one() << (end.bits() + 1).next_power_of_two().max(64)) - 1_u8;
+        let limit =
+            |end: &BigInt| (BigInt::one() << (end.bits() + 1).next_power_of_two().max(64)) - 1_u8;
         let low = match &self.low {
             low if *low >= earlier.low => low.clone(),
             low if low.is_negative() => -limit(low),
@@ -90,7 +93,8 @@ impl Width {
     /// The narrowest that holds the range, which may be past [`Self::MAX_BITS`].
     pub fn of(range: &Range) -> Self {
         let signed = range.low.is_negative();
-        let bits_of = |end: &BigInt| if end.is_negative() { (end + 1_u8).bits() } else { end.bits() };
+        let bits_of =
+            |end: &BigInt| if end.is_negative() { (end + 1_u8).bits() } else { end.bits() };
         let bits = bits_of(&range.low).max(bits_of(&range.high)) + u64::from(signed);
         Self { bits: bits.next_power_of_two().max(64), signed }
     }
@@ -158,12 +162,16 @@ mod tests {
     #[test]
     fn a_width_is_the_narrowest_that_holds_both_ends() {
         let (unsigned, signed) = (Range::new(0, u64::MAX), Range::new(i64::MIN, i64::MAX));
-        assert_eq!([Range::of_bits(64, false), Range::of_bits(64, true)], [unsigned.clone(), signed.clone()]);
+        assert_eq!(
+            [Range::of_bits(64, false), Range::of_bits(64, true)],
+            [unsigned.clone(), signed.clone()]
+        );
         for (range, width) in [(unsigned, Width::U64), (signed, Width::I64)] {
             assert!(Width::of(&range) == width && width.holds(&range));
-            for wider in
-                [Range::new(&range.low - 1, range.high.clone()), Range::new(range.low.clone(), &range.high + 1)]
-            {
+            for wider in [
+                Range::new(&range.low - 1, range.high.clone()),
+                Range::new(range.low.clone(), &range.high + 1),
+            ] {
                 assert!(Width::of(&wider).bits == 128 && !width.holds(&wider));
             }
         }
@@ -177,10 +185,17 @@ mod tests {
     #[test]
     fn only_an_end_that_moved_is_widened() {
         let (earlier, most) = (Range::new(5, 9), i128::from(u64::MAX));
-        for (moved, widened) in
-            [((5, 9), (5, 9)), ((6, 8), (6, 8)), ((4, 9), (1, 9)), ((0, 9), (0, 9)), ((-1, 10), (-most, most))]
-        {
-            assert_eq!(Range::new(moved.0, moved.1).widened_from(&earlier), Range::new(widened.0, widened.1));
+        for (moved, widened) in [
+            ((5, 9), (5, 9)),
+            ((6, 8), (6, 8)),
+            ((4, 9), (1, 9)),
+            ((0, 9), (0, 9)),
+            ((-1, 10), (-most, most)),
+        ] {
+            assert_eq!(
+                Range::new(moved.0, moved.1).widened_from(&earlier),
+                Range::new(widened.0, widened.1)
+            );
         }
         assert_eq!(Range::new(5, u64::MAX).widened_from(&earlier), Range::new(5, u128::MAX));
         for (moved, widened) in [((5, 9), (5, 9)), ((6, 8), (6, 8)), ((4, 10), (0, 1 << 48))] {

@@ -1,5 +1,5 @@
-//! Types. Each says both what its values can be and how they are held, and the two can drift apart: a guard narrows a
-//! number's range, not its width.
+//! Types. Each says both what its values can be and how they are held, and the two can drift apart:
+//! a guard narrows a number's range, not its width.
 
 use std::fmt;
 use std::rc::Rc;
@@ -40,7 +40,8 @@ pub struct NumberType {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unit {
-    /// `10^-places`. It is written with at least `shown` places, and as a JSON number if `as_number`.
+    /// `10^-places`. It is written with at least `shown` places, and as a JSON number if
+    /// `as_number`.
     Decimal { places: u32, shown: u32, as_number: bool },
     /// Days since 1970.
     Date,
@@ -98,39 +99,50 @@ impl Unit {
     /// A unit in which counts of both are exact.
     pub fn join(self, other: Self) -> Option<Self> {
         match (self, other) {
-            (Self::Decimal { places, shown, as_number }, Self::Decimal { places: p, shown: s, as_number: n }) => {
-                Some(Self::Decimal { places: places.max(p), shown: shown.max(s), as_number: as_number || n })
-            }
+            (
+                Self::Decimal { places, shown, as_number },
+                Self::Decimal { places: p, shown: s, as_number: n },
+            ) => Some(Self::Decimal {
+                places: places.max(p),
+                shown: shown.max(s),
+                as_number: as_number || n,
+            }),
             _ => (self == other).then_some(self),
         }
     }
 
     /// A count of this unit with all its digits, unless a power of two says it shorter.
     pub fn exactly(self, count: &BigInt) -> String {
-        Some(self.show(count)).filter(|shown| !shown.starts_with("about")).unwrap_or_else(|| count.to_string())
+        Some(self.show(count))
+            .filter(|shown| !shown.starts_with("about"))
+            .unwrap_or_else(|| count.to_string())
     }
 
     /// A count of this unit, for a message.
     pub fn show(self, count: &BigInt) -> String {
         match self {
             Self::Decimal { places: 0, .. } if count.bits() > 40 => {
-                let (sign, size) =
-                    (if *count < BigInt::ZERO { "-" } else { "" }, BigInt::from(count.magnitude().clone()));
+                let (sign, size) = (
+                    if *count < BigInt::ZERO { "-" } else { "" },
+                    BigInt::from(count.magnitude().clone()),
+                );
                 match size.bits() {
-                    bits if size.trailing_zeros() == Some(bits - 1) => format!("{sign}2^{}", bits - 1),
-                    bits if sign.is_empty() && (&size + 1_u8).bits() > bits => format!("2^{bits} - 1"),
+                    bits if size.trailing_zeros() == Some(bits - 1) => {
+                        format!("{sign}2^{}", bits - 1)
+                    }
+                    bits if sign.is_empty() && (&size + 1_u8).bits() > bits => {
+                        format!("2^{bits} - 1")
+                    }
                     bits if (&size + 1_u8).bits() > bits => format!("1 - 2^{bits}"),
                     bits if bits > 80 => format!("about {sign}2^{bits}"),
                     _ => count.to_string(),
                 }
             }
             Self::Decimal { places, .. } => canonical::decimal(count, places, 0),
-            Self::Date => {
-                calendar::date(count).map_or_else(|| "beyond the calendar".to_owned(), |date| date.to_string())
-            }
-            Self::Instant => {
-                calendar::instant(count).map_or_else(|| "beyond the calendar".to_owned(), |instant| instant.to_string())
-            }
+            Self::Date => calendar::date(count)
+                .map_or_else(|| "beyond the calendar".to_owned(), |date| date.to_string()),
+            Self::Instant => calendar::instant(count)
+                .map_or_else(|| "beyond the calendar".to_owned(), |instant| instant.to_string()),
         }
     }
 }
@@ -244,7 +256,9 @@ impl Type {
         match self {
             Self::Optional(inner) => inner.longest(),
             Self::List(list) => list.item.longest().max(list.length.max),
-            Self::Record(record) => record.fields.iter().map(|(_, ty)| ty.longest()).max().unwrap_or(0),
+            Self::Record(record) => {
+                record.fields.iter().map(|(_, ty)| ty.longest()).max().unwrap_or(0)
+            }
             _ => self.length().map_or(0, |length| length.max),
         }
     }
@@ -254,10 +268,9 @@ impl Type {
         1 + match self {
             Self::Optional(inner) => inner.size(limit),
             Self::List(list) => list.item.size(limit),
-            Self::Record(record) => record
-                .fields
-                .iter()
-                .fold(0, |size, (_, ty)| if size < limit { size + ty.size(limit - size) } else { size }),
+            Self::Record(record) => record.fields.iter().fold(0, |size, (_, ty)| {
+                if size < limit { size + ty.size(limit - size) } else { size }
+            }),
             _ => 0,
         }
     }
@@ -266,38 +279,54 @@ impl Type {
     pub fn join(&self, other: &Self) -> Option<Self> {
         Some(match (self, other) {
             (Self::Never, ty) | (ty, Self::Never) => ty.clone(),
-            (Self::Optional(_), _) | (_, Self::Optional(_)) => self.present().join(other.present())?.optional(),
-            (Self::Boolean, Self::Boolean) | (Self::Json, Self::Json) | (Self::Internal, Self::Internal) => {
-                self.clone()
+            (Self::Optional(_), _) | (_, Self::Optional(_)) => {
+                self.present().join(other.present())?.optional()
             }
+            (Self::Boolean, Self::Boolean)
+            | (Self::Json, Self::Json)
+            | (Self::Internal, Self::Internal) => self.clone(),
             (Self::Number(left), Self::Number(right)) => {
                 let unit = left.unit.join(right.unit)?;
                 let joined = NumberType::new(left.range_in(unit).hull(&right.range_in(unit)), unit);
-                // Keeping a width that both have spares converting the lists and records around them.
+                // Keeping a width that both have spares converting the lists and records around
+                // them.
                 let keep = left.width == right.width && left.width.holds(&joined.range);
-                Self::Number(NumberType { width: if keep { left.width } else { joined.width }, ..joined })
+                Self::Number(NumberType {
+                    width: if keep { left.width } else { joined.width },
+                    ..joined
+                })
             }
             (Self::Enum(left), Self::Enum(right)) if left == right => self.clone(),
-            (Self::Enum(definition), text @ Self::Text { .. }) | (text @ Self::Text { .. }, Self::Enum(definition))
-                if text.known_words().is_some_and(|words| words.iter().all(|word| definition.words.contains(word))) =>
+            (Self::Enum(definition), text @ Self::Text { .. })
+            | (text @ Self::Text { .. }, Self::Enum(definition))
+                if text.known_words().is_some_and(|words| {
+                    words.iter().all(|word| definition.words.contains(word))
+                }) =>
             {
                 Self::Enum(definition.clone())
             }
             (Self::Enum(definition), ty) | (ty, Self::Enum(definition))
                 if matches!(ty, Self::Enum(_) | Self::Text { .. }) =>
             {
-                let as_text =
-                    |ty: &Self| ty.known_words().map_or_else(|| ty.clone(), |words| Self::words(words.to_vec()));
+                let as_text = |ty: &Self| {
+                    ty.known_words().map_or_else(|| ty.clone(), |words| Self::words(words.to_vec()))
+                };
                 Self::words(definition.words.clone()).join(&as_text(ty))?
             }
             (Self::Text { words: Some(left), .. }, Self::Text { words: Some(right), .. }) => {
                 Self::words(left.iter().chain(right.iter()).cloned())
             }
-            (Self::Text { length: left, .. }, Self::Text { length: right, .. }) => Self::text(left.hull(*right)),
+            (Self::Text { length: left, .. }, Self::Text { length: right, .. }) => {
+                Self::text(left.hull(*right))
+            }
             (Self::Bytes(left), Self::Bytes(right)) => Self::Bytes(left.hull(*right)),
-            (Self::Record(left), Self::Record(right)) if self.is_quotient() == other.is_quotient() => {
-                let fields =
-                    left.paired(right)?.into_iter().map(|(name, left, right)| Some((name.clone(), left.join(right)?)));
+            (Self::Record(left), Self::Record(right))
+                if self.is_quotient() == other.is_quotient() =>
+            {
+                let fields = left
+                    .paired(right)?
+                    .into_iter()
+                    .map(|(name, left, right)| Some((name.clone(), left.join(right)?)));
                 let kind = match &left.kind {
                     RecordKind::Runtime(_) if left.kind != right.kind => right.kind.clone(),
                     kind => kind.clone(),
@@ -317,19 +346,24 @@ impl Type {
             (_, Self::Never) | (Self::Boolean, Self::Boolean) | (Self::Json, Self::Json) => true,
             (Self::Optional(inner), _) => inner.contains(other.present()),
             (Self::Number(outer), Self::Number(inner)) => {
-                let finer = outer.unit.join(inner.unit).is_some_and(|unit| unit.scale() == outer.unit.scale());
+                let finer = outer
+                    .unit
+                    .join(inner.unit)
+                    .is_some_and(|unit| unit.scale() == outer.unit.scale());
                 finer && outer.range.contains(&inner.range_in(outer.unit))
             }
             (Self::Enum(_) | Self::Text { words: Some(_), .. }, _) => self
                 .known_words()
                 .zip(other.known_words())
                 .is_some_and(|(outer, inner)| inner.iter().all(|word| outer.contains(word))),
-            (Self::Text { .. }, Self::Enum(inner)) => self.contains(&Self::words(inner.words.clone())),
+            (Self::Text { .. }, Self::Enum(inner)) => {
+                self.contains(&Self::words(inner.words.clone()))
+            }
             (Self::Text { length: outer, .. }, Self::Text { length: inner, .. })
             | (Self::Bytes(outer), Self::Bytes(inner)) => outer.contains(*inner),
-            (Self::Record(outer), Self::Record(inner)) => {
-                outer.paired(inner).is_some_and(|pairs| pairs.iter().all(|(_, outer, inner)| outer.contains(inner)))
-            }
+            (Self::Record(outer), Self::Record(inner)) => outer
+                .paired(inner)
+                .is_some_and(|pairs| pairs.iter().all(|(_, outer, inner)| outer.contains(inner))),
             (Self::List(outer), Self::List(inner)) => {
                 let same_items = outer.items.is_none() || outer.items == inner.items;
                 same_items
@@ -353,9 +387,10 @@ impl Type {
             (Self::Optional(left), Self::Optional(right)) => left.held_as(right),
             (Self::List(left), Self::List(right)) => left.item.held_as(&right.item),
             (Self::Record(left), Self::Record(right)) => {
-                let same_field = |((name, ty), (other_name, other_ty)): (&(String, Self), &(String, Self))| {
-                    name == other_name && ty.held_as(other_ty)
-                };
+                let same_field =
+                    |((name, ty), (other_name, other_ty)): (&(String, Self), &(String, Self))| {
+                        name == other_name && ty.held_as(other_ty)
+                    };
                 left.kind == right.kind
                     && left.fields.len() == right.fields.len()
                     && left.fields.iter().zip(&right.fields).all(same_field)
@@ -364,13 +399,16 @@ impl Type {
         }
     }
 
-    /// This type with every bound that has moved since `earlier` pushed far out, so that a loop's types settle.
+    /// This type with every bound that has moved since `earlier` pushed far out, so that a loop's
+    /// types settle.
     pub fn widened_from(&self, earlier: &Self) -> Self {
         match (self, earlier) {
             (Self::Number(now), Self::Number(before)) => {
                 let range = now.range.widened_from(&before.range_in(now.unit));
                 Self::number(
-                    calendar::limits(now.unit).and_then(|limits| limits.overlap(&range)).unwrap_or(range),
+                    calendar::limits(now.unit)
+                        .and_then(|limits| limits.overlap(&range))
+                        .unwrap_or(range),
                     now.unit,
                 )
             }
@@ -379,13 +417,20 @@ impl Type {
             }
             (Self::Bytes(length), Self::Bytes(before)) => Self::Bytes(length.widened_from(*before)),
             (Self::Optional(now), Self::Optional(before)) => now.widened_from(before).optional(),
-            (Self::List(now), Self::List(before)) => {
-                Self::list(now.item.widened_from(&before.item), now.length.widened_from(before.length), now.keyed)
-            }
-            (Self::Record(now), Self::Record(before)) if let Some(pairs) = now.paired(before) => Self::record(
-                now.kind.clone(),
-                pairs.into_iter().map(|(name, now, before)| (name.clone(), now.widened_from(before))).collect(),
+            (Self::List(now), Self::List(before)) => Self::list(
+                now.item.widened_from(&before.item),
+                now.length.widened_from(before.length),
+                now.keyed,
             ),
+            (Self::Record(now), Self::Record(before)) if let Some(pairs) = now.paired(before) => {
+                Self::record(
+                    now.kind.clone(),
+                    pairs
+                        .into_iter()
+                        .map(|(name, now, before)| (name.clone(), now.widened_from(before)))
+                        .collect(),
+                )
+            }
             _ => self.clone(),
         }
     }
@@ -408,7 +453,9 @@ impl fmt::Display for Type {
             Self::Enum(definition) => write!(formatter, "one of {}", definition.words.join(", ")),
             Self::Optional(inner) if **inner == Self::Never => formatter.write_str("absent"),
             Self::Optional(inner) => write!(formatter, "{inner}, or absent"),
-            Self::Record(_) if self.is_quotient() => formatter.write_str("a quotient that is not rounded"),
+            Self::Record(_) if self.is_quotient() => {
+                formatter.write_str("a quotient that is not rounded")
+            }
             Self::Record(record) => {
                 let names: Vec<_> = record.fields.iter().map(|(name, _)| name.as_str()).collect();
                 write!(formatter, "a record of {}", names.join(", "))

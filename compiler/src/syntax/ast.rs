@@ -1,4 +1,5 @@
-//! The syntax tree. The YAML forms of a formula and the inline ones meet here as one kind of expression.
+//! The syntax tree. The YAML forms of a formula and the inline ones meet here as one kind of
+//! expression.
 
 use std::rc::Rc;
 
@@ -99,7 +100,8 @@ pub enum Comparison {
 }
 
 impl Comparison {
-    pub const ALL: [Self; 6] = [Self::Equal, Self::NotEqual, Self::Less, Self::AtMost, Self::Greater, Self::AtLeast];
+    pub const ALL: [Self; 6] =
+        [Self::Equal, Self::NotEqual, Self::Less, Self::AtMost, Self::Greater, Self::AtLeast];
 
     pub fn symbol(self) -> &'static str {
         match self {
@@ -118,8 +120,8 @@ impl Comparison {
 pub struct Cases {
     pub arms: Vec<(Expr, Expr)>,
     pub otherwise: Option<Expr>,
-    /// Written as a YAML list, in which every case must be reachable and none may be missing. Otherwise a missing
-    /// `else` means absent.
+    /// Written as a YAML list, in which every case must be reachable and none may be missing.
+    /// Otherwise a missing `else` means absent.
     pub listed: bool,
 }
 
@@ -280,7 +282,8 @@ pub struct Spec {
     pub chose_figures: bool,
     pub totals: Vec<Name>,
     pub at_stake: Option<Name>,
-    /// An outcome's name in the runtime, a path in a receipt, and the JSON there that shows the outcome.
+    /// An outcome's name in the runtime, a path in a receipt, and the JSON there that shows the
+    /// outcome.
     pub outcome_signs: Vec<(&'static str, String, String)>,
     pub result: Report,
     pub refusal: Report,

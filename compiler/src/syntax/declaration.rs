@@ -16,7 +16,9 @@ pub fn type_syntax(node: &Node) -> Checked<TypeSyntax> {
             let words = words.iter().map(|word| word.word("a word")).collect::<Checked<_>>()?;
             Ok(TypeSyntax { kind: TypeKind::Words(words), span: node.span })
         }
-        NodeKind::Mapping(_) => Err(node.expected("a type").help("a record's fields go under `fields`")),
+        NodeKind::Mapping(_) => {
+            Err(node.expected("a type").help("a record's fields go under `fields`"))
+        }
         NodeKind::Scalar(_) => Parser::whole(node.scalar("a type")?, Parser::type_syntax),
     }
 }
@@ -66,10 +68,14 @@ pub fn declaration(name: &Name, node: &Node) -> Checked<Declaration> {
 /// `fields` alone is a record; beside `type: list` or `type: map` it is each item.
 fn declared_type(block: Mapping<'_>) -> Checked<TypeSyntax> {
     let Some(node) = block.get("fields") else { return type_syntax(block.required("type")?) };
-    let fields = node.entries("fields with their types")?.iter().map(|(name, node)| declaration(name, node));
-    let record = TypeSyntax { kind: TypeKind::Record(fields.collect::<Checked<_>>()?), span: node.span };
+    let fields =
+        node.entries("fields with their types")?.iter().map(|(name, node)| declaration(name, node));
+    let record =
+        TypeSyntax { kind: TypeKind::Record(fields.collect::<Checked<_>>()?), span: node.span };
     Ok(match block.optional("type", |node| node.choice(&[("list", false), ("map", true)]))? {
-        Some(keyed) => TypeSyntax { kind: TypeKind::List { item: Box::new(record), keyed }, span: node.span },
+        Some(keyed) => {
+            TypeSyntax { kind: TypeKind::List { item: Box::new(record), keyed }, span: node.span }
+        }
         None => record,
     })
 }

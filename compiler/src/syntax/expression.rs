@@ -1,9 +1,12 @@
-//! The parser for what stands inside a YAML scalar: expressions, text with holes, types and `for` clauses.
+//! The parser for what stands inside a YAML scalar: expressions, text with holes, types and `for`
+//! clauses.
 
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::ast::{Cases, Clause, Comparison, Each, Expr, ExprKind, Operator, Piece, TypeKind, TypeSyntax, Written};
+use super::ast::{
+    Cases, Clause, Comparison, Each, Expr, ExprKind, Operator, Piece, TypeKind, TypeSyntax, Written,
+};
 use super::lexer::{Token, token};
 use super::slips::check_comma;
 use super::yaml::Scalar;
@@ -58,7 +61,9 @@ impl<'a> Parser<'a> {
         let parsed = part(&mut parser)?;
         match parser.peek()?.0 {
             Token::End => Ok(parsed),
-            Token::Word(_) => Err(parser.expected("an operator").help("if this is text, write it under `text:`")),
+            Token::Word(_) => {
+                Err(parser.expected("an operator").help("if this is text, write it under `text:`"))
+            }
             _ => Err(parser.expected("an operator")),
         }
     }
@@ -137,24 +142,36 @@ impl<'a> Parser<'a> {
             let (next, place) = self.peek()?;
             let is_comparison = self.comparison()?.is_some();
             if compared && is_comparison && loosest <= Level::Compare {
-                return Err(Diagnostic::new("syntax", self.scalar.span_of(place), "comparisons do not chain")
-                    .help("write `x in low..high`, or join two comparisons with `and`"));
+                return Err(Diagnostic::new(
+                    "syntax",
+                    self.scalar.span_of(place),
+                    "comparisons do not chain",
+                )
+                .help("write `x in low..high`, or join two comparisons with `and`"));
             }
             compared = is_comparison;
             let operator = match self.comparison()? {
-                Some(comparison) => Some((Operator::Compare(comparison), Level::Compare, Level::As)),
+                Some(comparison) => {
+                    Some((Operator::Compare(comparison), Level::Compare, Level::As))
+                }
                 None => OPERATORS
                     .iter()
                     .find(|(sign, ..)| is(&next, sign))
                     .map(|&(_, operator, level, right)| (operator, level, right)),
             };
-            let kind = if let Some((operator, _, right)) = operator.filter(|(_, level, _)| *level >= loosest) {
+            let kind = if let Some((operator, _, right)) =
+                operator.filter(|(_, level, _)| *level >= loosest)
+            {
                 self.at = place.end;
                 ExprKind::Binary(operator, Box::new(left), Box::new(self.operators(right)?))
             } else if loosest <= Level::As && self.eat("as")? {
                 ExprKind::As(Box::new(left), Box::new(self.type_syntax()?))
             } else if loosest <= Level::Compare && self.eat_pair("not", "in")? {
-                let within = ExprKind::Binary(Operator::In, Box::new(left), Box::new(self.operators(Level::As)?));
+                let within = ExprKind::Binary(
+                    Operator::In,
+                    Box::new(left),
+                    Box::new(self.operators(Level::As)?),
+                );
                 ExprKind::Not(Box::new(within.at(self.since(start))))
             } else if loosest <= Level::Compare && self.eat("is")? {
                 self.presence(left, start)?
@@ -190,7 +207,11 @@ impl<'a> Parser<'a> {
         }
         if self.eat("-")? {
             let zero = ExprKind::Number { units: 0.into(), places: 0 }.at(self.since(start));
-            return Ok(ExprKind::Binary(Operator::Subtract, Box::new(zero), Box::new(self.operators(Level::Negate)?)));
+            return Ok(ExprKind::Binary(
+                Operator::Subtract,
+                Box::new(zero),
+                Box::new(self.operators(Level::Negate)?),
+            ));
         }
         if self.eat("refuse")? {
             return Ok(ExprKind::Refuse(self.name()?));
@@ -228,10 +249,13 @@ impl<'a> Parser<'a> {
             Token::Word("true") => ExprKind::Boolean(true),
             Token::Word("false") => ExprKind::Boolean(false),
             Token::Word("absent") => ExprKind::Absent,
-            Token::Word("record") if self.eat("(")? => ExprKind::Record(self.separated(")", Self::named_field)?),
-            Token::Word(word) if self.eat("(")? => {
-                ExprKind::Call(Name::new(word, self.scalar.span_of(place)), self.separated(")", Self::argument)?)
+            Token::Word("record") if self.eat("(")? => {
+                ExprKind::Record(self.separated(")", Self::named_field)?)
             }
+            Token::Word(word) if self.eat("(")? => ExprKind::Call(
+                Name::new(word, self.scalar.span_of(place)),
+                self.separated(")", Self::argument)?,
+            ),
             Token::Word(word) => ExprKind::Name(word.to_owned()),
             Token::Sign("(") => {
                 let inner = self.argument()?;
@@ -263,7 +287,8 @@ impl<'a> Parser<'a> {
         if !self.eat("for")? {
             return Ok(item);
         }
-        item.written = Some(Rc::new(Written { scalar: self.scalar.part(start..end), is_formula: true }));
+        item.written =
+            Some(Rc::new(Written { scalar: self.scalar.part(start..end), is_formula: true }));
         let mut each = Each { item, clauses: self.clauses()?, keys: Vec::new() };
         while self.eat(if each.keys.is_empty() { "by" } else { "," })? {
             each.keys.push((self.expression()?, self.eat("descending")?));
@@ -308,8 +333,12 @@ impl<'a> Parser<'a> {
                     literal.push(brace);
                 }
                 Some('}') => {
-                    return Err(Diagnostic::new("syntax", self.scalar.span_of(place), "this brace closes nothing")
-                        .help("write `}}` for a brace in the text"));
+                    return Err(Diagnostic::new(
+                        "syntax",
+                        self.scalar.span_of(place),
+                        "this brace closes nothing",
+                    )
+                    .help("write `}}` for a brace in the text"));
                 }
                 Some('{') => {
                     let hole = self.expression().and_then(|hole| self.expect("}").map(|()| hole));
@@ -317,7 +346,9 @@ impl<'a> Parser<'a> {
                         Some(_) => error,
                         None => error.help("a formula goes between `{` and `}`; write `{{` for a brace in the text"),
                     })?;
-                    pieces.extend((!literal.is_empty()).then(|| Piece::Literal(std::mem::take(&mut literal))));
+                    pieces.extend(
+                        (!literal.is_empty()).then(|| Piece::Literal(std::mem::take(&mut literal))),
+                    );
                     pieces.push(Piece::Hole(hole));
                 }
                 Some(character) => literal.push(character),
@@ -361,9 +392,16 @@ impl<'a> Parser<'a> {
             }
             Ok((next, place)) => {
                 let found = self.scalar.text.get(place.clone()).unwrap_or_default();
-                let mistake =
-                    Diagnostic::new("syntax", self.scalar.span_of(place), format!("expected {what}, found `{found}`"));
-                if next == Token::Sign("=") { mistake.help("to compare, write `==`") } else { mistake }
+                let mistake = Diagnostic::new(
+                    "syntax",
+                    self.scalar.span_of(place),
+                    format!("expected {what}, found `{found}`"),
+                );
+                if next == Token::Sign("=") {
+                    mistake.help("to compare, write `==`")
+                } else {
+                    mistake
+                }
             }
         }
     }

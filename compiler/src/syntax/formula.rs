@@ -1,4 +1,5 @@
-//! Formulas and checks as YAML lays them out: cases as a list; records, local names and loops as a mapping.
+//! Formulas and checks as YAML lays them out: cases as a list; records, local names and loops as a
+//! mapping.
 
 use std::rc::Rc;
 
@@ -47,7 +48,9 @@ pub fn identifier(name: &Name) -> Checked<Name> {
             format!("`{name}` is a word of the language, so it cannot be a name"),
         ));
     }
-    if !text.chars().all(is_name_character) || text.chars().next().is_none_or(|first| first.is_ascii_digit()) {
+    if !text.chars().all(is_name_character)
+        || text.chars().next().is_none_or(|first| first.is_ascii_digit())
+    {
         return Err(Diagnostic::new("bad-name", name.span, format!("`{name}` cannot be a name"))
             .help("a name has letters, digits and `_`, and does not start with a digit"));
     }
@@ -67,7 +70,8 @@ pub fn formula(node: &Node) -> Checked<Expr> {
         }),
         NodeKind::Mapping(_) => {
             let block = node.mapping(&grammar::FORMULA)?;
-            let computed = if block.get("start").is_some() { repeated(block)? } else { single(block)? };
+            let computed =
+                if block.get("start").is_some() { repeated(block)? } else { single(block)? };
             guarded(block, typed(block, computed)?)
         }
     }
@@ -76,9 +80,12 @@ pub fn formula(node: &Node) -> Checked<Expr> {
 pub fn check(name: &Name, node: &Node) -> Checked<Expr> {
     let listed = |node: &Node| {
         cases(node.sequence("a list of cases")?, node.span, &grammar::CHECK_CASE, |case, _| {
-            let (verdict, message) =
-                (case.required("verdict")?.word("a verdict")?, template(case.required("message")?)?);
-            Ok(ExprKind::Finding { check: name.text.clone(), verdict, message: Box::new(message) }.at(case.span))
+            let (verdict, message) = (
+                case.required("verdict")?.word("a verdict")?,
+                template(case.required("message")?)?,
+            );
+            Ok(ExprKind::Finding { check: name.text.clone(), verdict, message: Box::new(message) }
+                .at(case.span))
         })
     };
     if !matches!(node.kind, NodeKind::Mapping(_)) {
@@ -88,7 +95,11 @@ pub fn check(name: &Name, node: &Node) -> Checked<Expr> {
     let findings = for_each(block, listed(block.required("cases")?)?)?;
     guarded(
         block,
-        if block.get("for").is_some() { ExprKind::Worst(Box::new(findings)).at(node.span) } else { findings },
+        if block.get("for").is_some() {
+            ExprKind::Worst(Box::new(findings)).at(node.span)
+        } else {
+            findings
+        },
     )
 }
 
@@ -103,18 +114,24 @@ fn cases(
     for item in items {
         let case = item.mapping(block).map_err(|error| match item.kind {
             NodeKind::Mapping(_) => error,
-            _ => error.help("a YAML list here is a list of cases; write a list of values under `list:`"),
+            _ => error
+                .help("a YAML list here is a list of cases; write a list of values under `list:`"),
         })?;
         if cases.otherwise.is_some() {
-            return Err(Diagnostic::new("unreachable-case", item.span, "this case can never decide")
-                .help("the case before it has no `when`, so it must come last"));
+            return Err(Diagnostic::new(
+                "unreachable-case",
+                item.span,
+                "this case can never decide",
+            )
+            .help("the case before it has no `when`, so it must come last"));
         }
         match case.optional("when", expression)? {
             Some(condition) => cases.arms.push((condition, result(case, false)?)),
             None => cases.otherwise = Some(result(case, true)?),
         }
     }
-    Ok(if items.is_empty() { ExprKind::List(Vec::new()) } else { ExprKind::Cases(Box::new(cases)) }.at(span))
+    Ok(if items.is_empty() { ExprKind::List(Vec::new()) } else { ExprKind::Cases(Box::new(cases)) }
+        .at(span))
 }
 
 fn named_formulas(node: &Node) -> Checked<Vec<(Name, Expr)>> {
@@ -125,7 +142,9 @@ fn named_formulas(node: &Node) -> Checked<Vec<(Name, Expr)>> {
 }
 
 fn body(block: Mapping<'_>) -> Checked<Option<Expr>> {
-    let Some((key, node)) = block.entries.iter().find(|(key, _)| BODY_KEYS.contains(&key.text.as_str())) else {
+    let Some((key, node)) =
+        block.entries.iter().find(|(key, _)| BODY_KEYS.contains(&key.text.as_str()))
+    else {
         return Ok(None);
     };
     let others: Vec<_> = BODY_KEYS.into_iter().filter(|other| *other != key.text).collect();
@@ -133,8 +152,10 @@ fn body(block: Mapping<'_>) -> Checked<Option<Expr>> {
     Ok(Some(match key.text.as_str() {
         "text" => template(node)?,
         "record" => ExprKind::Record(named_formulas(node)?).at(node.span),
-        "list" => ExprKind::List(node.sequence("a list of formulas")?.iter().map(formula).collect::<Checked<_>>()?)
-            .at(node.span),
+        "list" => ExprKind::List(
+            node.sequence("a list of formulas")?.iter().map(formula).collect::<Checked<_>>()?,
+        )
+        .at(node.span),
         _ => formula(node)?,
     }))
 }
@@ -142,7 +163,11 @@ fn body(block: Mapping<'_>) -> Checked<Option<Expr>> {
 fn single(block: Mapping<'_>) -> Checked<Expr> {
     block.without(&LOOP_KEYS, "belongs to a loop, which needs `start`")?;
     let body = body(block)?.ok_or_else(|| {
-        Diagnostic::new("missing-key", block.span, "a formula needs one of `is`, `text`, `record` or `list`")
+        Diagnostic::new(
+            "missing-key",
+            block.span,
+            "a formula needs one of `is`, `text`, `record` or `list`",
+        )
     })?;
     for_each(block, body)
 }
@@ -153,7 +178,11 @@ fn for_each(block: Mapping<'_>, item: Expr) -> Checked<Expr> {
     let Some(mut clauses) = block.optional("for", clauses)? else {
         block.without(&["where"], "needs `for`")?;
         let span = item.span;
-        return Ok(if locals.is_empty() { item } else { ExprKind::Let(locals, Box::new(item)).at(span) });
+        return Ok(if locals.is_empty() {
+            item
+        } else {
+            ExprKind::Let(locals, Box::new(item)).at(span)
+        });
     };
     clauses.extend(locals.into_iter().map(|(name, formula)| Clause::Let(name, formula)));
     clauses.extend(block.optional("where", expression)?.map(Clause::Where));
@@ -165,7 +194,9 @@ fn repeated(block: Mapping<'_>) -> Checked<Expr> {
     block.without(&["where"], "goes at the end of a loop's `for`")?;
     let start = named_formulas(block.required("start")?)?;
     let steps = match block.optional("for", clauses)? {
-        Some(clauses) => block.without(&["at_most"], "is not needed beside `for`").map(|()| Steps::For(clauses))?,
+        Some(clauses) => block
+            .without(&["at_most"], "is not needed beside `for`")
+            .map(|()| Steps::For(clauses))?,
         None => {
             let bounded = Mapping { what: "a loop with no `for`", ..block };
             bounded.required("while")?;
@@ -174,15 +205,21 @@ fn repeated(block: Mapping<'_>) -> Checked<Expr> {
         }
     };
     let result = match block.optional("collect", formula)? {
-        Some(each) => block.without(&BODY_KEYS, "cannot stand beside `collect`").map(|()| LoopResult::Collect(each))?,
+        Some(each) => block
+            .without(&BODY_KEYS, "cannot stand beside `collect`")
+            .map(|()| LoopResult::Collect(each))?,
         None => LoopResult::Last(body(block)?.unwrap_or_else(|| {
-            let fields = start.iter().map(|(name, _)| (name.clone(), ExprKind::Name(name.text.clone()).at(name.span)));
+            let fields = start
+                .iter()
+                .map(|(name, _)| (name.clone(), ExprKind::Name(name.text.clone()).at(name.span)));
             ExprKind::Record(fields.collect()).at(block.span)
         })),
     };
-    let (condition, next) = (block.optional("while", expression)?, named_formulas(block.required("next")?)?);
+    let (condition, next) =
+        (block.optional("while", expression)?, named_formulas(block.required("next")?)?);
     let locals = block.optional("let", named_formulas)?.unwrap_or_default();
-    Ok(ExprKind::Loop(Box::new(Loop { start, steps, condition, locals, next, result })).at(block.span))
+    Ok(ExprKind::Loop(Box::new(Loop { start, steps, condition, locals, next, result }))
+        .at(block.span))
 }
 
 /// Applies `type` and `error`, which mean `as TYPE otherwise refuse ERROR`.
@@ -207,6 +244,10 @@ fn typed(block: Mapping<'_>, computed: Expr) -> Checked<Expr> {
 /// Applies `when`, which leaves the result absent unless it holds.
 fn guarded(block: Mapping<'_>, computed: Expr) -> Checked<Expr> {
     let Some(condition) = block.optional("when", expression)? else { return Ok(computed) };
-    Ok(ExprKind::Cases(Box::new(Cases { arms: vec![(condition, computed)], otherwise: None, listed: false }))
-        .at(block.span))
+    Ok(ExprKind::Cases(Box::new(Cases {
+        arms: vec![(condition, computed)],
+        otherwise: None,
+        listed: false,
+    }))
+    .at(block.span))
 }

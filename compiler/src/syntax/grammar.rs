@@ -1,5 +1,5 @@
-//! The keys of every mapping in a spec, with what each means and holds. The parser rejects any other key, and the JSON
-//! Schema for editors is made from the same tables.
+//! The keys of every mapping in a spec, with what each means and holds. The parser rejects any
+//! other key, and the JSON Schema for editors is made from the same tables.
 
 /// A mapping with a fixed set of keys.
 pub struct Block {
@@ -28,7 +28,8 @@ pub enum Holds {
     ListOf(&'static Holds),
     /// A mapping from names of the author's choice.
     Named(&'static Holds),
-    /// An expression, cases or a [`FORMULA`], and a type or a [`DECLARATION`]. These contain themselves.
+    /// An expression, cases or a [`FORMULA`], and a type or a [`DECLARATION`]. These contain
+    /// themselves.
     Formula,
     Declaration,
     Either(&'static [Holds]),
@@ -50,17 +51,26 @@ pub const TYPE: Holds = Either(&[Scalar, ListOf(&Scalar)]);
 const NAMES: Holds = ListOf(&Scalar);
 const WRITTEN_AS: Holds = OneOf(&["text", "number"]);
 
-const DOC: Key = key("doc", Scalar, "What it is. It shows in `describe`, `--explain` and the Rust API.");
-const SOURCE: Key = key("source", Scalar, "The text that it implements, such as a clause or a function.");
+const DOC: Key =
+    key("doc", Scalar, "What it is. It shows in `describe`, `--explain` and the Rust API.");
+const SOURCE: Key =
+    key("source", Scalar, "The text that it implements, such as a clause or a function.");
 const FOR: Key = key(
     "for",
     Scalar,
     "Once for each item: `item in list`, `item at index in list` or `n in 1..12`, with an optional `where`.",
 );
 const LET: Key = key("let", Named(&Formula), "Local names, worked out in order.");
-const WHERE: Key =
-    key("where", Scalar, "Leaves out the items for which this does not hold. It can use the names under `let`.");
-const CASE_WHEN: Key = key("when", Scalar, "The condition. The first case that holds decides; the last may have none.");
+const WHERE: Key = key(
+    "where",
+    Scalar,
+    "Leaves out the items for which this does not hold. It can use the names under `let`.",
+);
+const CASE_WHEN: Key = key(
+    "when",
+    Scalar,
+    "The condition. The first case that holds decides; the last may have none.",
+);
 const SUMMARY: Key = key("summary", Scalar, "What it is for, in one line.");
 const USE: Key = key(
     "use",
@@ -68,13 +78,15 @@ const USE: Key = key(
     "Libraries in spec/lib/, or among those that Rulemint ships, whose types, constants and functions it uses.",
 );
 const TYPES: Key = key("types", Named(&Declaration), "Named types.");
-const CONSTANTS: Key = key("constants", Named(&Anything), "Plain data: numbers, text, lists and tables.");
+const CONSTANTS: Key =
+    key("constants", Named(&Anything), "Plain data: numbers, text, lists and tables.");
 const FUNCTIONS: Key = key(
     "functions",
     Named(&Formula),
     "Each key is a signature, such as `fee_on(amount, rate)`, and each value its formula.",
 );
-const FLAGS: Key = key("flags", ListOf(&Anything), "The receipt's compliance_flags: words, or `{when, then}`.");
+const FLAGS: Key =
+    key("flags", ListOf(&Anything), "The receipt's compliance_flags: words, or `{when, then}`.");
 
 pub const SPEC: Block = Block {
     what: "a spec",
@@ -83,7 +95,11 @@ pub const SPEC: Block = Block {
     keys: &[
         key("id", Scalar, "The tool's id, which goes into its receipts."),
         key("name", Scalar, "A short name for commands. The default is the id."),
-        key("version", Scalar, "x.y.z. Of several specs with one id, the highest version is the current one."),
+        key(
+            "version",
+            Scalar,
+            "x.y.z. Of several specs with one id, the highest version is the current one.",
+        ),
         SUMMARY,
         key("mcp_name", Scalar, "Its name for agents."),
         key("mandate_type", Scalar, "The receipt's key of that name."),
@@ -103,21 +119,37 @@ pub const SPEC: Block = Block {
             Named(&Either(&[ListOf(&Holds::Block(&CHECK_CASE)), Holds::Block(&CHECK)])),
             "Each gives a finding: a verdict and a message.",
         ),
-        key("errors", Named(&Holds::Block(&ERROR)), "Error codes. An error makes the outcome `refused`."),
+        key(
+            "errors",
+            Named(&Holds::Block(&ERROR)),
+            "Error codes. An error makes the outcome `refused`.",
+        ),
         key(
             "report_errors",
             OneOf(&["all", "first"]),
             "Whether a refusal lists all the problems with the inputs, or the first.",
         ),
-        key("not_proven", ListOf(&Either(&[Scalar, Holds::Block(&NOT_PROVEN)])), "What a pass does not establish."),
+        key(
+            "not_proven",
+            ListOf(&Either(&[Scalar, Holds::Block(&NOT_PROVEN)])),
+            "What a pass does not establish.",
+        ),
         key(
             "numbers_written_as",
             WRITTEN_AS,
             "Whether numbers are JSON strings, or JSON numbers where a double holds them.",
         ),
-        key("output", Anything, "The values to put in the payload, or the whole payload as JSON with `{holes}`."),
+        key(
+            "output",
+            Anything,
+            "The values to put in the payload, or the whole payload as JSON with `{holes}`.",
+        ),
         FLAGS,
-        key("figures", NAMES, "The inputs and values that `run` shows a person, and that a table has columns for."),
+        key(
+            "figures",
+            NAMES,
+            "The inputs and values that `run` shows a person, and that a table has columns for.",
+        ),
         key("totals", NAMES, "The amounts that a batch adds up."),
         key(
             "at_stake",
@@ -134,8 +166,12 @@ pub const SPEC: Block = Block {
     ],
 };
 
-pub const LIBRARY: Block =
-    Block { what: "a library", id: "library", required: &[], keys: &[SUMMARY, USE, TYPES, CONSTANTS, FUNCTIONS] };
+pub const LIBRARY: Block = Block {
+    what: "a library",
+    id: "library",
+    required: &[],
+    keys: &[SUMMARY, USE, TYPES, CONSTANTS, FUNCTIONS],
+};
 
 pub const DECLARATION: Block = Block {
     what: "a declaration",
@@ -177,9 +213,17 @@ pub const FORMULA: Block = Block {
         key("is", Formula, "A formula, or a list of cases."),
         key("text", Scalar, "Text with `{holes}`."),
         key("record", Named(&Formula), "A record's fields."),
-        key("list", ListOf(&Formula), "A list's items. One with `when` is left out unless it holds."),
+        key(
+            "list",
+            ListOf(&Formula),
+            "A list's items. One with `when` is left out unless it holds.",
+        ),
         key("type", TYPE, "The type that the value must fit."),
-        key("error", Scalar, "The code to refuse with if it does not fit `type`, or a loop passes `at_most`."),
+        key(
+            "error",
+            Scalar,
+            "The code to refuse with if it does not fit `type`, or a loop passes `at_most`.",
+        ),
         key("start", Named(&Formula), "A loop's state before the first step."),
         key("next", Named(&Formula), "A loop's state after each step, from the state before it."),
         key("while", Scalar, "A loop stops when this no longer holds."),
@@ -234,7 +278,11 @@ pub const ERROR: Block = Block {
         SOURCE,
         FOR,
         key("when", Scalar, "Raises it. From then on the compiler knows that this is false."),
-        key("message", Scalar, "Text with `{holes}`. For an input's error, `{problem}` is the reader's own sentence."),
+        key(
+            "message",
+            Scalar,
+            "Text with `{holes}`. For an input's error, `{problem}` is the reader's own sentence.",
+        ),
     ],
 };
 
@@ -264,7 +312,11 @@ pub const SIGN: Block = Block {
     id: "sign",
     required: &["outcome", "at", "is"],
     keys: &[
-        key("outcome", OneOf(&["pass", "fail", "undetermined", "refused"]), "The outcome that it shows."),
+        key(
+            "outcome",
+            OneOf(&["pass", "fail", "undetermined", "refused"]),
+            "The outcome that it shows.",
+        ),
         key("at", Scalar, "A dotted path in the receipt, such as output_payload.status."),
         key("is", Anything, "The value there."),
     ],

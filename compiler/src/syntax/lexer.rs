@@ -1,4 +1,5 @@
-//! The words, numbers and signs of an expression, one at a time, since a quoted text can hold further expressions.
+//! The words, numbers and signs of an expression, one at a time, since a quoted text can hold
+//! further expressions.
 
 use std::ops::Range;
 
@@ -8,8 +9,10 @@ use num_bigint::BigInt;
 use super::yaml::Scalar;
 use crate::diagnostic::{Checked, Diagnostic};
 
-const SIGNS: [&str; 21] =
-    ["==", "!=", "<=", ">=", "..", "<", ">", "=", "+", "-", "*", "/", "^", "(", ")", "[", "]", ",", ".", "\"", "}"];
+const SIGNS: [&str; 21] = [
+    "==", "!=", "<=", ">=", "..", "<", ">", "=", "+", "-", "*", "/", "^", "(", ")", "[", "]", ",",
+    ".", "\"", "}",
+];
 const HABITS: [(&str, &str); 8] = [
     ("&", "write `and`, or `bit_and(a, b)`"),
     ("|", "write `or`, or `bit_or(a, b)`"),
@@ -37,9 +40,12 @@ pub enum Token<'a> {
 pub fn token(scalar: &Scalar, at: usize) -> Checked<(Token<'_>, Range<usize>)> {
     let rest = scalar.text.get(at..).unwrap_or_default().trim_start();
     let start = scalar.text.len() - rest.len();
-    let mistake =
-        |length: usize, message: &str| Diagnostic::new("syntax", scalar.span_of(start..start + length), message);
-    let prefix = |keep: fn(char) -> bool| rest.split(|character| !keep(character)).next().unwrap_or_default();
+    let mistake = |length: usize, message: &str| {
+        Diagnostic::new("syntax", scalar.span_of(start..start + length), message)
+    };
+    let prefix = |keep: fn(char) -> bool| {
+        rest.split(|character| !keep(character)).next().unwrap_or_default()
+    };
     let (token, length) = match rest.chars().next() {
         None => (Token::End, 0),
         Some('a'..='z' | 'A'..='Z' | '_') => {
@@ -47,9 +53,12 @@ pub fn token(scalar: &Scalar, at: usize) -> Checked<(Token<'_>, Range<usize>)> {
             (Token::Word(word), word.len())
         }
         Some('0'..='9') => match rest.get(..10).filter(|text| looks_like_a_date(text)) {
-            Some(date) => {
-                (Token::Date(parse_date(date).ok_or_else(|| mistake(10, "the calendar has no such day"))?), 10)
-            }
+            Some(date) => (
+                Token::Date(
+                    parse_date(date).ok_or_else(|| mistake(10, "the calendar has no such day"))?,
+                ),
+                10,
+            ),
             None => {
                 let run = prefix(|character| is_name_character(character) || character == '.');
                 let digits = run.split("..").next().unwrap_or_default();
@@ -66,13 +75,17 @@ pub fn token(scalar: &Scalar, at: usize) -> Checked<(Token<'_>, Range<usize>)> {
             (Token::Literal(text), text.len() + 2)
         }
         Some(first) => {
-            let habit = HABITS.iter().find(|(sign, _)| rest.starts_with(sign) && !rest.starts_with("!="));
+            let habit =
+                HABITS.iter().find(|(sign, _)| rest.starts_with(sign) && !rest.starts_with("!="));
             if let Some((sign, help)) = habit {
-                return Err(mistake(sign.len(), &format!("`{sign}` is not an operator here")).help(*help));
+                return Err(
+                    mistake(sign.len(), &format!("`{sign}` is not an operator here")).help(*help)
+                );
             }
             let sign = SIGNS.iter().find(|sign| rest.starts_with(**sign));
-            let sign =
-                sign.ok_or_else(|| mistake(first.len_utf8(), &format!("`{first}` has no meaning in a formula")))?;
+            let sign = sign.ok_or_else(|| {
+                mistake(first.len_utf8(), &format!("`{first}` has no meaning in a formula"))
+            })?;
             (Token::Sign(sign), sign.len())
         }
     };
@@ -85,10 +98,9 @@ pub fn is_name_character(character: char) -> bool {
 
 fn looks_like_a_date(text: &str) -> bool {
     text.len() == 10
-        && text
-            .bytes()
-            .enumerate()
-            .all(|(index, byte)| if index == 4 || index == 7 { byte == b'-' } else { byte.is_ascii_digit() })
+        && text.bytes().enumerate().all(|(index, byte)| {
+            if index == 4 || index == 7 { byte == b'-' } else { byte.is_ascii_digit() }
+        })
 }
 
 pub fn parse_date(text: &str) -> Option<Date> {
@@ -98,7 +110,8 @@ pub fn parse_date(text: &str) -> Option<Date> {
 /// A number as its digits and the places among them.
 pub fn parse_number(text: &str) -> Option<(BigInt, u32)> {
     let unsigned = text.strip_prefix('-').unwrap_or(text);
-    if text.len() > MAX_NUMBER_LENGTH || !unsigned.starts_with(|first: char| first.is_ascii_digit()) {
+    if text.len() > MAX_NUMBER_LENGTH || !unsigned.starts_with(|first: char| first.is_ascii_digit())
+    {
         return None;
     }
     let digits = unsigned.replace('_', "");
@@ -109,7 +122,10 @@ pub fn parse_number(text: &str) -> Option<(BigInt, u32)> {
         (None, None) => (digits.as_str(), "", 10),
     };
     let digits = [whole, fraction].concat();
-    let units =
-        BigInt::parse_bytes(digits.as_bytes(), radix).filter(|_| digits.chars().all(|digit| digit.is_digit(radix)))?;
-    Some((if unsigned.len() < text.len() { -units } else { units }, u32::try_from(fraction.len()).ok()?))
+    let units = BigInt::parse_bytes(digits.as_bytes(), radix)
+        .filter(|_| digits.chars().all(|digit| digit.is_digit(radix)))?;
+    Some((
+        if unsigned.len() < text.len() { -units } else { units },
+        u32::try_from(fraction.len()).ok()?,
+    ))
 }

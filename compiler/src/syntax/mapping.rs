@@ -8,7 +8,9 @@ use crate::source::{Name, Span};
 impl Node {
     pub fn scalar(&self, what: &str) -> Checked<&Scalar> {
         match &self.kind {
-            NodeKind::Scalar(scalar) if scalar.plain && scalar.text.is_empty() => Err(self.expected(what)),
+            NodeKind::Scalar(scalar) if scalar.plain && scalar.text.is_empty() => {
+                Err(self.expected(what))
+            }
             NodeKind::Scalar(scalar) => Ok(scalar),
             _ => Err(self.expected(what).help(QUOTE_BRACES)),
         }
@@ -21,10 +23,12 @@ impl Node {
     /// The meaning of the one of `options` that it names.
     pub fn choice<T: Copy>(&self, options: &[(&str, T)]) -> Checked<T> {
         let word = self.word("a word")?;
-        options.iter().find(|(name, _)| *name == word.text).map(|(_, meaning)| *meaning).ok_or_else(|| {
-            Diagnostic::new("unknown-word", self.span, format!("`{word}` means nothing here"))
-                .suggest(&word.text, options.iter().map(|(name, _)| *name))
-        })
+        options.iter().find(|(name, _)| *name == word.text).map(|(_, meaning)| *meaning).ok_or_else(
+            || {
+                Diagnostic::new("unknown-word", self.span, format!("`{word}` means nothing here"))
+                    .suggest(&word.text, options.iter().map(|(name, _)| *name))
+            },
+        )
     }
 
     pub fn sequence(&self, what: &str) -> Checked<&[Node]> {
@@ -44,7 +48,8 @@ impl Node {
 
     /// A mapping with no key but the block's.
     pub fn mapping(&self, block: &Block) -> Checked<Mapping<'_>> {
-        let mapping = Mapping { entries: self.entries(block.what)?, span: self.span, what: block.what };
+        let mapping =
+            Mapping { entries: self.entries(block.what)?, span: self.span, what: block.what };
         mapping.unknown_keys(block).next().map_or(Ok(mapping), Err)
     }
 
@@ -69,15 +74,26 @@ pub struct Mapping<'a> {
 
 impl<'a> Mapping<'a> {
     pub fn unknown_keys(self, block: &Block) -> impl Iterator<Item = Box<Diagnostic>> {
-        self.entries.iter().filter(|(key, _)| block.names().all(|name| name != key.text)).map(move |(key, value)| {
-            let unknown = Diagnostic::new("unknown-key", key.span, format!("`{key}` is not a key of {}", self.what));
-            match &value.kind {
-                NodeKind::Scalar(scalar) if scalar.text.is_empty() && !key.text.chars().all(char::is_alphanumeric) => {
-                    unknown.help("between `{` and `}` a comma ends the value: put the value in quotes")
+        self.entries.iter().filter(|(key, _)| block.names().all(|name| name != key.text)).map(
+            move |(key, value)| {
+                let unknown = Diagnostic::new(
+                    "unknown-key",
+                    key.span,
+                    format!("`{key}` is not a key of {}", self.what),
+                );
+                match &value.kind {
+                    NodeKind::Scalar(scalar)
+                        if scalar.text.is_empty()
+                            && !key.text.chars().all(char::is_alphanumeric) =>
+                    {
+                        unknown.help(
+                            "between `{` and `}` a comma ends the value: put the value in quotes",
+                        )
+                    }
+                    _ => unknown.suggest(&key.text, block.names()),
                 }
-                _ => unknown.suggest(&key.text, block.names()),
-            }
-        })
+            },
+        )
     }
 
     pub fn get(self, key: &str) -> Option<&'a Node> {
@@ -86,10 +102,16 @@ impl<'a> Mapping<'a> {
 
     pub fn required(self, key: &str) -> Checked<&'a Node> {
         let place = self.entries.first().map_or(self.span, |(first, _)| first.span);
-        self.get(key).ok_or_else(|| Diagnostic::new("missing-key", place, format!("{} needs `{key}`", self.what)))
+        self.get(key).ok_or_else(|| {
+            Diagnostic::new("missing-key", place, format!("{} needs `{key}`", self.what))
+        })
     }
 
-    pub fn optional<T>(self, key: &str, read: impl FnOnce(&'a Node) -> Checked<T>) -> Checked<Option<T>> {
+    pub fn optional<T>(
+        self,
+        key: &str,
+        read: impl FnOnce(&'a Node) -> Checked<T>,
+    ) -> Checked<Option<T>> {
         self.get(key).map(read).transpose()
     }
 
@@ -99,13 +121,17 @@ impl<'a> Mapping<'a> {
     }
 
     pub fn flag(self, key: &str) -> Checked<bool> {
-        Ok(self.optional(key, |node| node.choice(&[("true", true), ("false", false)]))?.unwrap_or(false))
+        Ok(self
+            .optional(key, |node| node.choice(&[("true", true), ("false", false)]))?
+            .unwrap_or(false))
     }
 
     /// Refuses each of `keys` that is there, because it would be ignored.
     pub fn without(self, keys: &[&str], reason: &str) -> Checked<()> {
         match self.entries.iter().find(|(key, _)| keys.contains(&key.text.as_str())) {
-            Some((key, _)) => Err(Diagnostic::new("misplaced-key", key.span, format!("`{key}` {reason}"))),
+            Some((key, _)) => {
+                Err(Diagnostic::new("misplaced-key", key.span, format!("`{key}` {reason}")))
+            }
             None => Ok(()),
         }
     }

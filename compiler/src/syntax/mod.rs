@@ -1,4 +1,5 @@
-//! From text to a syntax tree, with a position on every part. This stage knows the grammar and nothing of types.
+//! From text to a syntax tree, with a position on every part. This stage knows the grammar and
+//! nothing of types.
 
 pub mod ast;
 mod declaration;

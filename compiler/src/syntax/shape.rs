@@ -1,4 +1,5 @@
-//! The shape of a payload: JSON as YAML writes it, with holes in its texts and parts that depend on a condition.
+//! The shape of a payload: JSON as YAML writes it, with holes in its texts and parts that depend on
+//! a condition.
 
 use super::ast::{ExprKind, Piece, Shape};
 use super::formula::{clauses, expression, template};
@@ -15,11 +16,15 @@ pub fn shape(node: &Node) -> Checked<Shape> {
             }
             let text = template(node)?;
             Ok(Shape::Value(match &text.kind {
-                ExprKind::Text(pieces) if let [Piece::Hole(value)] = pieces.as_slice() => value.clone(),
+                ExprKind::Text(pieces) if let [Piece::Hole(value)] = pieces.as_slice() => {
+                    value.clone()
+                }
                 _ => text,
             }))
         }
-        NodeKind::Sequence(items) => Ok(Shape::Array(items.iter().map(shape).collect::<Checked<_>>()?, node.span)),
+        NodeKind::Sequence(items) => {
+            Ok(Shape::Array(items.iter().map(shape).collect::<Checked<_>>()?, node.span))
+        }
         NodeKind::Mapping(entries) => {
             let has = |wanted: &str| entries.iter().any(|(key, _)| key.text == wanted);
             if has("then") && (has("when") || has("for")) {
@@ -29,10 +34,14 @@ pub fn shape(node: &Node) -> Checked<Shape> {
                 && value.plain
                 && value.text.is_empty()
             {
-                return Err(Diagnostic::new("wrong-shape", node.span, "this hole needs quotes").help(QUOTE_BRACES));
+                return Err(Diagnostic::new("wrong-shape", node.span, "this hole needs quotes")
+                    .help(QUOTE_BRACES));
             }
             Ok(Shape::Object(
-                entries.iter().map(|(key, node)| Ok((key.clone(), shape(node)?))).collect::<Checked<_>>()?,
+                entries
+                    .iter()
+                    .map(|(key, node)| Ok((key.clone(), shape(node)?)))
+                    .collect::<Checked<_>>()?,
                 node.span,
             ))
         }
@@ -65,17 +74,22 @@ fn typed_scalar(scalar: &Scalar) -> Option<String> {
     if let Some(boolean) = scalar.boolean() {
         return Some(boolean.to_string());
     }
-    let is_decimal = scalar.plain && scalar.text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'.' | b'-'));
-    parse_number(&scalar.text).filter(|_| is_decimal).map(|(units, places)| canonical::number(&units, places))
+    let is_decimal =
+        scalar.plain && scalar.text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'.' | b'-'));
+    parse_number(&scalar.text)
+        .filter(|_| is_decimal)
+        .map(|(units, places)| canonical::number(&units, places))
 }
 
 /// The canonical JSON of YAML that has no holes.
 pub fn constant_json(node: &Node) -> String {
     match &node.kind {
-        NodeKind::Scalar(scalar) => typed_scalar(scalar).unwrap_or_else(|| canonical::string(&scalar.text)),
-        NodeKind::Sequence(items) => canonical::array(items.iter().map(constant_json)),
-        NodeKind::Mapping(entries) => {
-            canonical::object(entries.iter().map(|(key, node)| (key.text.as_str(), constant_json(node))))
+        NodeKind::Scalar(scalar) => {
+            typed_scalar(scalar).unwrap_or_else(|| canonical::string(&scalar.text))
         }
+        NodeKind::Sequence(items) => canonical::array(items.iter().map(constant_json)),
+        NodeKind::Mapping(entries) => canonical::object(
+            entries.iter().map(|(key, node)| (key.text.as_str(), constant_json(node))),
+        ),
     }
 }

@@ -1,8 +1,9 @@
-//! The top level of a spec or a library. Each entry is read on its own, so that one mistake does not hide the next.
+//! The top level of a spec or a library. Each entry is read on its own, so that one mistake does
+//! not hide the next.
 
 use super::ast::{
-    Declaration, Definition, ErrorDefinition, Expr, ExprKind, Identity, Report, Shape, Shared, Spec, TypeKind,
-    TypeSyntax,
+    Declaration, Definition, ErrorDefinition, Expr, ExprKind, Identity, Report, Shape, Shared,
+    Spec, TypeKind, TypeSyntax,
 };
 use super::declaration::{WRITTEN_AS, declaration};
 use super::expression::Parser;
@@ -16,9 +17,14 @@ use crate::diagnostic::{Checked, Diagnostic, Diagnostics};
 use crate::source::{Name, Source, Span};
 
 /// Worst first, as the default verdicts are.
-const OUTCOMES: [(&str, &str); 3] = [("fail", "Fail"), ("undetermined", "Undetermined"), ("pass", "Pass")];
+const OUTCOMES: [(&str, &str); 3] =
+    [("fail", "Fail"), ("undetermined", "Undetermined"), ("pass", "Pass")];
 
-pub fn parse_library(file: usize, source: &Source, diagnostics: &mut Diagnostics) -> Option<Shared> {
+pub fn parse_library(
+    file: usize,
+    source: &Source,
+    diagnostics: &mut Diagnostics,
+) -> Option<Shared> {
     let root = diagnostics.keep(yaml::parse(file, source))?;
     Some(Sections::open(&root, &grammar::LIBRARY, diagnostics)?.shared())
 }
@@ -29,23 +35,36 @@ pub fn parse_spec(file: usize, source: &Source, diagnostics: &mut Diagnostics) -
     let top = sections.top;
     let shared = sections.shared();
     let inputs = sections.declarations("inputs");
-    let values = sections.definitions("values", |name| Ok((identifier(name)?, Vec::new())), |_, node| formula(node));
+    let values = sections.definitions(
+        "values",
+        |name| Ok((identifier(name)?, Vec::new())),
+        |_, node| formula(node),
+    );
     let checks = sections.definitions("checks", |name| Ok((identifier(name)?, Vec::new())), check);
     let errors = sections.each("errors", |diagnostics, code, node| {
         let (doc, source) = Default::default();
         let message = Some(ExprKind::Invalid.at(node.span));
-        let broken =
-            ErrorDefinition { code: code.clone(), doc, source, each: Vec::new(), when: message.clone(), message };
+        let broken = ErrorDefinition {
+            code: code.clone(),
+            doc,
+            source,
+            each: Vec::new(),
+            when: message.clone(),
+            message,
+        };
         Some(diagnostics.keep(error_definition(code, node)).unwrap_or(broken))
     });
-    let first_error_only = sections.read("report_errors", |node| node.choice(&[("first", true), ("all", false)]));
+    let first_error_only =
+        sections.read("report_errors", |node| node.choice(&[("first", true), ("all", false)]));
     let numbers_as_json = sections.read("numbers_written_as", |node| node.choice(&WRITTEN_AS));
     let figures = sections.read("figures", names);
     let totals = sections.read("totals", names);
     let at_stake = sections.read("at_stake", |node| node.word("the name of an input or a value"));
-    let signs =
-        sections.read("outcome_signs", |node| node.sequence("a list of signs")?.iter().map(outcome_sign).collect());
-    let example = sections.read("example", |node| node.entries("an input").map(|_| constant_json(node)));
+    let signs = sections.read("outcome_signs", |node| {
+        node.sequence("a list of signs")?.iter().map(outcome_sign).collect()
+    });
+    let example =
+        sections.read("example", |node| node.entries("an input").map(|_| constant_json(node)));
 
     let listed = match top.get("output") {
         Some(node @ Node { kind: NodeKind::Sequence(_), .. }) => diagnostics.keep(names(node)),
@@ -54,15 +73,17 @@ pub fn parse_spec(file: usize, source: &Source, diagnostics: &mut Diagnostics) -
     let shown = listed.unwrap_or_else(|| values.iter().map(|value| value.name.clone()).collect());
     let result = diagnostics.keep(report(top, || default_output(&shown, top.span)));
     let refusal = top.optional("refusal", |node| node.mapping(&grammar::REFUSAL));
-    let refusal = refusal
-        .and_then(|block| report(block.unwrap_or(Mapping { entries: &[], ..top }), || Ok(default_refusal(top.span))));
+    let refusal = refusal.and_then(|block| {
+        report(block.unwrap_or(Mapping { entries: &[], ..top }), || Ok(default_refusal(top.span)))
+    });
     let (identity, refusal) = (diagnostics.keep(identity(top)), diagnostics.keep(refusal));
-    let (verdicts, not_proven) = (diagnostics.keep(verdicts(top)), diagnostics.keep(not_proven(top)));
+    let (verdicts, not_proven) =
+        (diagnostics.keep(verdicts(top)), diagnostics.keep(not_proven(top)));
     let (verdicts, result) = (verdicts?, result?);
     let signs = signs.or_else(|| {
-        top.get("refusal")
-            .is_none()
-            .then(|| vec![("Refused", "output_payload.verdict".to_owned(), canonical::string("refused"))])
+        top.get("refusal").is_none().then(|| {
+            vec![("Refused", "output_payload.verdict".to_owned(), canonical::string("refused"))]
+        })
     });
     Some(Spec {
         outcome_signs: signs
@@ -95,7 +116,11 @@ struct Sections<'a, 'd> {
 
 impl<'a, 'd> Sections<'a, 'd> {
     fn open(root: &'a Node, block: &Block, diagnostics: &'d mut Diagnostics) -> Option<Self> {
-        let top = Mapping { entries: diagnostics.keep(root.entries(block.what))?, span: root.span, what: block.what };
+        let top = Mapping {
+            entries: diagnostics.keep(root.entries(block.what))?,
+            span: root.span,
+            what: block.what,
+        };
         // A misspelt section would leave all that it defines unknown, so those mistakes come alone.
         let unknown = top.unknown_keys(block).map(|mistake| diagnostics.add(*mistake)).count();
         (unknown == 0).then_some(Self { top, diagnostics })
@@ -105,14 +130,24 @@ impl<'a, 'd> Sections<'a, 'd> {
         self.diagnostics.keep(self.top.optional(key, read)).flatten()
     }
 
-    fn each<T>(&mut self, key: &str, read: impl Fn(&mut Diagnostics, &Name, &Node) -> Option<T>) -> Vec<T> {
-        let entries = self.read(key, |node| node.entries("names with their definitions")).unwrap_or_default();
+    fn each<T>(
+        &mut self,
+        key: &str,
+        read: impl Fn(&mut Diagnostics, &Name, &Node) -> Option<T>,
+    ) -> Vec<T> {
+        let entries =
+            self.read(key, |node| node.entries("names with their definitions")).unwrap_or_default();
         entries.iter().filter_map(|(name, node)| read(self.diagnostics, name, node)).collect()
     }
 
     fn declarations(&mut self, key: &str) -> Vec<Declaration> {
         self.each(key, |diagnostics, name, node| {
-            let broken = || Declaration::bare(name.clone(), TypeSyntax { kind: TypeKind::Invalid, span: node.span });
+            let broken = || {
+                Declaration::bare(
+                    name.clone(),
+                    TypeSyntax { kind: TypeKind::Invalid, span: node.span },
+                )
+            };
             Some(diagnostics.keep(declaration(name, node)).unwrap_or_else(broken))
         })
     }
@@ -125,9 +160,15 @@ impl<'a, 'd> Sections<'a, 'd> {
     ) -> Vec<Definition> {
         self.each(key, |diagnostics, key, node| {
             let (name, parameters) = diagnostics.keep(head(key))?;
-            let block = Mapping { entries: node.entries("").unwrap_or_default(), span: node.span, what: "" };
-            let [doc, source] = ["doc", "source"].map(|key| diagnostics.keep(block.prose(key)).unwrap_or_default());
-            let formula = diagnostics.keep(body(&name, node)).unwrap_or(ExprKind::Invalid.at(node.span));
+            let block = Mapping {
+                entries: node.entries("").unwrap_or_default(),
+                span: node.span,
+                what: "",
+            };
+            let [doc, source] =
+                ["doc", "source"].map(|key| diagnostics.keep(block.prose(key)).unwrap_or_default());
+            let formula =
+                diagnostics.keep(body(&name, node)).unwrap_or(ExprKind::Invalid.at(node.span));
             Some(Definition { name, parameters, doc, source, formula })
         })
     }
@@ -137,8 +178,9 @@ impl<'a, 'd> Sections<'a, 'd> {
         Shared {
             uses: self.read("use", names).unwrap_or_default(),
             types: self.declarations("types"),
-            constants: self
-                .each("constants", |diagnostics, name, node| Some((diagnostics.keep(identifier(name))?, node.clone()))),
+            constants: self.each("constants", |diagnostics, name, node| {
+                Some((diagnostics.keep(identifier(name))?, node.clone()))
+            }),
             functions: self.definitions("functions", signature, |_, node| formula(node)),
         }
     }
@@ -152,16 +194,23 @@ fn identity(top: Mapping<'_>) -> Checked<Identity> {
     let id = tool_name(top.required("id")?)?;
     let name = top.optional("name", tool_name)?.unwrap_or_else(|| id.clone());
     let version = top.required("version")?.word("a version")?;
-    let is_number = |part: &str| !part.is_empty() && part.bytes().all(|digit| digit.is_ascii_digit());
+    let is_number =
+        |part: &str| !part.is_empty() && part.bytes().all(|digit| digit.is_ascii_digit());
     if version.text.split('.').count() != 3 || !version.text.split('.').all(is_number) {
-        return Err(Diagnostic::new("bad-version", version.span, format!("`{version}` is not a version"))
-            .help("write three numbers, as in 1.0.0"));
+        return Err(Diagnostic::new(
+            "bad-version",
+            version.span,
+            format!("`{version}` is not a version"),
+        )
+        .help("write three numbers, as in 1.0.0"));
     }
     Ok(Identity {
         mcp_name: top
             .optional("mcp_name", tool_name)?
             .map_or_else(|| name.text.replace(['-', '.'], "_"), |name| name.text),
-        mandate_type: top.optional("mandate_type", |node| node.word("a word"))?.map(|name| name.text),
+        mandate_type: top
+            .optional("mandate_type", |node| node.word("a word"))?
+            .map(|name| name.text),
         summary: top.prose("summary")?,
         version: version.text,
         id,
@@ -171,25 +220,33 @@ fn identity(top: Mapping<'_>) -> Checked<Identity> {
 
 fn tool_name(node: &Node) -> Checked<Name> {
     let name = node.word("a name")?;
-    let fits = |character: char| character.is_ascii_alphanumeric() || matches!(character, '-' | '_' | '.');
+    let fits =
+        |character: char| character.is_ascii_alphanumeric() || matches!(character, '-' | '_' | '.');
     if name.text.starts_with(|first: char| first.is_ascii_alphanumeric())
         && name.text.chars().all(fits)
         && name.text.len() <= 128
     {
         return Ok(name);
     }
-    Err(Diagnostic::new("bad-name", name.span, format!("`{name}` cannot name a tool"))
-        .help("use up to 128 letters, digits, `-`, `_` and `.`, and start with a letter or a digit"))
+    Err(Diagnostic::new("bad-name", name.span, format!("`{name}` cannot name a tool")).help(
+        "use up to 128 letters, digits, `-`, `_` and `.`, and start with a letter or a digit",
+    ))
 }
 
 fn verdicts(top: Mapping<'_>) -> Checked<Vec<(Name, &'static str)>> {
     let Some(node) = top.get("verdicts") else {
-        return Ok(OUTCOMES.iter().map(|(word, outcome)| (Name::new(*word, top.span), *outcome)).collect());
+        return Ok(OUTCOMES
+            .iter()
+            .map(|(word, outcome)| (Name::new(*word, top.span), *outcome))
+            .collect());
     };
     const WHAT: &str = "verdicts with their outcomes, worst first";
     match node.entries(WHAT)? {
         [] => Err(node.expected(WHAT)),
-        entries => entries.iter().map(|(word, outcome)| Ok((word.clone(), outcome.choice(&OUTCOMES)?))).collect(),
+        entries => entries
+            .iter()
+            .map(|(word, outcome)| Ok((word.clone(), outcome.choice(&OUTCOMES)?)))
+            .collect(),
     }
 }
 
@@ -197,7 +254,9 @@ type Sign = (&'static str, String, String);
 
 fn outcome_sign(node: &Node) -> Checked<Sign> {
     let block = node.mapping(&grammar::SIGN)?;
-    let outcome = block.required("outcome")?.choice(&[OUTCOMES.as_slice(), &[("refused", "Refused")]].concat())?;
+    let outcome = block
+        .required("outcome")?
+        .choice(&[OUTCOMES.as_slice(), &[("refused", "Refused")]].concat())?;
     Ok((outcome, block.required("at")?.word("a path")?.text, constant_json(block.required("is")?)))
 }
 
@@ -207,9 +266,9 @@ fn verdict_signs(output: &Shape, verdicts: &[(Name, &'static str)]) -> Vec<Sign>
     let is_verdict = |shape: &Shape| matches!(shape, Shape::Value(Expr { kind: ExprKind::Name(name), .. }) if name.trim_start_matches('$') == "verdict");
     let keys = members.iter().filter(|(_, shape)| is_verdict(shape)).take(1);
     keys.flat_map(|(key, _)| {
-        verdicts
-            .iter()
-            .map(move |(word, outcome)| (*outcome, format!("output_payload.{key}"), canonical::string(&word.text)))
+        verdicts.iter().map(move |(word, outcome)| {
+            (*outcome, format!("output_payload.{key}"), canonical::string(&word.text))
+        })
     })
     .collect()
 }
@@ -241,7 +300,11 @@ fn not_proven(top: Mapping<'_>) -> Checked<(Vec<String>, String)> {
             let block = item.mapping(&grammar::NOT_PROVEN).map_err(|error| {
                 error.help("write a sentence, in quotes if it has a colon, or a mapping with `item` and `detail`")
             })?;
-            Ok(format!("{}: {}", block.required("item")?.word("text")?, block.required("detail")?.word("text")?))
+            Ok(format!(
+                "{}: {}",
+                block.required("item")?.word("text")?,
+                block.required("detail")?.word("text")?
+            ))
         }
     };
     Ok((node.sequence(WHAT)?.iter().map(sentence).collect::<Checked<_>>()?, constant_json(node)))
@@ -256,7 +319,8 @@ fn report(block: Mapping<'_>, default: impl FnOnce() -> Checked<Shape>) -> Check
         },
         None => default()?,
     };
-    let flags = block.optional("flags", |node| node.sequence("a list of flags")?.iter().map(shape).collect())?;
+    let flags = block
+        .optional("flags", |node| node.sequence("a list of flags")?.iter().map(shape).collect())?;
     Ok(Report { output, flags: flags.unwrap_or_default() })
 }
 
@@ -266,11 +330,16 @@ fn built_in(key: &str, span: Span) -> (Name, Shape) {
 }
 
 fn default_output(shown: &[Name], span: Span) -> Checked<Shape> {
-    let mut members = Vec::from(["verdict", "findings", "not_proven"].map(|key| built_in(key, span)));
+    let mut members =
+        Vec::from(["verdict", "findings", "not_proven"].map(|key| built_in(key, span)));
     for name in shown {
         if members.iter().any(|(key, _)| key.text == name.text) {
-            return Err(Diagnostic::new("repeated-key", name.span, format!("the payload has a key `{name}` already"))
-                .help("rename it, or write the payload's shape under `output`"));
+            return Err(Diagnostic::new(
+                "repeated-key",
+                name.span,
+                format!("the payload has a key `{name}` already"),
+            )
+            .help("rename it, or write the payload's shape under `output`"));
         }
         members.push((name.clone(), Shape::Value(ExprKind::Name(name.text.clone()).at(name.span))));
     }

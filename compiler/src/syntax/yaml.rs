@@ -1,5 +1,5 @@
-//! YAML to a plain tree. Scalars stay text, so that no number passes through a float, and each remembers where its
-//! characters stand in the file.
+//! YAML to a plain tree. Scalars stay text, so that no number passes through a float, and each
+//! remembers where its characters stand in the file.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -45,7 +45,11 @@ impl Scalar {
 
     /// A stretch of the text, as a scalar of its own.
     pub fn part(&self, range: Range<usize>) -> Self {
-        let offsets = self.offsets.as_ref().and_then(|offsets| offsets.get(range.clone())).map(<[usize]>::to_vec);
+        let offsets = self
+            .offsets
+            .as_ref()
+            .and_then(|offsets| offsets.get(range.clone()))
+            .map(<[usize]>::to_vec);
         Self {
             text: self.text.get(range.clone()).unwrap_or_default().to_owned(),
             plain: true,
@@ -82,15 +86,20 @@ impl Scalar {
 
     /// The part of the text that stands at `span`.
     pub fn text_at(&self, span: Span) -> Option<&str> {
-        self.text.get(self.index_of(span)?..=self.index_of(Span { start: span.end.checked_sub(1)?, ..span })?)
+        self.text.get(
+            self.index_of(span)?
+                ..=self.index_of(Span { start: span.end.checked_sub(1)?, ..span })?,
+        )
     }
 
     /// Where a part of the text stands in the file.
     pub fn span_of(&self, part: Range<usize>) -> Span {
         let offset = |index: usize| match &self.offsets {
-            Some(offsets) => {
-                offsets.get(index).copied().or_else(|| Some(offsets.last()? + 1)).unwrap_or(self.span.start)
-            }
+            Some(offsets) => offsets
+                .get(index)
+                .copied()
+                .or_else(|| Some(offsets.last()? + 1))
+                .unwrap_or(self.span.start),
             None => self.span.start + index,
         };
         let end = if part.is_empty() { offset(part.start) } else { offset(part.end - 1) + 1 };
@@ -98,7 +107,8 @@ impl Scalar {
     }
 }
 
-/// Finds each character of `text` in what was written for it. One that an escape made stands where the search is.
+/// Finds each character of `text` in what was written for it. One that an escape made stands where
+/// the search is.
 fn align(text: &str, written: &str, base: usize) -> Vec<usize> {
     let mut at = usize::from(written.starts_with(['"', '\'']) && written.len() > text.len());
     let mut offsets = Vec::with_capacity(text.len());
@@ -120,7 +130,10 @@ pub fn parse(file: usize, Source { text, max_nesting, .. }: &Source) -> Checked<
     let mut root = None;
     for event in Parser::new_from_str(text) {
         let (event, place) = event.map_err(|error| {
-            let start = text.char_indices().nth(error.marker().index()).map_or(text.len(), |(offset, _)| offset);
+            let start = text
+                .char_indices()
+                .nth(error.marker().index())
+                .map_or(text.len(), |(offset, _)| offset);
             syntax_error(&error.info(), text, Span { file, start, end: start })
         })?;
         let Range { start, end } = place.byte_range().unwrap_or_default();
@@ -131,7 +144,9 @@ pub fn parse(file: usize, Source { text, max_nesting, .. }: &Source) -> Checked<
             | Event::SequenceStart { anchor_id: 1.., .. }
             | Event::MappingStart { anchor_id: 1.., .. } => {
                 return Err(Diagnostic::new("yaml", span, "a spec has no anchors or aliases")
-                    .help("to say something once, name it under `constants`, `types` or `functions`"));
+                    .help(
+                        "to say something once, name it under `constants`, `types` or `functions`",
+                    ));
             }
             Event::Scalar { tag: Some(_), .. }
             | Event::SequenceStart { tag: Some(_), .. }
@@ -163,7 +178,9 @@ pub fn parse(file: usize, Source { text, max_nesting, .. }: &Source) -> Checked<
                     return Err(Diagnostic::new(
                         "too-large",
                         span,
-                        format!("this nests deeper than the limit of {max_nesting}, which {NESTING_VARIABLE} raises"),
+                        format!(
+                            "this nests deeper than the limit of {max_nesting}, which {NESTING_VARIABLE} raises"
+                        ),
                     ));
                 }
                 open.push((matches!(event, Event::MappingStart { .. }), span, Vec::new()));
@@ -171,13 +188,21 @@ pub fn parse(file: usize, Source { text, max_nesting, .. }: &Source) -> Checked<
             }
             Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
                 let Some((is_mapping, first, children)) = open.pop() else { continue };
-                let last = children.last().filter(|_| start == end).map_or(span, |child| child.span);
-                let kind =
-                    if is_mapping { NodeKind::Mapping(pair_up(children)?) } else { NodeKind::Sequence(children) };
+                let last =
+                    children.last().filter(|_| start == end).map_or(span, |child| child.span);
+                let kind = if is_mapping {
+                    NodeKind::Mapping(pair_up(children)?)
+                } else {
+                    NodeKind::Sequence(children)
+                };
                 Node { kind, span: first.to(last) }
             }
             Event::DocumentStart { .. } if root.is_some() => {
-                return Err(Diagnostic::new("yaml", span, "a file holds one spec, and a second document starts here"));
+                return Err(Diagnostic::new(
+                    "yaml",
+                    span,
+                    "a file holds one spec, and a second document starts here",
+                ));
             }
             _ => continue,
         };
@@ -198,24 +223,34 @@ fn pair_up(children: Vec<Node>) -> Checked<Vec<(Name, Node)>> {
     let mut children = children.into_iter();
     while let (Some(key), Some(value)) = (children.next(), children.next()) {
         let NodeKind::Scalar(scalar) = key.kind else {
-            return Err(Diagnostic::new("yaml", key.span, "a key must be a plain word").help(QUOTE_BRACES));
+            return Err(
+                Diagnostic::new("yaml", key.span, "a key must be a plain word").help(QUOTE_BRACES)
+            );
         };
         if !seen.insert(scalar.text.clone()) {
-            return Err(Diagnostic::new("repeated-key", key.span, format!("the key `{}` is repeated", scalar.text))
-                .help("remove or rename one of the two"));
+            return Err(Diagnostic::new(
+                "repeated-key",
+                key.span,
+                format!("the key `{}` is repeated", scalar.text),
+            )
+            .help("remove or rename one of the two"));
         }
         entries.push((Name::new(scalar.text, key.span), value));
     }
     Ok(entries)
 }
 
-pub const QUOTE_BRACES: &str = "YAML reads what starts with `{` or `[` as a collection: put the whole text in quotes";
+pub const QUOTE_BRACES: &str =
+    "YAML reads what starts with `{` or `[` as a collection: put the whole text in quotes";
 
 /// Names the usual slips, which the parser reports in YAML's own terms.
 fn syntax_error(info: &str, text: &str, span: Span) -> Box<Diagnostic> {
     let (before, after) = text.split_at_checked(span.start).unwrap_or((text, ""));
-    let line =
-        format!("{}{}", before.rsplit('\n').next().unwrap_or_default(), after.lines().next().unwrap_or_default());
+    let line = format!(
+        "{}{}",
+        before.rsplit('\n').next().unwrap_or_default(),
+        after.lines().next().unwrap_or_default()
+    );
     let value = line.split_once(": ").map_or("", |(_, value)| value.trim_start());
     let help = if line.trim_start_matches(' ').starts_with('\t') {
         "indent with spaces, not tabs"
@@ -230,7 +265,12 @@ fn syntax_error(info: &str, text: &str, span: Span) -> Box<Diagnostic> {
     } else {
         "check the indentation of this line and the one before it"
     };
-    Diagnostic::new("yaml", Span { end: span.start + 1, ..span }, format!("this is not valid YAML: {info}")).help(help)
+    Diagnostic::new(
+        "yaml",
+        Span { end: span.start + 1, ..span },
+        format!("this is not valid YAML: {info}"),
+    )
+    .help(help)
 }
 
 #[cfg(test)]
@@ -242,17 +282,21 @@ mod tests {
     fn agree(ours: &Node, theirs: &Value) -> bool {
         match (&ours.kind, theirs) {
             (NodeKind::Mapping(ours), Value::Mapping(theirs)) => {
-                let same = |((key, ours), (their_key, theirs)): (&(Name, Node), (&Value, &Value))| {
-                    their_key.as_str() == Some(&key.text) && agree(ours, theirs)
-                };
+                let same =
+                    |((key, ours), (their_key, theirs)): (&(Name, Node), (&Value, &Value))| {
+                        their_key.as_str() == Some(&key.text) && agree(ours, theirs)
+                    };
                 ours.len() == theirs.len() && ours.iter().zip(theirs).all(same)
             }
             (NodeKind::Sequence(ours), Value::Sequence(theirs)) => {
-                ours.len() == theirs.len() && ours.iter().zip(theirs).all(|(ours, theirs)| agree(ours, theirs))
+                ours.len() == theirs.len()
+                    && ours.iter().zip(theirs).all(|(ours, theirs)| agree(ours, theirs))
             }
             (NodeKind::Scalar(ours), Value::Null) => ours.is_null(),
             (NodeKind::Scalar(ours), Value::Bool(theirs)) => ours.boolean() == Some(*theirs),
-            (NodeKind::Scalar(ours), Value::Number(theirs)) => ours.plain && ours.text.parse().ok() == theirs.as_f64(),
+            (NodeKind::Scalar(ours), Value::Number(theirs)) => {
+                ours.plain && ours.text.parse().ok() == theirs.as_f64()
+            }
             (NodeKind::Scalar(ours), Value::String(theirs)) => {
                 ours.text == *theirs && !ours.is_null() && ours.boolean().is_none()
             }
@@ -265,11 +309,15 @@ mod tests {
         let sources = crate::read_directory("../spec".as_ref(), Vec::new()).unwrap();
         assert!(!sources.specs.is_empty());
         let long_hex = regex::Regex::new(" (0x[0-9a-f]{17,})").unwrap();
-        for source in sources.specs.iter().chain(sources.libraries.iter().map(|(_, source)| source)) {
+        for source in sources.specs.iter().chain(sources.libraries.iter().map(|(_, source)| source))
+        {
             // Its `Value` stops at 64 bits, so wider hex constants are given to both as text.
             let text = long_hex.replace_all(&source.text, " '$1'");
             assert!(
-                agree(&parse(0, &Source::new("", &text)).unwrap(), &serde_yaml::from_str(&text).unwrap()),
+                agree(
+                    &parse(0, &Source::new("", &text)).unwrap(),
+                    &serde_yaml::from_str(&text).unwrap()
+                ),
                 "{}",
                 source.path
             );

@@ -1,4 +1,5 @@
-//! A number is read the same at every width, as `num-bigint` reads its digits, and again from how we write it.
+//! A number is read the same at every width, as `num-bigint` reads its digits, and again from how
+//! we write it.
 #![no_main]
 
 use num_bigint::BigInt;
@@ -17,10 +18,12 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         assert!(parse_units::<Int<512, 8>>(&clean, places).is_ok_and(|again| again == units));
         assert_eq!(narrow.ok(), count.parse().ok());
         if !text.contains(['x', 'X', 'e', 'E']) {
-            let digits = |part: &str| part.replace(|character: char| !character.is_ascii_digit(), "");
+            let digits =
+                |part: &str| part.replace(|character: char| !character.is_ascii_digit(), "");
             let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
             let fraction = digits(fraction);
-            let expected = format!("0{}{:0<places$}", digits(whole), fraction.trim_end_matches('0'));
+            let expected =
+                format!("0{}{:0<places$}", digits(whole), fraction.trim_end_matches('0'));
             assert_eq!(count.trim_start_matches('-').parse::<BigInt>(), expected.parse());
         }
     }

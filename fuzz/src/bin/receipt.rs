@@ -1,4 +1,5 @@
-//! No receipt makes `verify` panic, and one that passes has the hash that another RFC 8785 library gives it.
+//! No receipt makes `verify` panic, and one that passes has the hash that another RFC 8785 library
+//! gives it.
 #![no_main]
 
 use rulemint::json::Document;
@@ -13,8 +14,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if Verifier::new(rulemint::tools::ALL).verify(stored.root()).failure().is_none()
         && let Ok(receipt) = serde_json::from_slice::<Value>(bytes)
     {
-        let hashed =
-            json!({"output_payload": receipt["output_payload"], "policy_parameters": receipt["policy_parameters"]});
+        let hashed = json!({"output_payload": receipt["output_payload"], "policy_parameters": receipt["policy_parameters"]});
         let digest = Sha256::digest(serde_json_canonicalizer::to_string(&hashed).unwrap());
         let hex: String = digest.iter().map(|byte| format!("{byte:02x}")).collect();
         assert!(receipt["execution_hash"].as_str().unwrap().to_lowercase().ends_with(&hex));

@@ -1,4 +1,5 @@
-//! Whatever record is read at all gets a receipt that is JSON and that verifies. The first byte picks the tool.
+//! Whatever record is read at all gets a receipt that is JSON and that verifies. The first byte
+//! picks the tool.
 #![no_main]
 
 use rulemint::json::Document;
@@ -6,7 +7,9 @@ use rulemint::receipt::{Issuer, Verifier};
 use rulemint::{Run, Timestamp, limits, tools};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let (Some((choice, text)), mut record) = (bytes.split_first(), Document::default()) else { return };
+    let (Some((choice, text)), mut record) = (bytes.split_first(), Document::default()) else {
+        return;
+    };
     if rulemint::input::parse_record(&mut record, text).is_err() {
         return;
     }

@@ -22,6 +22,7 @@ pub fn answer(input: &Value) -> Fallible<Value> {
     if base_fee == u128::MAX {
         return Ok(json!({"refused": "the base fee passes 128 bits"}));
     }
-    let total = U256::from(base_fee) * U256::from(DATA_GAS_PER_BLOB) * U256::from(integer(input, "blobs")?);
+    let total =
+        U256::from(base_fee) * U256::from(DATA_GAS_PER_BLOB) * U256::from(integer(input, "blobs")?);
     Ok(json!({"blob_base_fee": base_fee.to_string(), "total_fee": total.to_string()}))
 }

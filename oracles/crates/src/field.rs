@@ -5,5 +5,8 @@ use serde_json::Value;
 use crate::Fallible;
 
 pub fn integer(record: &Value, name: &str) -> Fallible<u64> {
-    Ok(record[name].as_str().ok_or_else(|| format!("{name} is not a string in {record}"))?.parse()?)
+    Ok(record[name]
+        .as_str()
+        .ok_or_else(|| format!("{name} is not a string in {record}"))?
+        .parse()?)
 }

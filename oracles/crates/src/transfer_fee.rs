@@ -13,7 +13,8 @@ pub fn answer(input: &Value) -> Fallible<Value> {
         ..TransferFeeConfig::default()
     };
     let epoch = integer(input, "execution_epoch")?;
-    let verifier_epoch = input.get("verifier_epoch").map(|_| integer(input, "verifier_epoch")).transpose()?;
+    let verifier_epoch =
+        input.get("verifier_epoch").map(|_| integer(input, "verifier_epoch")).transpose()?;
     let amount = integer(input, "amount")?;
     let in_force = config.get_epoch_fee(epoch);
     let net = in_force.calculate_post_fee_amount(amount).ok_or("no net amount")?;
@@ -30,11 +31,16 @@ fn schedule(record: &Value) -> Fallible<TransferFee> {
     Ok(TransferFee {
         epoch: integer(record, "epoch")?.into(),
         maximum_fee: integer(record, "maximum_fee")?.into(),
-        transfer_fee_basis_points: u16::try_from(integer(record, "transfer_fee_basis_points")?)?.into(),
+        transfer_fee_basis_points: u16::try_from(integer(record, "transfer_fee_basis_points")?)?
+            .into(),
     })
 }
 
 /// Compares addresses, because the two schedules may hold equal values.
 fn schedule_name(config: &TransferFeeConfig, epoch: u64) -> &'static str {
-    if std::ptr::eq(config.get_epoch_fee(epoch), &config.newer_transfer_fee) { "newer" } else { "older" }
+    if std::ptr::eq(config.get_epoch_fee(epoch), &config.newer_transfer_fee) {
+        "newer"
+    } else {
+        "older"
+    }
 }

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
-    PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool as Listed, ToolAnnotations,
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
+    ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool as Listed,
+    ToolAnnotations,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
@@ -19,7 +20,8 @@ use crate::{Outcome, Run, Spec, Tool, description, limits};
 
 /// The one argument that the SDK sees, which holds all the others.
 pub const SOURCE_KEY: &str = "arguments as they were sent";
-const ARGUMENTS: [&str; 5] = ["policy_parameters", "parent_hashes", "parent_tool_ids", "chain_depth", "compute"];
+const ARGUMENTS: [&str; 5] =
+    ["policy_parameters", "parent_hashes", "parent_tool_ids", "chain_depth", "compute"];
 const VERIFY: &str = "verify_execution_hash";
 const INSTRUCTIONS: &str = "Each tool recomputes an amount exactly and gives a receipt. Use them instead of doing the arithmetic, and send amounts as strings of digits.";
 
@@ -30,9 +32,12 @@ pub struct Calls {
 }
 
 fn listed(name: &'static str, description: String, properties: Value, required: &[&str]) -> Listed {
-    let schema = [("type", "object".into()), ("properties", properties), ("required", required.into())];
-    let schema: serde_json::Map<_, _> = schema.into_iter().map(|(key, value)| (key.to_owned(), value)).collect();
-    Listed::new(name, description, schema).with_annotations(ToolAnnotations::new().read_only(true).open_world(false))
+    let schema =
+        [("type", "object".into()), ("properties", properties), ("required", required.into())];
+    let schema: serde_json::Map<_, _> =
+        schema.into_iter().map(|(key, value)| (key.to_owned(), value)).collect();
+    Listed::new(name, description, schema)
+        .with_annotations(ToolAnnotations::new().read_only(true).open_world(false))
 }
 
 fn listed_tool(spec: &'static Spec) -> Listed {
@@ -60,10 +65,12 @@ impl Calls {
             "require_replay": {"type": "boolean", "description": "Fail a receipt that cannot be replayed here. Set it before you rely on the amounts."},
             "signer": {"type": "string", "description": "Fail a receipt that this did:key has not signed."},
         });
-        let summary =
-            "Verifies a receipt: recomputes its hash, replays it if its tool is here, and checks its signatures.";
+        let summary = "Verifies a receipt: recomputes its hash, replays it if its tool is here, and checks its signatures.";
         let tools = description::current(&service.tools).into_iter().map(listed_tool);
-        Self { listed: tools.chain([listed(VERIFY, summary.to_owned(), properties, &[])]).collect(), service }
+        Self {
+            listed: tools.chain([listed(VERIFY, summary.to_owned(), properties, &[])]).collect(),
+            service,
+        }
     }
 }
 
@@ -103,14 +110,23 @@ impl ServerHandler for Calls {
         }
         let service = Arc::clone(&self.service);
         let result = tokio::task::spawn_blocking(move || {
-            let source = request.arguments.as_ref().map_or(Some("{}"), |arguments| arguments.get(SOURCE_KEY)?.as_str());
+            let source = request
+                .arguments
+                .as_ref()
+                .map_or(Some("{}"), |arguments| arguments.get(SOURCE_KEY)?.as_str());
             let source = source.ok_or("the arguments repeat a key, or nest too deep")?;
-            let arguments =
-                Document::parse(source.as_bytes(), limits::RECEIPT_NESTING).map_err(|error| error.to_string())?;
-            tool.map_or_else(|| verify(&service, arguments.root()), |tool| run(&service, tool, arguments.root()))
+            let arguments = Document::parse(source.as_bytes(), limits::RECEIPT_NESTING)
+                .map_err(|error| error.to_string())?;
+            tool.map_or_else(
+                || verify(&service, arguments.root()),
+                |tool| run(&service, tool, arguments.root()),
+            )
         });
-        let result = result.await.map_err(|_| ErrorData::internal_error("the call was cut short", None))?;
-        Ok(result.unwrap_or_else(|cause| CallToolResult::error(vec![ContentBlock::text(cause)])).into())
+        let result =
+            result.await.map_err(|_| ErrorData::internal_error("the call was cut short", None))?;
+        Ok(result
+            .unwrap_or_else(|cause| CallToolResult::error(vec![ContentBlock::text(cause)]))
+            .into())
     }
 }
 
@@ -121,34 +137,44 @@ fn run(service: &Service, tool: &dyn Tool, arguments: Node<'_>) -> Result<CallTo
     if let Some(input) = others.find_map(|(key, _)| closest(key, inputs())) {
         return Err(format!("{input} is an input, and the inputs go in policy_parameters"));
     }
-    let parameters = arguments.get("policy_parameters").filter(|parameters| parameters.kind() == Kind::Object);
+    let parameters =
+        arguments.get("policy_parameters").filter(|parameters| parameters.kind() == Kind::Object);
     let (mut record, mut run) = (Document::default(), Run::default());
-    let source = parameters.ok_or("the inputs go in policy_parameters, which is an object")?.source();
+    let source =
+        parameters.ok_or("the inputs go in policy_parameters, which is an object")?.source();
     parse_record(&mut record, source.as_bytes()).map_err(|unreadable| unreadable.to_string())?;
     let outcome = run.execute(tool, record.root());
     let note = unused_keys(tool.spec(), record.root());
     let receipt = service.issuer(tool.spec(), Chain::read(arguments)?).receipt(&run);
     let artifact: Value = receipt.parse().map_err(|error| format!("{error}"))?;
-    record.reparse(receipt.as_bytes(), limits::RECEIPT_NESTING).map_err(|error| error.to_string())?;
+    record
+        .reparse(receipt.as_bytes(), limits::RECEIPT_NESTING)
+        .map_err(|error| error.to_string())?;
     let computed = computed_hash(record.root())?;
     let hash_valid = artifact.get("execution_hash").is_some_and(|hash| hash == computed.as_str());
-    let content = [Some(receipt), note.clone()].into_iter().flatten().map(ContentBlock::text).collect();
-    let mut result =
-        if outcome == Outcome::Refused { CallToolResult::error(content) } else { CallToolResult::success(content) };
+    let content =
+        [Some(receipt), note.clone()].into_iter().flatten().map(ContentBlock::text).collect();
+    let mut result = if outcome == Outcome::Refused {
+        CallToolResult::error(content)
+    } else {
+        CallToolResult::success(content)
+    };
     let members = [
         ("artifact", artifact),
         ("computed_hash", computed.as_str().into()),
         ("hash_valid", hash_valid.into()),
         ("outcome", outcome.word().into()),
     ];
-    result.structured_content = Some(members.into_iter().chain(note.map(|note| ("note", note.into()))).collect());
+    result.structured_content =
+        Some(members.into_iter().chain(note.map(|note| ("note", note.into()))).collect());
     Ok(result)
 }
 
 fn demands(arguments: Node<'_>) -> Result<Demands, String> {
     let given = |key| arguments.get(key).filter(|value| value.kind() != Kind::Null);
     let require_replay = given("require_replay").map_or(Ok(false), |value| value.text().parse());
-    let signer = given("signer").map(|signer| signer_in(signer.text()).ok_or("signer is not an Ed25519 did:key"));
+    let signer = given("signer")
+        .map(|signer| signer_in(signer.text()).ok_or("signer is not an Ed25519 did:key"));
     Ok(Demands {
         hash_only: false,
         require_replay: require_replay.or(Err("require_replay is true or false"))?,
@@ -160,9 +186,9 @@ fn verify(service: &Service, arguments: Node<'_>) -> Result<CallToolResult, Stri
     let mut receipt = Document::default();
     match arguments.get("artifact").filter(|artifact| artifact.kind() != Kind::Null) {
         // Agents often hand back the text of a result.
-        Some(text) if text.kind() == Kind::String => {
-            receipt.reparse(text.text().as_bytes(), limits::RECEIPT_NESTING).map_err(|error| error.to_string())?
-        }
+        Some(text) if text.kind() == Kind::String => receipt
+            .reparse(text.text().as_bytes(), limits::RECEIPT_NESTING)
+            .map_err(|error| error.to_string())?,
         Some(artifact) => receipt.push_copy("", artifact),
         None => {
             receipt = Document::object();
@@ -173,9 +199,9 @@ fn verify(service: &Service, arguments: Node<'_>) -> Result<CallToolResult, Stri
             ] {
                 receipt.set(
                     key,
-                    arguments
-                        .get(argument)
-                        .ok_or("give artifact, or policy_parameters, output_payload and claimed_hash")?,
+                    arguments.get(argument).ok_or(
+                        "give artifact, or policy_parameters, output_payload and claimed_hash",
+                    )?,
                 );
             }
         }
@@ -193,8 +219,10 @@ fn verify(service: &Service, arguments: Node<'_>) -> Result<CallToolResult, Stri
         Replay::Failed(_) => ("contradicted", None),
         Replay::UnknownTool(_) | Replay::Skipped => ("not replayed", Some(NOT_REPLAYED)),
     };
-    let signature =
-        found.signers.as_ref().map_or("failed", |signers| if signers.is_empty() { "unsigned" } else { "holds" });
+    let signature = found
+        .signers
+        .as_ref()
+        .map_or("failed", |signers| if signers.is_empty() { "unsigned" } else { "holds" });
     Ok(CallToolResult::structured(json!({
         "valid": cause.is_none(), "cause": cause, "not_established": not_established,
         "computed_hash": computed_hash(receipt).ok().as_ref().map(ExecutionHash::as_str), "claimed_hash": receipt.get("execution_hash").map(Node::text),

@@ -1,5 +1,5 @@
-//! MCP, through the official SDK. The SDK reads numbers as doubles and keeps the last of two equal keys, so a call's
-//! arguments pass through it as one string.
+//! MCP, through the official SDK. The SDK reads numbers as doubles and keeps the last of two equal
+//! keys, so a call's arguments pass through it as one string.
 
 mod calls;
 
@@ -30,8 +30,10 @@ fn with_arguments_as_text(message: &[u8]) -> Cow<'_, [u8]> {
     let rewritten = Document::parse(message, limits::RECEIPT_NESTING).ok().and_then(|document| {
         let root = document.root();
         root.get("method").and_then(Node::as_str).filter(|method| *method == "tools/call")?;
-        let (whole, arguments) =
-            (root.source(), Some(root.get("params")?.get("arguments")?.source()).filter(|it| !it.is_empty())?);
+        let (whole, arguments) = (
+            root.source(),
+            Some(root.get("params")?.get("arguments")?.source()).filter(|it| !it.is_empty())?,
+        );
         let start = arguments.as_ptr().addr() - whole.as_ptr().addr();
         let mut out = format!(r#"{}{{"{SOURCE_KEY}":"#, whole.get(..start)?);
         json::write_string(&mut out, arguments);
@@ -43,11 +45,16 @@ fn with_arguments_as_text(message: &[u8]) -> Cow<'_, [u8]> {
 pub struct OverHttp(StreamableHttpService<Calls, NeverSessionManager>);
 
 impl OverHttp {
-    /// It keeps no sessions, since a tool has no state. The server has checked the host, the origin and the size.
+    /// It keeps no sessions, since a tool has no state. The server has checked the host, the origin
+    /// and the size.
     pub fn new(service: &Arc<Service>) -> Self {
-        let config = StreamableHttpServerConfig::default().with_legacy_session_mode(false).with_json_response(true);
-        let (config, calls) =
-            (config.disable_allowed_hosts().with_max_request_body_bytes(usize::MAX), Calls::new(Arc::clone(service)));
+        let config = StreamableHttpServerConfig::default()
+            .with_legacy_session_mode(false)
+            .with_json_response(true);
+        let (config, calls) = (
+            config.disable_allowed_hosts().with_max_request_body_bytes(usize::MAX),
+            Calls::new(Arc::clone(service)),
+        );
         Self(StreamableHttpService::new(move || Ok(calls.clone()), Arc::default(), config))
     }
 }
@@ -65,12 +72,14 @@ pub async fn over_http(State(app): Shared, request: Request) -> Result<Response,
 /// # Errors
 /// If the client does not speak MCP.
 pub fn mcp_on_stdio(service: Service) -> io::Result<()> {
-    let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_time().build()?;
+    let runtime =
+        tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_time().build()?;
     let ((reader, mut writer), handle) = (tokio::io::duplex(PIPE_BYTES), runtime.handle().clone());
     std::thread::Builder::new().spawn(move || {
         for block in json_texts(io::stdin(), JsonLayout::Lines, limits::RECORD_BYTES.get()) {
             for text in block?.texts() {
-                // For a message past the limit, the SDK gets something that it answers with a parse error.
+                // For a message past the limit, the SDK gets something that it answers with a parse
+                // error.
                 let message = with_arguments_as_text(text.json().unwrap_or(b"too long"));
                 handle.block_on(writer.write_all(&[&message, b"\n".as_slice()].concat()))?;
             }

@@ -1,4 +1,5 @@
-//! Arrow batches as a table, from Parquet or from a data frame. A struct's fields are dotted columns.
+//! Arrow batches as a table, from Parquet or from a data frame. A struct's fields are dotted
+//! columns.
 
 use std::io;
 use std::sync::Arc;
@@ -16,13 +17,20 @@ type Path = Vec<usize>;
 
 pub struct ArrowTable {
     layout: Layout,
-    /// For each column of the layout that is needed, where it is, and the kind of its input if it is not only kept.
+    /// For each column of the layout that is needed, where it is, and the kind of its input if it
+    /// is not only kept.
     needed: Vec<Option<(Path, Option<ValueKind>)>>,
-    /// Programs write these tables, so a point is the decimal mark, except in text where the user says otherwise.
+    /// Programs write these tables, so a point is the decimal mark, except in text where the user
+    /// says otherwise.
     exact: Vec<usize>,
 }
 
-fn columns_of(fields: &Fields, prefix: &str, outer: &[usize], columns: &mut Vec<(String, (Path, DataType))>) {
+fn columns_of(
+    fields: &Fields,
+    prefix: &str,
+    outer: &[usize],
+    columns: &mut Vec<(String, (Path, DataType))>,
+) {
     for (index, field) in fields.iter().enumerate() {
         let (name, path) = (format!("{prefix}{}", field.name().trim()), [outer, &[index]].concat());
         if let DataType::Struct(fields) = field.data_type() {
@@ -47,11 +55,15 @@ impl ArrowTable {
         for (column, (path, ty)) in columns.into_iter().enumerate() {
             let (is_needed, kind) = (binding.is_needed(column), binding.input_kind(column));
             if is_needed && let Err(cause) = field_writer(&new_empty_array(&ty), &[], kind) {
-                return Err(io::Error::other(format!("the column {} {cause}", binding.name(column))));
+                return Err(io::Error::other(format!(
+                    "the column {} {cause}",
+                    binding.name(column)
+                )));
             }
             needed.push(is_needed.then_some((path, kind)));
             exact.extend(
-                (kind.is_some() && !(is_text(&ty) && mapping.options.decimal_mark.is_some())).then_some(column),
+                (kind.is_some() && !(is_text(&ty) && mapping.options.decimal_mark.is_some()))
+                    .then_some(column),
             );
         }
         Ok(Self { layout, needed, exact })
@@ -75,8 +87,10 @@ impl ArrowTable {
         let (notes, table, mut rows_before) = (self.layout.binding.notes([]), Arc::new(self), 0);
         let blocks = batches.flat_map(move |batch| {
             let (table, first_line) = (Arc::clone(&table), rows_before + 1);
-            let (batch, error) = batch
-                .map_or_else(|error| (None, Some(Err(io::Error::other(error)))), |batch| (Some(Arc::new(batch)), None));
+            let (batch, error) = batch.map_or_else(
+                |error| (None, Some(Err(io::Error::other(error)))),
+                |batch| (Some(Arc::new(batch)), None),
+            );
             let count = batch.as_ref().map_or(0, |batch| batch.num_rows());
             rows_before += count as u64;
             let blocks = (0..count).step_by(BLOCK_RECORDS).filter_map(move |start| {
@@ -136,7 +150,8 @@ impl Block for Rows {
                     None => cells.push(""),
                 }
             }
-            let row = Row { exact: &self.table.exact, ..Row::of(self.first_line + row as u64, &cells) };
+            let row =
+                Row { exact: &self.table.exact, ..Row::of(self.first_line + row as u64, &cells) };
             self.table.layout.visit(row, fault, scratch, visit);
         }
     }

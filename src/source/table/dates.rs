@@ -23,13 +23,15 @@ const CLEAR: [&str; 11] = [
 ];
 const DAY_FIRST: [&str; 3] = ["%d/%m/%Y", "%d.%m.%Y", "%d-%m-%Y"];
 const MONTH_FIRST: [&str; 3] = ["%m/%d/%Y", "%m.%d.%Y", "%m-%d-%Y"];
-const TIMES: [&str; 6] = ["", " %H:%M:%S%.f", "T%H:%M:%S%.f", " %H:%M", " %I:%M:%S %p", " %I:%M %p"];
+const TIMES: [&str; 6] =
+    ["", " %H:%M:%S%.f", "T%H:%M:%S%.f", " %H:%M", " %I:%M:%S %p", " %I:%M %p"];
 
 pub struct DateSpelling {
     is_timestamp: bool,
     format: Option<String>,
     offset: Option<Offset>,
-    /// Whether any cell can be read only with the day first, and whether any only with the month first.
+    /// Whether any cell can be read only with the day first, and whether any only with the month
+    /// first.
     seen: [bool; 2],
 }
 
@@ -55,12 +57,20 @@ fn first_fit(layouts: &[&'static str], text: &str) -> Option<(&'static str, Date
 impl DateSpelling {
     pub fn new(kind: ValueKind, cells: &[&str], mapping: &Mapping) -> Self {
         let mut seen = [false; 2];
-        for cell in cells.iter().filter(|cell| !cell.is_empty() && calendar::parse_date(cell).is_err()) {
-            let [day, month] = [DAY_FIRST, MONTH_FIRST].map(|layouts| first_fit(&layouts, cell).is_some());
+        for cell in
+            cells.iter().filter(|cell| !cell.is_empty() && calendar::parse_date(cell).is_err())
+        {
+            let [day, month] =
+                [DAY_FIRST, MONTH_FIRST].map(|layouts| first_fit(&layouts, cell).is_some());
             seen = [seen[0] || day && !month, seen[1] || month && !day];
         }
         let is_timestamp = matches!(kind, ValueKind::Timestamp);
-        Self { is_timestamp, format: mapping.options.date_format.clone(), offset: mapping.utc_offset, seen }
+        Self {
+            is_timestamp,
+            format: mapping.options.date_format.clone(),
+            offset: mapping.utc_offset,
+            seen,
+        }
     }
 
     pub fn respell(&self, text: &str) -> Respelt {
@@ -72,16 +82,26 @@ impl DateSpelling {
         if is_clean || text.is_empty() {
             return Respelt::Unchanged;
         }
-        let given =
-            self.format.as_deref().and_then(|layout| parse(layout, text).filter(|moment| moment.year() >= 1000));
-        let moment = match given
-            .or_else(|| first_fit(&CLEAR, text.strip_suffix('Z').unwrap_or(text)).map(|(_, moment)| moment))
-        {
+        let given = self
+            .format
+            .as_deref()
+            .and_then(|layout| parse(layout, text).filter(|moment| moment.year() >= 1000));
+        let moment = match given.or_else(|| {
+            first_fit(&CLEAR, text.strip_suffix('Z').unwrap_or(text)).map(|(_, moment)| moment)
+        }) {
             Some(moment) => moment,
-            None if self.format.is_some() => return Respelt::Remark("it does not fit --date-format either".to_owned()),
+            None if self.format.is_some() => {
+                return Respelt::Remark("it does not fit --date-format either".to_owned());
+            }
             None => match (self.seen, first_fit(&DAY_FIRST, text), first_fit(&MONTH_FIRST, text)) {
-                (_, None, None) => return Respelt::Remark("give its layout as in --date-format %d/%m/%y".to_owned()),
-                ([true, false], Some((_, moment)), _) | ([false, true], _, Some((_, moment))) => moment,
+                (_, None, None) => {
+                    return Respelt::Remark(
+                        "give its layout as in --date-format %d/%m/%y".to_owned(),
+                    );
+                }
+                ([true, false], Some((_, moment)), _) | ([false, true], _, Some((_, moment))) => {
+                    moment
+                }
                 (_, Some((_, one)), Some((_, other))) if one == other => one,
                 (_, Some((day_first, one)), Some((month_first, other))) => {
                     return Respelt::Unclear(format!(

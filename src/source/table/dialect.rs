@@ -1,5 +1,6 @@
-//! The grammar of CSV and its kin. Rows are found on one thread and split into cells on many, and a stray quote must not
-//! swallow rows; the `csv` crate can do neither, so it is the oracle of the tests instead.
+//! The grammar of CSV and its kin. Rows are found on one thread and split into cells on many, and a
+//! stray quote must not swallow rows; the `csv` crate can do neither, so it is the oracle of the
+//! tests instead.
 
 use std::collections::VecDeque;
 use std::io::Read;
@@ -33,9 +34,16 @@ pub struct RowSplitter {
 
 impl RowSplitter {
     /// Stops where a stray quote has run into another row, and returns where that row starts.
-    fn scan_to_stray(&mut self, bytes: &[u8], from: usize, ends: &mut VecDeque<End>) -> Option<usize> {
+    fn scan_to_stray(
+        &mut self,
+        bytes: &[u8],
+        from: usize,
+        ends: &mut VecDeque<End>,
+    ) -> Option<usize> {
         let Dialect { delimiter, line_end } = self.dialect;
-        for at in memchr::memchr2_iter(b'"', line_end, bytes.get(from..).unwrap_or_default()).map(|at| from + at) {
+        for at in memchr::memchr2_iter(b'"', line_end, bytes.get(from..).unwrap_or_default())
+            .map(|at| from + at)
+        {
             let before = bytes.get(..at).unwrap_or_default();
             if bytes.get(at) == Some(&line_end) {
                 if (self.in_quotes || self.has_whole_line)
@@ -51,9 +59,12 @@ impl RowSplitter {
             } else if self.in_quotes {
                 (self.in_quotes, self.has_closed) = (false, true);
             } else {
-                let starts_a_cell =
-                    before.iter().rfind(|byte| **byte != b' ').is_none_or(|byte| [delimiter, line_end].contains(byte));
-                self.in_quotes = starts_a_cell || std::mem::take(&mut self.has_closed) && before.ends_with(b"\"");
+                let starts_a_cell = before
+                    .iter()
+                    .rfind(|byte| **byte != b' ')
+                    .is_none_or(|byte| [delimiter, line_end].contains(byte));
+                self.in_quotes = starts_a_cell
+                    || std::mem::take(&mut self.has_closed) && before.ends_with(b"\"");
             }
         }
         None
@@ -65,14 +76,16 @@ impl RowSplitter {
         (self.in_quotes, self.has_whole_line) = (false, false);
     }
 
-    /// The end of the line before the last one in `bytes`, if that last is the second whole row in this one.
+    /// The end of the line before the last one in `bytes`, if that last is the second whole row in
+    /// this one.
     #[cold]
     fn end_before_second_row(&mut self, bytes: &[u8]) -> Option<usize> {
         let end = memchr::memrchr(self.dialect.line_end, bytes);
         let line = String::from_utf8_lossy(bytes.get(end.map_or(0, |end| end + 1)..)?);
         let (shape, mut cells) = (self.shape.as_ref()?, Cells::default());
         self.dialect.unquote(&line, &mut cells);
-        let is_whole = shape.fits(cells.iter()) || shape.fits(line.split(char::from(self.dialect.delimiter)));
+        let is_whole =
+            shape.fits(cells.iter()) || shape.fits(line.split(char::from(self.dialect.delimiter)));
         let is_second = is_whole && std::mem::replace(&mut self.has_whole_line, true);
         end.filter(|_| is_second)
     }
@@ -97,11 +110,19 @@ impl Splitter for RowSplitter {
 }
 
 impl Dialect {
-    /// With a `shape`, a quote that would join two rows of that shape is a stray one, and its row ends before the second.
+    /// With a `shape`, a quote that would join two rows of that shape is a stray one, and its row
+    /// ends before the second.
     pub fn blocks<R: Read>(self, input: R, shape: Option<RowShape>) -> TextBlocks<R, RowSplitter> {
         let (in_quotes, has_closed, has_whole_line) = Default::default();
-        let splitter =
-            RowSplitter { dialect: self, shape, line: 1, first_line: 1, in_quotes, has_closed, has_whole_line };
+        let splitter = RowSplitter {
+            dialect: self,
+            shape,
+            line: 1,
+            first_line: 1,
+            in_quotes,
+            has_closed,
+            has_whole_line,
+        };
         TextBlocks::new(input, splitter, limits::RECORD_BYTES.get())
     }
 
@@ -140,8 +161,8 @@ impl Dialect {
         cut(row.len());
     }
 
-    /// The cells of any row. Returns whether it has a stray quote: one that is not closed, or a cell with a line break
-    /// that goes on after its closing quote, where two have met.
+    /// The cells of any row. Returns whether it has a stray quote: one that is not closed, or a
+    /// cell with a line break that goes on after its closing quote, where two have met.
     pub fn unquote(self, mut rest: &str, cells: &mut Cells) -> bool {
         let mut has_strays = false;
         loop {
@@ -150,7 +171,8 @@ impl Dialect {
                 if let Some(mut inside) = rest.trim_start_matches(' ').strip_prefix('"') {
                     loop {
                         // In a cell of JSON the next quote is too near for a faster search to pay.
-                        let (part, after) = inside.split_at(inside.bytes().take_while(|byte| *byte != b'"').count());
+                        let (part, after) = inside
+                            .split_at(inside.bytes().take_while(|byte| *byte != b'"').count());
                         has_strays |= after.is_empty();
                         rest = after.get(1..).unwrap_or_default();
                         cell.push_str(part);
@@ -161,8 +183,8 @@ impl Dialect {
                 }
                 let end = memchr::memchr(self.delimiter, rest.as_bytes());
                 let unquoted = rest.get(..end.unwrap_or(rest.len())).unwrap_or_default();
-                has_strays |=
-                    !is_blank(unquoted) && cell.as_bytes().get(start..).is_some_and(|it| it.contains(&self.line_end));
+                has_strays |= !is_blank(unquoted)
+                    && cell.as_bytes().get(start..).is_some_and(|it| it.contains(&self.line_end));
                 cell.push_str(unquoted);
                 rest.get(end? + 1..)
             });

@@ -1,4 +1,5 @@
-//! Tables as sources. Each format gives rows of text cells, and one [`Layout`] makes a record of a row.
+//! Tables as sources. Each format gives rows of text cells, and one [`Layout`] makes a record of a
+//! row.
 
 mod arrow;
 mod arrow_values;
@@ -64,31 +65,56 @@ struct Layout {
 }
 
 impl Layout {
-    /// `sample` has the table's first rows, which can settle how a column is spelt. Only a text table has a `delimiter`.
-    fn new(names: Vec<String>, sample: &[Cells], delimiter: Option<u8>, mapping: &Arc<Mapping>) -> io::Result<Self> {
+    /// `sample` has the table's first rows, which can settle how a column is spelt. Only a text
+    /// table has a `delimiter`.
+    fn new(
+        names: Vec<String>,
+        sample: &[Cells],
+        delimiter: Option<u8>,
+        mapping: &Arc<Mapping>,
+    ) -> io::Result<Self> {
         let binding = Binding::new(names, mapping).map_err(io::Error::other)?;
         let mut skeleton = Document::object();
         binding.inputs.iter().for_each(|bound| skeleton.set(&bound.path, Node::cell("")));
         mapping.sets.lay_over(&mut skeleton);
-        let cells = |bound: &Bound| sample.iter().map(|row| row.get(bound.column).trim()).collect::<Vec<_>>();
-        let numbers = binding.inputs.iter().filter(|bound| matches!(bound.kind, ValueKind::Number { .. }));
+        let cells = |bound: &Bound| {
+            sample.iter().map(|row| row.get(bound.column).trim()).collect::<Vec<_>>()
+        };
+        let numbers =
+            binding.inputs.iter().filter(|bound| matches!(bound.kind, ValueKind::Number { .. }));
         let marks = numbers::marks_in(numbers.flat_map(cells));
-        let scalars = binding.inputs.iter().filter(|bound| bound.kind.is_scalar()).filter_map(|bound| {
-            let spelling = match bound.kind {
-                ValueKind::Number { places, .. } => {
-                    let is_scaled = mapping.options.decimals.iter().any(|(input, _)| *input == bound.path);
-                    let column = numbers::Column { cells: cells(bound), is_whole: places == 0 && !is_scaled };
-                    Spelling::Number(NumberSpelling::new(mapping.options.decimal_mark, column, marks, delimiter))
-                }
-                ValueKind::Date | ValueKind::Timestamp => {
-                    Spelling::Date(DateSpelling::new(bound.kind, &cells(bound), mapping))
-                }
-                _ => Spelling::AsItIs,
-            };
-            Some(Scalar { column: bound.column, slot: skeleton.slot_at(&bound.path)?, spelling })
-        });
-        let groups =
-            binding.groups.iter().filter_map(|(path, columns)| Some((skeleton.slot_at(path)?, columns.clone())));
+        let scalars =
+            binding.inputs.iter().filter(|bound| bound.kind.is_scalar()).filter_map(|bound| {
+                let spelling = match bound.kind {
+                    ValueKind::Number { places, .. } => {
+                        let is_scaled =
+                            mapping.options.decimals.iter().any(|(input, _)| *input == bound.path);
+                        let column = numbers::Column {
+                            cells: cells(bound),
+                            is_whole: places == 0 && !is_scaled,
+                        };
+                        Spelling::Number(NumberSpelling::new(
+                            mapping.options.decimal_mark,
+                            column,
+                            marks,
+                            delimiter,
+                        ))
+                    }
+                    ValueKind::Date | ValueKind::Timestamp => {
+                        Spelling::Date(DateSpelling::new(bound.kind, &cells(bound), mapping))
+                    }
+                    _ => Spelling::AsItIs,
+                };
+                Some(Scalar {
+                    column: bound.column,
+                    slot: skeleton.slot_at(&bound.path)?,
+                    spelling,
+                })
+            });
+        let groups = binding
+            .groups
+            .iter()
+            .filter_map(|(path, columns)| Some((skeleton.slot_at(path)?, columns.clone())));
         let (scalars, groups) = (scalars.collect(), groups.collect());
         let has_json = binding.inputs.iter().any(|bound| !bound.kind.is_scalar());
         Ok(Self { mapping: Arc::clone(mapping), binding, skeleton, scalars, groups, has_json })
@@ -96,14 +122,24 @@ impl Layout {
 
     /// Makes a record of a row whose cells are these parts of `text`, unless it has a `fault`.
     #[inline]
-    fn visit(&self, row: Row<'_>, fault: Option<String>, scratch: &mut Scratch, visit: &mut dyn FnMut(Record<'_>)) {
+    fn visit(
+        &self,
+        row: Row<'_>,
+        fault: Option<String>,
+        scratch: &mut Scratch,
+        visit: &mut dyn FnMut(Record<'_>),
+    ) {
         scratch.kept.clear();
         self.binding.kept.iter().for_each(|column| scratch.kept.push(row.cell(*column).trim()));
         let remark = fault.map_or_else(|| self.fill(&row, scratch), Err);
         visit(Record::new(row.line, &scratch.record, &scratch.kept, remark));
     }
 
-    fn fill(&self, row: &Row<'_>, Scratch { record, part, .. }: &mut Scratch) -> Result<Option<String>, String> {
+    fn fill(
+        &self,
+        row: &Row<'_>,
+        Scratch { record, part, .. }: &mut Scratch,
+    ) -> Result<Option<String>, String> {
         if row.text.len() > limits::RECORD_BYTES.get() {
             return Err(too_long());
         }
@@ -132,11 +168,17 @@ impl Layout {
                 }
             }
         }
-        let blank = self.groups.iter().filter(|(_, columns)| columns.iter().all(|column| is_blank(row.cell(*column))));
+        let blank = self
+            .groups
+            .iter()
+            .filter(|(_, columns)| columns.iter().all(|column| is_blank(row.cell(*column))));
         blank.for_each(|(slot, _)| record.blank(*slot));
         if self.has_json {
-            for Bound { path, column, kind, .. } in self.binding.inputs.iter().filter(|bound| !bound.kind.is_scalar()) {
-                read_cell(part, path, *kind, row.cell(*column)).map_err(|error| error.to_string())?;
+            for Bound { path, column, kind, .. } in
+                self.binding.inputs.iter().filter(|bound| !bound.kind.is_scalar())
+            {
+                read_cell(part, path, *kind, row.cell(*column))
+                    .map_err(|error| error.to_string())?;
                 if !is_blank(row.cell(*column)) {
                     record.set(path, part.root());
                 }
@@ -163,7 +205,8 @@ struct Row<'a> {
     spans: &'a [Range<usize>],
     /// A comma, unless every comma in the text stands between two cells.
     stray_mark: u8,
-    /// The columns in which a point is known to be the decimal mark, since the cell was stored as a number.
+    /// The columns in which a point is known to be the decimal mark, since the cell was stored as a
+    /// number.
     exact: &'a [usize],
 }
 

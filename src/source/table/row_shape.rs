@@ -1,5 +1,5 @@
-//! Telling a row of a table from a line of text in a quoted cell. Two stray quotes far apart are valid CSV, and would
-//! hide every row between them.
+//! Telling a row of a table from a line of text in a quoted cell. Two stray quotes far apart are
+//! valid CSV, and would hide every row between them.
 
 use std::ops::RangeInclusive;
 
@@ -16,11 +16,18 @@ pub struct RowShape {
 impl RowShape {
     /// There is none if no required input has a column.
     pub fn new(inputs: &[Bound], widths: RangeInclusive<usize>) -> Option<Self> {
-        let required = || inputs.iter().filter(|bound| bound.is_required).map(|bound| (bound.column, bound.kind));
-        let is_wordy =
-            |kind| matches!(kind, ValueKind::Text | ValueKind::Word(_) | ValueKind::Boolean | ValueKind::Bytes);
+        let required = || {
+            inputs.iter().filter(|bound| bound.is_required).map(|bound| (bound.column, bound.kind))
+        };
+        let is_wordy = |kind| {
+            matches!(
+                kind,
+                ValueKind::Text | ValueKind::Word(_) | ValueKind::Boolean | ValueKind::Bytes
+            )
+        };
         let has_only_words = required().all(|(_, kind)| is_wordy(kind));
-        let telling: Vec<_> = required().filter(|(_, kind)| has_only_words || !is_wordy(*kind)).collect();
+        let telling: Vec<_> =
+            required().filter(|(_, kind)| has_only_words || !is_wordy(*kind)).collect();
         (!telling.is_empty()).then_some(Self { widths, telling })
     }
 

@@ -6,7 +6,9 @@ use std::sync::{Arc, mpsc};
 
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
 
-use super::super::{BLOCK_BYTES, BLOCK_RECORDS, Block, Cells, Mapping, Record, Scratch, Source, quoted, unpack};
+use super::super::{
+    BLOCK_BYTES, BLOCK_RECORDS, Block, Cells, Mapping, Record, Scratch, Source, quoted, unpack,
+};
 use super::columns::listed;
 use super::header::{self, Wanted};
 use super::{Layout, Row, is_blank};
@@ -36,7 +38,8 @@ impl SheetRow {
     }
 }
 
-/// The rows of the sheet that the options name, or else of the only one that has the tool's columns.
+/// The rows of the sheet that the options name, or else of the only one that has the tool's
+/// columns.
 pub fn workbook(name: &str, file: File, mapping: &Arc<Mapping>) -> io::Result<Source> {
     check_unpacked_size(&file)?;
     let mut workbook: Workbook = Xlsx::new(BufReader::new(file)).map_err(unusable)?;
@@ -49,7 +52,10 @@ pub fn workbook(name: &str, file: File, mapping: &Arc<Mapping>) -> io::Result<So
             sample.push(row);
             sample.len() < SAMPLE_ROWS && bytes < SAMPLE_BYTES
         })?;
-        let Some((place, likeness)) = wanted.header_among(sample.iter().map(|row| &row.cells)) else { continue };
+        let Some((place, likeness)) = wanted.header_among(sample.iter().map(|row| &row.cells))
+        else {
+            continue;
+        };
         let mut rows = sample.into_iter().skip(place);
         let SheetRow { line, cells: names, .. } = rows.next().unwrap_or_default();
         let rows: Vec<_> = rows.map(SheetRow::into_texts).collect();
@@ -60,8 +66,11 @@ pub fn workbook(name: &str, file: File, mapping: &Arc<Mapping>) -> io::Result<So
             Layout::new(header::names_in(&names), &rows, None, mapping),
         ));
     }
-    let fitting: Vec<_> =
-        tried.iter().filter(|(.., layout)| layout.is_ok()).map(|(_, sheet, ..)| sheet.as_str()).collect();
+    let fitting: Vec<_> = tried
+        .iter()
+        .filter(|(.., layout)| layout.is_ok())
+        .map(|(_, sheet, ..)| sheet.as_str())
+        .collect();
     if let [first, _, ..] = fitting.as_slice() {
         let advice = format!("name one, as in --sheet {}", quoted(first));
         return Err(io::Error::other(format!(
@@ -69,10 +78,13 @@ pub fn workbook(name: &str, file: File, mapping: &Arc<Mapping>) -> io::Result<So
             listed(&fitting)
         )));
     }
-    let best = tried.into_iter().min_by_key(|(likeness, .., layout)| std::cmp::Reverse((layout.is_ok(), *likeness)));
+    let best = tried
+        .into_iter()
+        .min_by_key(|(likeness, .., layout)| std::cmp::Reverse((layout.is_ok(), *likeness)));
     let (_, sheet, (place, header_line), layout) =
         best.ok_or_else(|| io::Error::other("it is empty, and a table has at least a header"))?;
-    let layout = Arc::new(layout.map_err(|error| super::super::named(&format!("sheet {sheet}"), error))?);
+    let layout =
+        Arc::new(layout.map_err(|error| super::super::named(&format!("sheet {sheet}"), error))?);
     let which = (sheets.len() > 1).then(|| format!("only the sheet {sheet} is read"));
     let notes = layout.binding.notes(which.into_iter().chain(header::note_on(place, header_line)));
     let rows = workbook
@@ -85,12 +97,19 @@ pub fn workbook(name: &str, file: File, mapping: &Arc<Mapping>) -> io::Result<So
     std::thread::Builder::new().spawn(move || {
         let (mut block, mut bytes) = (Vec::new(), 0);
         let send = |rows: Vec<SheetRow>| sender.send(Ok(Rows(rows, Arc::clone(&layout)))).is_ok();
-        let read = each_row(&mut workbook, &sheet, &|column| layout.binding.input_kind(column).is_some(), |row| {
-            bytes = row.cells.text.len() + if block.is_empty() { 0 } else { bytes };
-            block.extend((row.line > header_line).then_some(row));
-            block.len() < BLOCK_RECORDS && bytes < BLOCK_BYTES || send(std::mem::take(&mut block))
-        });
-        let _nobody_listens = send(block) && sender.send(read.map(|()| Rows(Vec::new(), Arc::clone(&layout)))).is_ok();
+        let read = each_row(
+            &mut workbook,
+            &sheet,
+            &|column| layout.binding.input_kind(column).is_some(),
+            |row| {
+                bytes = row.cells.text.len() + if block.is_empty() { 0 } else { bytes };
+                block.extend((row.line > header_line).then_some(row));
+                block.len() < BLOCK_RECORDS && bytes < BLOCK_BYTES
+                    || send(std::mem::take(&mut block))
+            },
+        );
+        let _nobody_listens = send(block)
+            && sender.send(read.map(|()| Rows(Vec::new(), Arc::clone(&layout)))).is_ok();
     })?;
     Ok(Source { notes, rows, ..Source::new(name, blocks.into_iter()) })
 }
@@ -99,7 +118,8 @@ fn unusable(cause: impl std::fmt::Display) -> io::Error {
     io::Error::other(format!("it is a zip file, but not a usable xlsx workbook: {cause}"))
 }
 
-/// The sizes that the file states give a quick refusal. They may be false, so each part is also unpacked that far.
+/// The sizes that the file states give a quick refusal. They may be false, so each part is also
+/// unpacked that far.
 fn check_unpacked_size(file: &File) -> io::Result<()> {
     let (packed, mut unpacked) = (file.metadata()?.len(), 0_u64);
     let mut archive = zip::ZipArchive::new(BufReader::new(file)).map_err(unusable)?;
@@ -125,7 +145,9 @@ fn sheets_to_try(workbook: &Workbook, named: Option<&str>) -> io::Result<Vec<Str
     };
     let names: Vec<_> = all.map(|sheet| sheet.name.as_str()).collect();
     let found = names.iter().find(|name| name.trim().to_lowercase() == named.trim().to_lowercase());
-    let missing = || io::Error::other(format!("there is no sheet {named}: the sheets are {}", listed(&names)));
+    let missing = || {
+        io::Error::other(format!("there is no sheet {named}: the sheets are {}", listed(&names)))
+    };
     Ok(vec![(*found.ok_or_else(missing)?).to_owned()])
 }
 
@@ -152,12 +174,18 @@ fn each_row(
         }
         let column = cell.pos.1 as usize;
         if !(cells.len()..MOST_COLUMNS).contains(&column) {
-            return Err(io::Error::other(format!("the cells of row {line} are out of order, or past the last column")));
+            return Err(io::Error::other(format!(
+                "the cells of row {line} are out of order, or past the last column"
+            )));
         }
         // Past the limit the row is refused, whatever else it has.
-        if (cell.value != DataRef::Empty || cell.formula.is_some()) && cells.text.len() <= limits::RECORD_BYTES.get() {
+        if (cell.value != DataRef::Empty || cell.formula.is_some())
+            && cells.text.len() <= limits::RECORD_BYTES.get()
+        {
             (cells.len()..column).for_each(|_| cells.push(""));
-            cells.push_with(|out| write_cell(out, &cell.value, cell.formula.as_deref(), is_input(column)));
+            cells.push_with(|out| {
+                write_cell(out, &cell.value, cell.formula.as_deref(), is_input(column))
+            });
             let is_number = matches!(cell.value, DataRef::Float(_));
             fractions.extend((is_number && cells.get(column).contains('.')).then_some(column));
         }
@@ -169,7 +197,9 @@ fn write_cell(out: &mut String, value: &DataRef<'_>, formula: Option<&str>, is_i
         // A formula that was never worked out must not pass as a blank.
         DataRef::Empty => out.extend(["=", formula.unwrap_or_default()]),
         DataRef::SharedString(text) => out.push_str(text),
-        DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => out.push_str(text),
+        DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => {
+            out.push_str(text)
+        }
         DataRef::Float(number) if is_input => write_float(out, *number),
         DataRef::Float(number) => out.push_str(&number.to_string()),
         DataRef::Int(number) => out.push_str(&number.to_string()),
@@ -179,7 +209,10 @@ fn write_cell(out: &mut String, value: &DataRef<'_>, formula: Option<&str>, is_i
             let (year, month, day, hour, minute, second, milli) = moment.to_ymd_hms_milli();
             out.push_str(&format!("{year:04}-{month:02}-{day:02}"));
             if (hour, minute, second, milli) != (0, 0, 0, 0) {
-                out.push_str(format!("T{hour:02}:{minute:02}:{second:02}.{milli:03}").trim_end_matches(".000"));
+                out.push_str(
+                    format!("T{hour:02}:{minute:02}:{second:02}.{milli:03}")
+                        .trim_end_matches(".000"),
+                );
             }
         }
     }

@@ -64,7 +64,8 @@ impl Evaluator for Royalty {
     fn issue(&mut self, line: &str, writer: &mut ReceiptWriter) -> Result<Hash> {
         let input: Input = serde_json::from_str(line)?;
         let bps = input.royalty_fraction_bps;
-        let sale_price = U384::from_str_radix(input.sale_price, 10).map_err(|error| anyhow!(error))?;
+        let sale_price =
+            U384::from_str_radix(input.sale_price, 10).map_err(|error| anyhow!(error))?;
         let computed = royalty(sale_price, bps).to_string();
         let (range, range_flag) = check_range(bps);
         let (claim, claim_flag) = check_claim(input.claimed_royalty_amount, &computed);
@@ -74,7 +75,10 @@ impl Evaluator for Royalty {
             findings: [range, claim],
             sale_price: input.sale_price,
             royalty_fraction_bps: bps.to_string(),
-            effective_royalty_pct: format!("{}%", percent.trim_end_matches('0').trim_end_matches('.')),
+            effective_royalty_pct: format!(
+                "{}%",
+                percent.trim_end_matches('0').trim_end_matches('.')
+            ),
             computed_royalty_amount: computed,
             claimed_royalty_amount: input.claimed_royalty_amount,
             receiver: input.receiver,

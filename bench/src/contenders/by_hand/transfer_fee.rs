@@ -33,7 +33,9 @@ impl Rate {
         match (net, ALL_BPS - self.bps) {
             (0, _) => 0,
             (_, 0) => capped,
-            (_, kept_bps) => (u128::from(net) * u128::from(ALL_BPS)).div_ceil(kept_bps.into()).min(capped),
+            (_, kept_bps) => {
+                (u128::from(net) * u128::from(ALL_BPS)).div_ceil(kept_bps.into()).min(capped)
+            }
         }
     }
 }
@@ -90,7 +92,12 @@ struct ConsumerView<'a> {
 }
 
 impl TransferFee {
-    fn consumer_view<'a>(&'a self, required_amount: &'a str, amount: u64, net: u64) -> Result<ConsumerView<'a>> {
+    fn consumer_view<'a>(
+        &'a self,
+        required_amount: &'a str,
+        amount: u64,
+        net: u64,
+    ) -> Result<ConsumerView<'a>> {
         let required: u64 = required_amount.parse()?;
         let (static_accepts, delta_accepts) = (amount == required, net >= required);
         Ok(ConsumerView {
@@ -110,17 +117,23 @@ impl Evaluator for TransferFee {
         let picks_newer = |epoch: &str| epoch.parse().map(|epoch: u64| epoch >= newer_from);
         let is_newer = picks_newer(input.execution_epoch)?;
         let races = input.verifier_epoch.map(picks_newer).transpose()? == Some(!is_newer);
-        let (schedule_name, schedule) =
-            if is_newer { ("newer", &input.newer_transfer_fee) } else { ("older", &input.older_transfer_fee) };
-        let rate =
-            Rate { bps: schedule.transfer_fee_basis_points.parse()?, maximum_fee: schedule.maximum_fee.parse()? };
+        let (schedule_name, schedule) = if is_newer {
+            ("newer", &input.newer_transfer_fee)
+        } else {
+            ("older", &input.older_transfer_fee)
+        };
+        let rate = Rate {
+            bps: schedule.transfer_fee_basis_points.parse()?,
+            maximum_fee: schedule.maximum_fee.parse()?,
+        };
 
         let amount = input.amount.parse()?;
         let fee = rate.fee(amount);
         let net = amount - fee;
         let fee = fee.to_string();
         let credited_minus_net = input.credited_amount.parse::<i128>()? - i128::from(net);
-        let declared_fee = input.declared_fee.filter(|_| input.instruction == "TransferCheckedWithFee");
+        let declared_fee =
+            input.declared_fee.filter(|_| input.instruction == "TransferCheckedWithFee");
         let payload = Payload {
             schedule: schedule_name,
             fee: &fee,
@@ -145,7 +158,8 @@ impl Evaluator for TransferFee {
                 .transpose()?,
             note: &self.texts["note"],
         };
-        let diverging_view = payload.consumer_view.as_ref().filter(|view| view.consumer_path_divergence);
+        let diverging_view =
+            payload.consumer_view.as_ref().filter(|view| view.consumer_path_divergence);
         let flags = [
             payload.epoch_race,
             payload.fee_mismatch.and(Some("FEE_MISMATCH")),
