@@ -19,6 +19,7 @@ pub mod cli;
 pub mod description;
 #[cfg(feature = "tables")]
 pub mod export;
+mod fault;
 mod findings;
 pub mod fixtures;
 pub mod history;
@@ -59,6 +60,7 @@ macro_rules! include_tools {
 
 pub use arena::Arena;
 pub use builtin::{Entry, Json, Word};
+pub use fault::Fault;
 pub use findings::{Detail, Finding};
 pub use input::{InputError, Refusal};
 pub use jiff::Timestamp;

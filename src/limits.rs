@@ -14,6 +14,11 @@ pub static COLUMNS: Limit =
 /// How far a large compressed file may unpack.
 pub static UNPACKING: Limit =
     Limit::new("RULEMINT_MAX_UNPACKING", 200, 1_000_000, Unit::Count(" times its size"));
+/// How many steps a tool may take for one record.
+pub static STEPS: Limit =
+    Limit::new("RULEMINT_MAX_MILLION_STEPS", 1000, 1_000_000, Unit::Count(" million"));
+/// How much a tool may build for one record, beyond an allowance for the record's own size.
+pub static MEMORY: Limit = Limit::new("RULEMINT_MAX_MEMORY_MIB", 32, 2048, Unit::Mebibytes);
 
 /// How deep a receipt or a fixture file may nest: the deepest record, inside a payload, inside an
 /// envelope.
@@ -30,7 +35,7 @@ pub fn receipt_bytes() -> usize {
 /// # Errors
 /// Naming the first that is not.
 pub fn check() -> Result<(), String> {
-    let unusable = [&RECORD_BYTES, &NESTING, &COLUMNS, &UNPACKING]
+    let unusable = [&RECORD_BYTES, &NESTING, &COLUMNS, &UNPACKING, &STEPS, &MEMORY]
         .into_iter()
         .find(|limit| limit.setting().is_none());
     unusable.map_or(Ok(()), |limit| {

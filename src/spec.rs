@@ -4,7 +4,7 @@
 use crate::Outcome;
 
 /// A tool's description.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Spec {
     /// The id that its receipts carry.
     pub id: &'static str,

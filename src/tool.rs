@@ -1,5 +1,6 @@
 //! The one trait through which every interface reaches a tool, and what a run of one leaves behind.
 
+use crate::fault::{self, Fault};
 use crate::input::{Problems, Reader};
 use crate::json::Node;
 use crate::tally::Tally;
@@ -54,6 +55,19 @@ pub struct Written {
 
 impl Written {
     #[inline]
+    fn clear(&mut self) {
+        self.parameters.clear();
+        self.payload.clear();
+        self.flags.clear();
+        if let Some(detail) = &mut self.detail {
+            detail.clear();
+        }
+        if let Some(tally) = &mut self.tally {
+            tally.stake.clear();
+        }
+    }
+
+    #[inline]
     pub fn reader<'a, 'run>(
         &'run mut self,
         arena: &'a Arena,
@@ -99,15 +113,34 @@ impl Run {
     }
 
     /// Runs `tool` on a record, which is an object.
+    ///
+    /// # Panics
+    /// On a [`Fault`]. For a spec that someone else wrote, use [`try_execute`](Self::try_execute).
     #[inline]
+    #[expect(clippy::panic, reason = "no outcome may stand for a record that was not judged")]
     pub fn execute(&mut self, tool: &dyn Tool, record: Node<'_>) -> Outcome {
+        self.try_execute(tool, record).unwrap_or_else(|fault| panic!("{fault}"))
+    }
+
+    /// Runs `tool` on a record, which is an object.
+    ///
+    /// # Errors
+    /// If the record goes past a limit, or a proof of the compiler's does not hold. The run is then
+    /// empty, and no receipt may be issued for it.
+    #[inline]
+    pub fn try_execute(&mut self, tool: &dyn Tool, record: Node<'_>) -> Result<Outcome, Fault> {
         self.arena.reset();
-        let Written { parameters, payload, flags, detail, tally } = &mut self.written;
-        [parameters, flags, &mut *payload].into_iter().for_each(String::clear);
-        payload.push_str(PAYLOAD_KEY);
-        detail.iter_mut().for_each(Detail::clear);
-        tally.iter_mut().for_each(|tally| tally.stake.clear());
-        let result = tool.run(record, &self.arena, &mut self.written);
+        self.written.clear();
+        self.written.payload.push_str(PAYLOAD_KEY);
+        let result = match fault::catch(|| tool.run(record, &self.arena, &mut self.written)) {
+            Ok(result) => result,
+            Err(fault) => {
+                self.written.clear();
+                self.refusal = None;
+                return Err(fault);
+            }
+        };
+
         let Written { parameters, payload: preimage, .. } = &mut self.written;
         self.payload_end = preimage.len();
         preimage.push_str(PARAMETERS_KEY);
@@ -115,7 +148,7 @@ impl Run {
         preimage.push('}');
         let outcome = *result.as_ref().unwrap_or(&Outcome::Refused);
         self.refusal = result.err();
-        outcome
+        Ok(outcome)
     }
 
     /// The canonical JSON that the execution hash covers: the payload and the parameters.
