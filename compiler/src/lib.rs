@@ -29,6 +29,7 @@ mod emit;
 mod export;
 mod facts;
 mod model;
+mod outline;
 mod project;
 mod schema;
 mod source;
@@ -42,6 +43,10 @@ pub use driver::{check, tool_names};
 #[cfg(feature = "emit")]
 #[doc(hidden)]
 pub use export::export;
-pub use project::{read_directory, read_specs};
+pub use outline::Outline;
+pub use project::{
+    read_directory, read_source, read_specs, source_in_memory, with_libraries, yaml_files,
+};
 pub use schema::schemas;
 pub use source::{GeneratedFile, Source, Sources};
+pub use unit::precedence;

@@ -55,6 +55,21 @@ pub struct Sources {
 }
 
 impl Sources {
+    /// Of two libraries with one name, the first is kept.
+    #[must_use]
+    pub fn new(specs: Vec<Source>, mut libraries: Vec<(String, Source)>) -> Self {
+        libraries.sort_by_key(|(name, _)| format!("{name}."));
+        libraries.dedup_by(|(later, _), (earlier, _)| later == earlier);
+        Self { specs, libraries }
+    }
+
+    /// The digest of all the files. For one spec with just the libraries that it uses, this is its
+    /// tool's digest.
+    #[must_use]
+    pub fn digest(&self) -> String {
+        digest(self.specs.iter().chain(self.libraries.iter().map(|(_, source)| source)))
+    }
+
     pub(crate) fn file(&self, index: usize) -> Option<&Source> {
         self.specs.iter().chain(self.libraries.iter().map(|(_, source)| source)).nth(index)
     }

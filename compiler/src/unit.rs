@@ -57,7 +57,9 @@ pub fn parse_units(sources: &Sources, diagnostics: &mut Diagnostics) -> Vec<Unit
     units
 }
 
-fn precedence(version: &str) -> Vec<num_bigint::BigUint> {
+/// A key that sorts versions from the earliest to the latest.
+#[must_use]
+pub fn precedence(version: &str) -> Vec<num_bigint::BigUint> {
     version.split('.').filter_map(|part| part.parse().ok()).collect()
 }
 
