@@ -3,7 +3,7 @@
 use super::Entry;
 use crate::Arena;
 use crate::arena::List;
-use crate::numeric::{Integer, try_cast};
+use crate::numeric::{Integer, shift_point, try_cast};
 
 /// How many items it has.
 #[inline]
@@ -39,6 +39,20 @@ pub fn lookup<K: Ord, V: Copy>(entries: &[Entry<K, V>], key: K) -> Option<V> {
     entries
         .get(entries.binary_search_by(|entry| entry.key.cmp(&key)).ok()?)
         .map(|entry| entry.value)
+}
+
+/// The value under the key that is this number, however the key spells it. Only a key that is
+/// spelt as `number` is can be found without going through the entries.
+pub fn lookup_number<V: Copy>(entries: &[Entry<&str, V>], number: &str) -> Option<V> {
+    lookup(entries, number).or_else(|| {
+        let wanted = clean_number(number)?;
+        let found = entries.iter().find(|entry| clean_number(entry.key).as_ref() == Some(&wanted));
+        found.map(|entry| entry.value)
+    })
+}
+
+fn clean_number(text: &str) -> Option<String> {
+    shift_point(text, 0).ok()
 }
 
 /// Where an item first occurs.

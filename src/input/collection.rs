@@ -1,6 +1,6 @@
 //! Inputs that hold many values of one type: lists, and objects keyed by data.
 
-use super::problem::Step;
+use super::problem::{Shortened, Step};
 use super::scalar::within;
 use super::{InputType, Problems, Reader, is_absent};
 use crate::builtin::Entry;
@@ -107,9 +107,15 @@ impl<'a, T: InputType<'a, Value: 'a>> InputType<'a> for MapType<T> {
         if node.kind() != Kind::Object {
             return reader.reject(node, "is not an object");
         }
-        let mut members: Vec<_> =
-            node.children().filter(|(_, member)| !is_absent(*member)).collect();
+        let present = node.children().filter(|(_, member)| !is_absent(*member));
+        let mut members: Vec<_> = present.map(|(key, member)| (key.trim(), member)).collect();
         members.sort_unstable_by(|(left, _), (right, _)| json::key_order(left, right));
+        if let Some([(key, _), _]) = members.array_windows().find(|[left, right]| left.0 == right.0)
+        {
+            let cause = format_args!("has the key {} twice, with different spaces", Shortened(key));
+            return reader.reject(node, cause);
+        }
+
         let (mut entries, mut bad) = (reader.arena.list(), BadItems::default());
         reader.recorded.push('{');
         for (position, &(key, member)) in members.iter().enumerate() {

@@ -9,6 +9,8 @@ pub const DEFINITIONS: &str = r#"types: {hue: [red, green], fine: {fields: {red:
 constants:
   patterns: {red: '[a-z]', green: '\d'}
   rates: {1: 0.5, 2: 0.25}
+  bands: {1.50: low, 20.00: high, other: none}
+  barred: {KP: null, IR: 1}
   allowed: ['0xAB', '0x00']
   owners: {'0xAB': 1}
   shares: {red: 1, green: 2}
@@ -34,6 +36,8 @@ inputs:
   at: {type: timestamp, default: '2024-01-01T00:00:00Z'}
   ns: {type: list of u8, default: []}
   m: {type: map of u8, default: {}}
+  flags: {type: list of boolean, default: []}
+  hues: {type: list of hue, default: []}
   j: {type: json, optional: true}
   maybe: {type: u64, optional: true}
   outer:

@@ -12,7 +12,40 @@ use crate::model::{RecordKind, Type, Unit};
 use crate::source::{Name, Span};
 use crate::syntax::ast;
 
+/// What is wanted of a key.
+#[derive(Clone, Copy)]
+pub enum Asked {
+    Value,
+    /// Whether the map has it, even with an empty cell.
+    Presence,
+}
+
+impl Asked {
+    fn of(self, found: Value) -> Value {
+        match self {
+            Self::Value => found,
+            Self::Presence => found.is_present(),
+        }
+    }
+}
+
+impl Value {
+    fn in_clean_spelling(&self) -> Self {
+        let number = self.number_type();
+        let unit = Unit::places(number.unit.scale());
+        self.with(self.expr.retyped(Type::Number(crate::model::NumberType { unit, ..number })))
+    }
+}
+
 impl Checker<'_> {
+    /// A collection to look `key` up in. A table's number keys stand for their values.
+    pub(super) fn keyed_for(&mut self, value: &Value, key: &Value, span: Span) -> Checked<Value> {
+        match key.unit() {
+            Some(Unit::Decimal { .. }) => self.with_keys(value, "numbers", clean_number, span),
+            _ => self.as_collection(value, span),
+        }
+    }
+
     pub(super) fn field(&mut self, record: &ast::Expr, name: &Name) -> Checked<Value> {
         let value = self.fallible(record)?;
         self.through_optional(&value, |checker, value| checker.field_of(value, name, record.span))
@@ -79,9 +112,11 @@ impl Checker<'_> {
             {
                 return checker.field_of(value, &Name::new(name, key.span), collection.span);
             }
-            let value = checker.as_collection(value, collection.span)?;
+            let value = checker.keyed_for(value, &key_value, collection.span)?;
             match value.ty() {
-                Type::List(list) if list.keyed => checker.lookup(&value, &key_value, key.span),
+                Type::List(list) if list.keyed => {
+                    checker.lookup(&value, &key_value, Asked::Value, key.span)
+                }
                 _ if key_value.is_whole() => checker.item(&value, &key_value.count(), span),
                 _ => Err(key_value.mismatch(key.span, "a whole number")),
             }
@@ -130,10 +165,16 @@ impl Checker<'_> {
         ))
     }
 
-    pub(super) fn lookup(&mut self, map: &Value, key: &Value, span: Span) -> Checked<Value> {
+    pub(super) fn lookup(
+        &mut self,
+        map: &Value,
+        key: &Value,
+        asked: Asked,
+        span: Span,
+    ) -> Checked<Value> {
         let Type::List(list) = map.ty() else { return Err(map.mismatch(span, "a map")) };
         let Type::Record(entry) = &list.item else {
-            return Ok(self.absent().after([map.effects(), key.effects()].concat()));
+            return Ok(asked.of(self.absent().after([map.effects(), key.effects()].concat())));
         };
         let (Some(keys), Some(values)) = (entry.field("key"), entry.field("value")) else {
             return Err(map.mismatch(span, "a map"));
@@ -149,6 +190,15 @@ impl Checker<'_> {
             .help("write the table's keys in small letters"));
         }
         // A table's keys are YAML keys, which are text.
+        let is_number = matches!(key.unit(), Some(Unit::Decimal { .. }));
+        let path = match keys {
+            Type::Text { words: None, .. } if is_number => "list::lookup_number",
+            _ => "list::lookup",
+        };
+        let key = &match keys {
+            Type::Text { words: Some(_), .. } if is_number => key.in_clean_spelling(),
+            _ => key.clone(),
+        };
         let key = match (keys, key.ty()) {
             (
                 Type::Text { .. },
@@ -164,13 +214,24 @@ impl Checker<'_> {
             &map.expr,
             &Type::list(Type::entry(joined.clone(), values.clone()), list.length, true),
         );
-        let mut found =
-            Kind::Runtime("list::lookup", vec![entries, self.convert(&key.expr, &joined)])
-                .of(values.clone().optional());
+        let found = Kind::Runtime(path, vec![entries, self.convert(&key.expr, &joined)])
+            .of(values.clone().optional());
         if let Type::Optional(_) = values {
-            found = found.retyped(Type::Internal).method("flatten", Vec::new(), values.clone());
+            let found = found.retyped(Type::Internal);
+            return Ok(match asked {
+                Asked::Value => self.derived(
+                    found.method("flatten", Vec::new(), values.clone()),
+                    path,
+                    &[map, &key],
+                ),
+                Asked::Presence => self.derived(
+                    found.method("is_some", Vec::new(), Type::Boolean),
+                    &format!("in {path}"),
+                    &[map, &key],
+                ),
+            });
         }
-        let mut found = self.derived(found, "lookup", &[map, &key]);
+        let mut found = self.derived(found, path, &[map, &key]);
         let written_keys = list.items.iter().flatten().filter_map(|entry| match entry {
             Type::Record(entry) => {
                 entry.field("key")?.known_words().filter(|words| words.len() == 1)?.first().cloned()
@@ -183,7 +244,7 @@ impl Checker<'_> {
         ) {
             found.symbol = Symbol::Optional(Condition::Known(true), Rc::clone(inner));
         }
-        Ok(self.sharpen(found))
+        Ok(asked.of(self.sharpen(found)))
     }
 
     pub(super) fn collection(&mut self, syntax: &ast::Expr) -> Checked<Value> {
@@ -194,6 +255,16 @@ impl Checker<'_> {
     /// A list or a map. A record whose fields have one type, such as a constant table, is a map
     /// too.
     pub(super) fn as_collection(&mut self, value: &Value, span: Span) -> Checked<Value> {
+        self.with_keys(value, "text", str::to_owned, span)
+    }
+
+    fn with_keys(
+        &mut self,
+        value: &Value,
+        kind: &str,
+        key_of: fn(&str) -> String,
+        span: Span,
+    ) -> Checked<Value> {
         let record = match value.ty() {
             Type::List(_) => return Ok(value.clone()),
             Type::Record(record) if record.kind != RecordKind::Quotient => record,
@@ -206,10 +277,21 @@ impl Checker<'_> {
             self.share("table", value, &mut setup)
         };
         let mut fields: Vec<_> = record.fields.iter().collect();
-        fields.sort_by_key(|(name, _)| name);
+        fields.sort_by_key(|(name, _)| key_of(name));
+        if let Some([(first, _), (second, _)]) =
+            fields.array_windows().find(|[left, right]| key_of(&left.0) == key_of(&right.0))
+        {
+            let message =
+                format!("the keys `{first}` and `{second}` of this table are the same number");
+            return Err(
+                Diagnostic::new("repeated-key", span, message).help("remove one of the two")
+            );
+        }
         let entries = fields.into_iter().map(|(name, ty)| {
-            let parts =
-                [("key", self.word(name)), ("value", self.opaque(whole.expr.project(name, ty)))];
+            let parts = [
+                ("key", self.word(&key_of(name))),
+                ("value", self.opaque(whole.expr.project(name, ty))),
+            ];
             (
                 Value::record(
                     RecordKind::Entry,
@@ -227,8 +309,15 @@ impl Checker<'_> {
             map = Kind::Constant(name.clone(), map.clone()).of(map.ty);
             // Converted to another type, it has the name but other counts.
             let converted = if let Symbol::Record(_) = value.symbol { None } else { Some(value) };
-            return Ok(self.derived(map, &format!("table {name}"), converted.as_slice()));
+            return Ok(self.derived(map, &format!("table {name} by {kind}"), converted.as_slice()));
         }
-        Ok(self.derived(map, "entries", &[value]).after(setup))
+        Ok(self.derived(map, &format!("entries by {kind}"), &[value]).after(setup))
+    }
+}
+
+fn clean_number(key: &str) -> String {
+    match crate::syntax::parse_number(key) {
+        Some((units, places)) => crate::canonical::decimal(&units, places, 0),
+        None => key.to_owned(),
     }
 }

@@ -89,7 +89,11 @@ impl Checker<'_> {
         match whole_list {
             // The item's name depends on the loops around it, so it is left out where it adds
             // nothing.
-            Some((list, item)) if item.symbol == made.symbol && item.unit() == made.unit() => {
+            Some((list, item))
+                if item.symbol == made.symbol
+                    && item.unit() == made.unit()
+                    && item.ty().held_as(made.ty()) =>
+            {
                 let term = self.terms.of(operation, &[&Symbol::Term(list)]);
                 self.named(expr, term)
             }

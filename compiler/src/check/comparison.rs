@@ -78,7 +78,23 @@ impl Checker<'_> {
         right: &ast::Expr,
     ) -> Checked<Value> {
         let (left_value, right_value) = (self.expression(left)?, self.expression(right)?);
+        self.unambiguous(left, &left_value, &right_value)?;
+        self.unambiguous(right, &right_value, &left_value)?;
         self.compare(comparison, &left_value, &right_value, [left.span, right.span])
+    }
+
+    /// A name must not also be a word of the enum that it meets.
+    fn unambiguous(&self, syntax: &ast::Expr, value: &Value, other: &Value) -> Checked<()> {
+        let (ExprKind::Name(name), Type::Enum(definition)) = (&syntax.kind, other.ty()) else {
+            return Ok(());
+        };
+        let is_the_word = value.ty().known_words() == Some(std::slice::from_ref(name));
+        if is_the_word || !definition.words.contains(name) {
+            return Ok(());
+        }
+        let message = format!("`{name}` is both a name and one of the words that it meets here");
+        Err(Diagnostic::new("ambiguous-name", syntax.span, message)
+            .help(format!("write '{name}' for the word, or text({name}) for what the name holds")))
     }
 
     pub(super) fn compare(
@@ -217,6 +233,7 @@ impl Checker<'_> {
             // Only the first test is sure to run, so what a later one proves does not last.
             let test = self.scoped(|checker| {
                 let bound = checker.expression(other)?;
+                checker.unambiguous(other, &bound, &value)?;
                 checker.compare(comparison, &value, &bound, [item.span, other.span])
             })?;
             result = self.connect(is_and, &result, &test);
@@ -225,12 +242,14 @@ impl Checker<'_> {
     }
 
     fn is_among(&mut self, value: &Value, span: Span, syntax: &ast::Expr) -> Checked<Value> {
-        let collection = self.collection(syntax)?;
-        let found = match collection.ty() {
-            Type::List(list) if list.keyed => self.lookup(&collection, value, span)?,
-            _ => self.position_in(&collection, value, span)?,
-        };
-        Ok(found.is_present())
+        let collection = self.expression(syntax)?;
+        let collection = self.keyed_for(&collection, value, syntax.span)?;
+        match collection.ty() {
+            Type::List(list) if list.keyed => {
+                self.lookup(&collection, value, super::access::Asked::Presence, span)
+            }
+            _ => Ok(self.position_in(&collection, value, span)?.is_present()),
+        }
     }
 
     pub(super) fn position_in(

@@ -22,6 +22,8 @@ pub struct Iteration {
     pub count: Length,
     /// The type of each item, if there is one `for` and its list is written out.
     pub items: Option<Vec<Type>>,
+    /// How often the innermost range must run, with the ranges around it.
+    counted: u64,
     /// The list and the item, if there is one `for` and it takes every item.
     pub whole_list: Option<(Term, Value)>,
 }
@@ -46,6 +48,7 @@ impl Iteration {
         Self {
             layers: vec![Layer::For { item: step, index: None, counter, source }],
             count: Length::up_to(steps.into()),
+            counted: 1,
             items: None,
             whole_list: None,
         }
@@ -104,6 +107,7 @@ impl Checker<'_> {
             let mut iteration = Iteration {
                 layers: Vec::new(),
                 count: Length::exactly(1),
+                counted: checker.place.counted.max(1),
                 items: None,
                 whole_list: None,
             };
@@ -113,7 +117,10 @@ impl Checker<'_> {
                     return Ok((iteration, None));
                 }
             }
-            let result = body(checker, &iteration)?;
+            let result = checker.within(
+                |place| place.counted = iteration.counted,
+                |checker| body(checker, &iteration),
+            )?;
             Ok((iteration, Some(result)))
         });
         self.place.nesting -= 1;
@@ -170,30 +177,40 @@ impl Checker<'_> {
     ) -> Checked<bool> {
         let (variable, is_first) = (self.variable(&name.text), iteration.layers.is_empty());
         (iteration.items, iteration.whole_list) = (None, None);
-        let (items, item, count, last_index) =
-            if let ExprKind::Binary(Operator::Range, low, high) = &source.kind {
-                self.numbers(&variable, low, high)?
-            } else {
-                let list = self.collection(source)?;
-                let Type::List(ty) = list.ty() else {
-                    return Err(list.mismatch(source.span, "a list"));
-                };
-                // Named by its list and its place, so that the same sum is the same value wherever
-                // it is written.
-                let place = format!("{ITEM} {} {}", self.place.nesting, iteration.layers.len());
-                let item =
-                    self.derived(variable.of(only.unwrap_or(&ty.item).clone()), &place, &[&list]);
-                if let (true, crate::facts::Symbol::Term(term)) = (is_first, &list.symbol) {
-                    (iteration.items, iteration.whole_list) =
-                        (ty.items.clone(), Some((*term, item.clone())));
-                }
-                (
-                    list.expr.items(),
-                    item,
-                    ty.length,
-                    self.length(&list, source.span)?.linear().offset(-1),
-                )
+        let (items, item, count, last_index) = if let ExprKind::Binary(Operator::Range, low, high) =
+            &source.kind
+        {
+            let numbers = self.numbers(&variable, low, high)?;
+            iteration.counted = iteration.counted.saturating_mul(numbers.2.min.max(1));
+            if iteration.counted > MOST_STEPS.into() {
+                let message = format!(
+                    "with the ranges around it, this takes more than the limit of {MOST_STEPS} steps"
+                );
+                return Err(Diagnostic::new("unbounded-loop", source.span, message)
+                    .help("count over fewer numbers, or work the result out with a formula"));
+            }
+            numbers
+        } else {
+            let list = self.collection(source)?;
+            let Type::List(ty) = list.ty() else {
+                return Err(list.mismatch(source.span, "a list"));
             };
+            // Named by its list and its place, so that the same sum is the same value wherever
+            // it is written.
+            let place = format!("{ITEM} {} {}", self.place.nesting, iteration.layers.len());
+            let item =
+                self.derived(variable.of(only.unwrap_or(&ty.item).clone()), &place, &[&list]);
+            if let (true, crate::facts::Symbol::Term(term)) = (is_first, &list.symbol) {
+                (iteration.items, iteration.whole_list) =
+                    (ty.items.clone(), Some((*term, item.clone())));
+            }
+            (
+                list.expr.items(),
+                item,
+                ty.length,
+                self.length(&list, source.span)?.linear().offset(-1),
+            )
+        };
         let mut reached = *item.ty() != Type::Never
             && self.knowledge.assume(&Condition::at_least(&last_index, &Linear::constant(0)));
         self.locals.push((name.text.clone(), Some(item)));

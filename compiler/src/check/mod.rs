@@ -80,6 +80,8 @@ struct Place {
     seeks_witness: bool,
     /// How many lists are being run over around it.
     nesting: usize,
+    /// How many steps the ranges around it take at the least.
+    counted: u64,
     /// The numbers in the state of the loops around it. A choice between numbers keeps its distance
     /// from these.
     anchors: Vec<Linear>,

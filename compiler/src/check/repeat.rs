@@ -64,7 +64,7 @@ impl Checker<'_> {
         let variables: Vec<_> =
             syntax.start.iter().map(|(name, _)| self.variable(&name.text)).collect();
         let first: Vec<_> = start.iter().map(|value| value.ty().clone()).collect();
-        let types = self.settle(syntax, &variables, &first, span)?;
+        let types = self.settle_with_spelling(syntax, &variables, first, span)?;
         for ((variable, value), ty) in variables.iter().zip(&start).zip(&types) {
             statements.push(Statement::LetMutable(variable.clone(), self.convert(&value.expr, ty)));
         }
@@ -215,6 +215,27 @@ impl Checker<'_> {
         let next = self.bind(&format!("next_{name}"), &next, setup);
         setup.extend(self.traced_name(&format!("next {name}"), &next));
         Ok((next, moved))
+    }
+
+    /// A formula can see how the state is written, as `len(text(x))` does. The state has one
+    /// spelling for all steps, so the search starts again until it has assumed the right one.
+    fn settle_with_spelling(
+        &mut self,
+        syntax: &Loop,
+        variables: &[Variable],
+        mut first: Vec<Type>,
+        span: Span,
+    ) -> Checked<Vec<Type>> {
+        for _ in 0..ROUNDS {
+            let types = self.settle(syntax, variables, &first, span)?;
+            let spelt: Vec<_> =
+                first.iter().zip(&types).map(|(first, ty)| first.spelt_like(ty)).collect();
+            if spelt == first {
+                return Ok(types);
+            }
+            first = spelt;
+        }
+        Err(unsettled(syntax, "the state", span))
     }
 
     fn settle(

@@ -139,6 +139,10 @@ impl Checker<'_> {
         for operand in operands {
             match (operand.ty(), &operand.symbol) {
                 (Type::Number(number), _) => operation.push_str(&format!(" {:?}", number.unit)),
+                // An enum has its text's symbol, and another order.
+                (Type::Enum(definition), _) => {
+                    operation.push_str(&format!(" {:?}", definition.words))
+                }
                 (_, Symbol::Record(_) | Symbol::Optional(..)) => return self.opaque(expr),
                 _ => {}
             }
@@ -164,7 +168,8 @@ impl Checker<'_> {
                 let present = if **inner == Type::Never {
                     Condition::Known(false)
                 } else {
-                    Condition::Is(term, true)
+                    // Not the term itself, which stands for the truth of a boolean.
+                    Condition::Is(self.terms.of("is present", &[&Symbol::Term(term)]), true)
                 };
                 let value = self.terms.of("present", &[&Symbol::Term(term)]);
                 Symbol::Optional(present, Rc::new(self.symbol(inner, value)))

@@ -340,6 +340,36 @@ impl Type {
         })
     }
 
+    /// This type, written and ordered as it is once it has been joined with `other`.
+    pub fn spelt_like(&self, other: &Self) -> Self {
+        match (self, other.present()) {
+            (Self::Optional(inner), _) => inner.spelt_like(other).optional(),
+            (Self::Number(own), Self::Number(theirs)) => match own.unit.join(theirs.unit) {
+                Some(Unit::Decimal { shown, as_number, .. }) => {
+                    let unit = Unit::Decimal { places: own.unit.scale(), shown, as_number };
+                    Self::Number(NumberType { unit, ..own.clone() })
+                }
+                _ => self.clone(),
+            },
+            (Self::Enum(_) | Self::Text { .. }, other) => match (self, self.join(other)) {
+                (Self::Enum(own), Some(Self::Text { .. })) => Self::words(own.words.clone()),
+                (Self::Text { .. }, Some(joined @ Self::Enum(_))) => joined,
+                _ => self.clone(),
+            },
+            (Self::Record(own), Self::Record(theirs)) if let Some(pairs) = own.paired(theirs) => {
+                let fields = pairs
+                    .into_iter()
+                    .map(|(name, own, theirs)| (name.clone(), own.spelt_like(theirs)));
+                Self::record(own.kind.clone(), fields.collect())
+            }
+            (Self::List(own), Self::List(theirs)) => match own.item.spelt_like(&theirs.item) {
+                item if item == own.item => self.clone(),
+                item => Self::list(item, own.length, own.keyed),
+            },
+            _ => self.clone(),
+        }
+    }
+
     /// Whether every value of `other` is one of this type.
     pub fn contains(&self, other: &Self) -> bool {
         match (self, other) {

@@ -1,0 +1,3 @@
+inputs: {side: [buy, sell], sell: text}
+values:
+  selling: side == sell
