@@ -51,7 +51,7 @@ impl<'a> KeptFindings<'a> {
     /// The findings, in the order of their checks.
     #[inline]
     pub fn finish(self) -> &'a [Finding<'a>] {
-        self.list.into_bump_slice()
+        self.list.finish()
     }
 }
 
@@ -83,7 +83,7 @@ pub struct Detail {
     pub explains: bool,
     /// Each finding's check, verdict and message.
     pub findings: Vec<[String; 3]>,
-    /// How the values and the checks were worked out.
+    /// How the values and the checks were worked out. It is empty without the feature `load`.
     pub explanation: Explanation,
 }
 
@@ -100,8 +100,7 @@ impl Detail {
         spec.verdicts.iter().flat_map(with_verdict).collect()
     }
 
-    #[doc(hidden)]
-    pub fn keep(&mut self, findings: &[Finding<'_>], verdict: &str) {
+    pub(crate) fn keep(&mut self, findings: &[Finding<'_>], verdict: &str) {
         let mut worst = findings.iter().filter(|found| found.verdict == verdict);
         for found in worst.by_ref().take(MOST_IN_A_MESSAGE) {
             self.message.push_str(if self.message.is_empty() { "" } else { " " });

@@ -24,6 +24,9 @@ mod findings;
 pub mod fixtures;
 pub mod history;
 pub mod input;
+#[cfg(feature = "load")]
+#[doc(hidden)]
+pub mod interpreter;
 pub mod json;
 pub mod limits;
 pub mod numeric;
@@ -39,6 +42,7 @@ pub mod runtime;
 pub mod serve;
 pub mod source;
 mod spec;
+mod stages;
 mod tally;
 mod tool;
 mod trace;
@@ -67,6 +71,6 @@ pub use jiff::Timestamp;
 pub use jiff::civil::Date;
 pub use numeric::{Decimal, U256};
 pub use outcome::Outcome;
-pub use spec::{Described, InputSpec, Spec, ValueKind};
+pub use spec::{Described, InputSpec, Spec, SpecFile, ValueKind};
 pub use tool::{Run, Tool, find_edition, find_tool};
 pub use trace::{Explanation, Filled, Part, Step, Tone};

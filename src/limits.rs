@@ -18,7 +18,7 @@ pub static UNPACKING: Limit =
 pub static STEPS: Limit =
     Limit::new("RULEMINT_MAX_MILLION_STEPS", 1000, 1_000_000, Unit::Count(" million"));
 /// How much a tool may build for one record, beyond an allowance for the record's own size.
-pub static MEMORY: Limit = Limit::new("RULEMINT_MAX_MEMORY_MIB", 32, 2048, Unit::Mebibytes);
+pub static MEMORY: Limit = Limit::new("RULEMINT_MAX_MEMORY_MIB", 64, 2048, Unit::Mebibytes);
 
 /// How deep a receipt or a fixture file may nest: the deepest record, inside a payload, inside an
 /// envelope.

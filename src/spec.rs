@@ -20,8 +20,8 @@ pub struct Spec {
     pub summary: &'static str,
     /// `sha256:` and the digest of the spec's source and the files that it uses.
     pub digest: &'static str,
-    /// The path under spec/ and the digest of each of those files, its own first.
-    pub files: &'static [(&'static str, &'static str)],
+    /// Those files, its own first.
+    pub files: &'static [SpecFile],
     /// Whether this is the highest version of its id that is here.
     pub is_current: bool,
     /// Its inputs.
@@ -49,6 +49,17 @@ pub struct Spec {
     pub not_proven: &'static [&'static str],
     /// An input to try, as JSON.
     pub example: Option<&'static str>,
+}
+
+/// A spec or a library that a tool is made from.
+#[derive(Debug)]
+pub struct SpecFile {
+    /// Its path under spec/.
+    pub path: &'static str,
+    /// `sha256:` and the digest of its text.
+    pub digest: &'static str,
+    /// Its text.
+    pub text: &'static str,
 }
 
 /// A value, check or error code.

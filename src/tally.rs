@@ -47,8 +47,14 @@ impl Tally {
     /// Counts what a check came to.
     #[inline(always)]
     pub fn check<V: Word + PartialEq>(&mut self, check: usize, verdict: Option<V>) {
-        let rank = V::WORDS.iter().position(|word| Some(*word) == verdict);
-        if let Some(count) = self.verdicts.get_mut(check).and_then(|counts| counts.get_mut(rank?)) {
+        self.count_verdict(check, V::WORDS.iter().position(|word| Some(*word) == verdict));
+    }
+
+    /// The same, by the verdict's place among the tool's.
+    #[inline(always)]
+    pub(crate) fn count_verdict(&mut self, check: usize, place: Option<usize>) {
+        if let Some(count) = self.verdicts.get_mut(check).and_then(|counts| counts.get_mut(place?))
+        {
             *count += 1;
         }
     }
@@ -56,18 +62,19 @@ impl Tally {
     /// Adds to one of the totals.
     #[inline(always)]
     pub fn total<T: Integer>(&mut self, index: usize, amount: T) {
-        let (size, side) = (amount.magnitude(), usize::from(amount.below_zero()));
-        if let Some(sum) = self.sums.get_mut(index).and_then(|sides| sides.get_mut(side)) {
-            if sum.limbs.is_empty() {
-                std::hint::cold_path();
-                sum.limbs.resize(size.as_ref().len(), 0);
-            }
-            size.as_ref()
-                .iter()
-                .zip(&mut sum.limbs)
-                .for_each(|(limb, sum)| *sum += u128::from(*limb));
-            sum.count += u64::from(amount != T::ZERO);
+        let size = amount.magnitude();
+        let side = usize::from(amount.below_zero());
+        let Some(sum) = self.sums.get_mut(index).and_then(|sides| sides.get_mut(side)) else {
+            return;
+        };
+        if sum.limbs.len() < size.as_ref().len() {
+            std::hint::cold_path();
+            sum.limbs.resize(size.as_ref().len(), 0);
         }
+        for (limb, sum) in size.as_ref().iter().zip(&mut sum.limbs) {
+            *sum += u128::from(*limb);
+        }
+        sum.count += u64::from(amount != T::ZERO);
     }
 
     /// Adds the amount at stake, and keeps it until the next record.

@@ -1,12 +1,11 @@
 //! The one trait through which every interface reaches a tool, and what a run of one leaves behind.
 
 use crate::fault::{self, Fault};
-use crate::input::{Problems, Reader};
 use crate::json::Node;
 use crate::tally::Tally;
 use crate::{Arena, Detail, Outcome, Refusal, Spec};
 
-/// A compiled spec.
+/// A spec that can be run, whether it is compiled or loaded.
 pub trait Tool: Sync {
     /// Its description.
     fn spec(&self) -> &'static Spec;
@@ -66,15 +65,6 @@ impl Written {
             tally.stake.clear();
         }
     }
-
-    #[inline]
-    pub fn reader<'a, 'run>(
-        &'run mut self,
-        arena: &'a Arena,
-        problems: &'run mut Problems,
-    ) -> Reader<'a, 'run> {
-        Reader { arena, recorded: &mut self.parameters, problems }
-    }
 }
 
 pub(crate) const PAYLOAD_KEY: &str = "{\"output_payload\":";
@@ -132,7 +122,15 @@ impl Run {
         self.arena.reset();
         self.written.clear();
         self.written.payload.push_str(PAYLOAD_KEY);
-        let result = match fault::catch(|| tool.run(record, &self.arena, &mut self.written)) {
+        let run = || {
+            let result = tool.run(record, &self.arena, &mut self.written);
+            #[cfg(feature = "load")]
+            if let Some(detail) = self.written.detail.as_mut().filter(|detail| detail.explains) {
+                detail.explanation = crate::interpreter::explain(tool.spec(), record);
+            }
+            result
+        };
+        let result = match fault::catch(run) {
             Ok(result) => result,
             Err(fault) => {
                 self.written.clear();

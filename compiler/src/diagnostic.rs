@@ -17,6 +17,8 @@ pub struct Diagnostic {
     pub label: Option<String>,
     /// Whether the spec compiles all the same.
     pub is_warning: bool,
+    /// After this one, all others would only repeat it.
+    is_last: bool,
     span: Span,
     /// Other places that it concerns, such as the call of the function that it is in.
     notes: Vec<(Span, String)>,
@@ -33,6 +35,7 @@ impl Diagnostic {
             help: None,
             label: None,
             is_warning: false,
+            is_last: false,
             span,
             notes: Vec::new(),
         })
@@ -54,6 +57,11 @@ impl Diagnostic {
 
     pub(crate) fn warning(mut self: Box<Self>) -> Box<Self> {
         self.is_warning = true;
+        self
+    }
+
+    pub(crate) fn last(mut self: Box<Self>) -> Box<Self> {
+        self.is_last = true;
         self
     }
 
@@ -148,11 +156,27 @@ pub(crate) struct Diagnostics {
 
 impl Diagnostics {
     pub fn add(&mut self, diagnostic: Diagnostic) {
-        if diagnostic.code != Diagnostic::ECHO && !self.found.contains(&diagnostic) {
+        /// Nobody reads more mistakes or warnings than this, and each takes a while to show.
+        const MOST_OF_A_KIND: usize = 100;
+
+        let alike = self.found.iter().filter(|found| found.is_warning == diagnostic.is_warning);
+        let has_room =
+            alike.count() < MOST_OF_A_KIND && !self.found.iter().any(|found| found.is_last);
+        if has_room && diagnostic.code != Diagnostic::ECHO && !self.found.contains(&diagnostic) {
             self.found.push(diagnostic);
         }
     }
 
+    /// Takes over those of one spec. A library's mistake is found by each spec that uses it.
+    pub fn absorb(&mut self, other: Self) {
+        for diagnostic in other.found {
+            if !self.found.contains(&diagnostic) {
+                self.found.push(diagnostic);
+            }
+        }
+    }
+
+    #[cfg(feature = "emit")]
     pub fn count(&self) -> usize {
         self.found.len()
     }

@@ -5,17 +5,14 @@
 //! rulemint_build::compile("spec");
 //! ```
 //!
-//! The stages are `syntax` (text to a tree), `check` (the tree to the `model`, with the help of
-//! `facts`) and `emit` (the model to Rust). Only `project`, `build_script` and `export` touch
+//! `syntax` turns text into a tree. `check` walks that, with `resolve` for names and order, `lower`
+//! for types and `facts` for proofs, and gives a `model` made of `ir`. `emit` prints that as Rust,
+//! and the `rulemint` crate can run it as it is. Only `project`, `build_script` and `export` touch
 //! files.
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 #![deny(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::indexing_slicing)]
-#![cfg_attr(
-    not(feature = "emit"),
-    allow(dead_code, unused_imports, reason = "only `emit` reads the model")
-)]
 
 #[cfg(feature = "emit")]
 mod build_script;
@@ -28,9 +25,14 @@ mod emit;
 #[cfg(feature = "emit")]
 mod export;
 mod facts;
-mod model;
+#[doc(hidden)]
+pub mod ir;
+mod lower;
+#[doc(hidden)]
+pub mod model;
 mod outline;
 mod project;
+mod resolve;
 mod schema;
 mod source;
 mod syntax;
@@ -39,7 +41,7 @@ mod unit;
 #[cfg(feature = "emit")]
 pub use build_script::compile;
 pub use diagnostic::Diagnostic;
-pub use driver::{check, tool_names};
+pub use driver::{check, lower, tool_names};
 #[cfg(feature = "emit")]
 #[doc(hidden)]
 pub use export::export;

@@ -28,6 +28,12 @@ impl Source {
         }
     }
 
+    /// A file that has compiled before, perhaps under raised limits.
+    #[must_use]
+    pub fn compiled_before(path: &str, text: &str) -> Self {
+        Self { path: path.to_owned(), text: text.to_owned(), max_nesting: usize::MAX }
+    }
+
     /// `sha256:` and the digest of its text.
     #[must_use]
     pub fn digest(&self) -> String {
@@ -85,7 +91,7 @@ pub struct GeneratedFile {
 }
 
 /// A stretch of bytes in one file.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Span {
     pub(crate) file: usize,
     pub(crate) start: usize,
@@ -104,7 +110,7 @@ impl Span {
 
 /// A word from a spec, and where it stands.
 #[derive(Clone, Debug)]
-pub(crate) struct Name {
+pub struct Name {
     pub text: String,
     pub span: Span,
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::model::Edition;
+use crate::model::{Edition, EditionFile};
 use crate::source::{Name, Sources, digest};
 use crate::syntax::ast::{Identity, Shared, Spec};
 use crate::syntax::{parse_library, parse_spec};
@@ -34,7 +34,14 @@ pub fn parse_units(sources: &Sources, diagnostics: &mut Diagnostics) -> Vec<Unit
             .collect();
         let edition = Edition {
             digest: digest(files.iter().map(|(_, source)| *source)),
-            files: files.into_iter().map(|(path, source)| (path, source.digest())).collect(),
+            files: files
+                .into_iter()
+                .map(|(path, source)| EditionFile {
+                    path,
+                    digest: source.digest(),
+                    text: source.text.clone(),
+                })
+                .collect(),
             is_current: true,
         };
         Some(Unit {

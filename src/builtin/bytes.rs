@@ -3,7 +3,7 @@
 use sha2::Digest;
 
 use crate::Arena;
-use crate::numeric::Integer;
+use crate::numeric::{Integer, fitting};
 
 /// SHA-256.
 pub fn sha256<'a>(arena: &'a Arena, bytes: &[u8]) -> &'a [u8] {
@@ -21,6 +21,7 @@ pub(crate) fn keccak256_digest(bytes: &[u8]) -> [u8; 32] {
 
 /// Lower-case hex, with no prefix.
 pub fn hex<'a>(arena: &'a Arena, bytes: &[u8]) -> &'a str {
+    arena.require_room(2 * bytes.len());
     arena.text_of(|out| write_hex(out, bytes))
 }
 
@@ -52,6 +53,8 @@ pub(crate) fn without_prefix(hex: &str) -> &str {
 pub fn of_integer(arena: &Arena, value: impl Integer, length: u64) -> &[u8] {
     let bytes = arena.zeros(length as usize);
     let limbs = value.limbs();
+    let mut beyond = limbs.as_ref().iter().flat_map(|limb| limb.to_le_bytes()).skip(bytes.len());
+    fitting((!value.below_zero() && beyond.all(|byte| byte == 0)).then_some(()));
     bytes
         .iter_mut()
         .rev()
@@ -64,8 +67,10 @@ pub fn of_integer(arena: &Arena, value: impl Integer, length: u64) -> &[u8] {
 #[must_use]
 pub fn to_integer<T: Integer>(bytes: &[u8]) -> T {
     let mut limbs = T::ZERO.limbs();
-    for (limb, word) in limbs.as_mut().iter_mut().zip(bytes.rchunks(8)) {
+    let mut words = bytes.rchunks(8);
+    for (limb, word) in limbs.as_mut().iter_mut().zip(&mut words) {
         *limb = word.iter().fold(0, |limb, byte| limb << 8 | u64::from(*byte));
     }
-    T::with_limbs(limbs)
+    let is_whole = words.flatten().all(|byte| *byte == 0);
+    fitting(T::with_magnitude(false, limbs).filter(|_| is_whole))
 }

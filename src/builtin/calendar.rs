@@ -5,9 +5,8 @@ use jiff::civil::Date;
 use jiff::tz::Offset;
 use jiff::{SignedDuration, Span, Timestamp};
 
-use super::proven;
 use crate::Arena;
-use crate::numeric::{Integer, try_cast};
+use crate::numeric::{Integer, fitting, try_cast};
 
 const EPOCH: Date = Date::constant(1970, 1, 1);
 const FIRST_INSTANT: Timestamp = Timestamp::constant(-62_135_596_800, 0);
@@ -25,13 +24,17 @@ pub fn day_number(date: Date) -> i64 {
 #[inline]
 #[must_use]
 pub fn date_at(day_number: i64) -> Date {
-    EPOCH.saturating_add(SignedDuration::from_hours(day_number * 24))
+    let hours = i64::from(fitting(i32::try_from(day_number).ok())) * 24;
+    fitting(
+        EPOCH.checked_add(SignedDuration::from_hours(hours)).ok().filter(|date| date.year() >= 1),
+    )
 }
 
 /// The instant at a count of nanoseconds that is known to be in range.
 #[must_use]
 pub fn instant_at(nanoseconds: i128) -> Timestamp {
-    proven(Timestamp::from_nanosecond(nanoseconds).ok())
+    let instant = Timestamp::from_nanosecond(nanoseconds).ok();
+    fitting(instant.filter(|instant| (FIRST_INSTANT..=LAST_INSTANT).contains(instant)))
 }
 
 /// The date, if the calendar has it.

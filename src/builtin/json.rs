@@ -51,6 +51,13 @@ impl<'a> Json<'a> {
         (!value.starts_with("null")).then_some(Self(value))
     }
 
+    /// How much of it was gone through to find this member, or to find that there is none.
+    #[cfg(feature = "load")]
+    #[inline]
+    pub(crate) fn bytes_before(self, member: Option<Self>) -> usize {
+        member.map_or_else(|| self.as_str().len(), |member| self.0.len() - member.0.len())
+    }
+
     /// A list's items.
     #[doc(hidden)]
     pub fn items(self, arena: &'a Arena) -> Option<&'a [Self]> {

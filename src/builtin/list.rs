@@ -1,5 +1,7 @@
 //! Lists: access, joining, and everything that orders by a key, in n log n.
 
+use std::cmp::Ordering;
+
 use super::Entry;
 use crate::Arena;
 use crate::arena::List;
@@ -11,20 +13,61 @@ pub fn length<T>(items: &[T]) -> u64 {
     items.len() as u64
 }
 
-/// Keeps `key` if it is below the least so far, and says whether it was.
-#[inline]
-pub fn lowers<K: Ord>(least: &mut Option<K>, key: K) -> bool {
-    least.as_ref().is_none_or(|least| key < *least).then(|| *least = Some(key)).is_some()
+/// Of the items that it is given, the first with the least or the greatest key.
+pub struct Best<K, V> {
+    wanted: Ordering,
+    kept: Option<(K, V)>,
 }
 
-/// Keeps `key` if it is above the greatest so far, and says whether it was.
-#[inline]
-pub fn raises<K: Ord>(greatest: &mut Option<K>, key: K) -> bool {
-    greatest
-        .as_ref()
-        .is_none_or(|greatest| key > *greatest)
-        .then(|| *greatest = Some(key))
-        .is_some()
+impl<K: Ord, V> Best<K, V> {
+    /// A search for the least key.
+    #[inline]
+    #[must_use]
+    pub fn least() -> Self {
+        Self { wanted: Ordering::Less, kept: None }
+    }
+
+    /// A search for the greatest key.
+    #[inline]
+    #[must_use]
+    pub fn greatest() -> Self {
+        Self { wanted: Ordering::Greater, kept: None }
+    }
+
+    /// Offers an item under its key.
+    #[inline]
+    pub fn push(&mut self, (key, item): (K, V)) {
+        if self.kept.as_ref().is_none_or(|(best, _)| key.cmp(best) == self.wanted) {
+            self.kept = Some((key, item));
+        }
+    }
+
+    /// The item, if there was any.
+    #[inline]
+    pub fn finish(self) -> Option<V> {
+        self.kept.map(|(_, item)| item)
+    }
+}
+
+/// An entry of a map, in the form that a back end has it.
+pub trait Keyed: Copy {
+    /// Its key.
+    type Key: Ord;
+    /// Its value.
+    type Value;
+
+    /// Both of them.
+    fn entry(self) -> Entry<Self::Key, Self::Value>;
+}
+
+impl<K: Ord + Copy, V: Copy> Keyed for Entry<K, V> {
+    type Key = K;
+    type Value = V;
+
+    #[inline(always)]
+    fn entry(self) -> Self {
+        self
+    }
 }
 
 /// The item at an index from zero.
@@ -35,18 +78,22 @@ pub fn item<T: Copy>(items: &[T], index: impl Integer) -> Option<T> {
 
 /// The value under a key. The entries are sorted by key.
 #[inline]
-pub fn lookup<K: Ord, V: Copy>(entries: &[Entry<K, V>], key: K) -> Option<V> {
-    entries
-        .get(entries.binary_search_by(|entry| entry.key.cmp(&key)).ok()?)
-        .map(|entry| entry.value)
+pub fn lookup<E: Keyed>(entries: &[E], key: E::Key) -> Option<E::Value> {
+    let place = entries.binary_search_by(|entry| entry.entry().key.cmp(&key)).ok()?;
+    entries.get(place).map(|entry| entry.entry().value)
 }
 
 /// The value under the key that is this number, however the key spells it. Only a key that is
 /// spelt as `number` is can be found without going through the entries.
-pub fn lookup_number<V: Copy>(entries: &[Entry<&str, V>], number: &str) -> Option<V> {
+pub fn lookup_number<E: Keyed<Key: AsRef<str> + Copy>>(
+    entries: &[E],
+    number: E::Key,
+) -> Option<E::Value> {
     lookup(entries, number).or_else(|| {
-        let wanted = clean_number(number)?;
-        let found = entries.iter().find(|entry| clean_number(entry.key).as_ref() == Some(&wanted));
+        let wanted = clean_number(number.as_ref())?;
+        let mut entries = entries.iter().map(|entry| entry.entry());
+        let found =
+            entries.find(|entry| clean_number(entry.key.as_ref()).as_ref() == Some(&wanted));
         found.map(|entry| entry.value)
     })
 }
@@ -57,7 +104,15 @@ fn clean_number(text: &str) -> Option<String> {
 
 /// Where an item first occurs.
 pub fn position<T: PartialEq>(items: &[T], wanted: T) -> Option<u64> {
-    items.iter().position(|item| *item == wanted).map(|index| index as u64)
+    position_among(items.iter(), &wanted)
+}
+
+#[inline]
+pub(crate) fn position_among<'i, T: PartialEq + 'i>(
+    mut items: impl Iterator<Item = &'i T>,
+    wanted: &T,
+) -> Option<u64> {
+    items.position(|item| item == wanted).map(|index| index as u64)
 }
 
 /// The items from `start` up to, but without, `end`; fewer where the list ends first.
@@ -69,10 +124,11 @@ pub fn slice<T>(items: &[T], start: u64, end: u64) -> &[T] {
 /// The parts, one after another.
 #[inline]
 pub fn concat<'a, T: Copy>(arena: &'a Arena, parts: &[&[T]]) -> &'a [T] {
-    let mut joined = arena.list();
-    joined.reserve_exact(parts.iter().map(|part| part.len()).sum());
-    parts.iter().for_each(|part| joined.extend_from_slice_copy(part));
-    joined.into_bump_slice()
+    let mut joined = arena.list_with_room(parts.iter().map(|part| part.len()).sum());
+    for part in parts {
+        joined.extend_from_slice(part);
+    }
+    joined.finish()
 }
 
 /// Last to first.
@@ -120,9 +176,12 @@ pub fn grouped<'a, K: Ord + Copy, V: Copy>(
 }
 
 /// The members of a JSON object, in the order of RFC 8785.
-pub fn in_json_order<'a, V>(mut members: List<'a, (&'a str, V)>) -> &'a [(&'a str, V)] {
-    members.sort_by(|(left, _), (right, _)| crate::json::key_order(left, right));
-    members.into_bump_slice()
+pub fn in_json_order<'a, K: AsRef<str> + Copy, V: Copy>(
+    arena: &'a Arena,
+    mut members: List<'_, (K, V)>,
+) -> &'a [Entry<K, V>] {
+    members.sort_by(|(left, _), (right, _)| crate::json::key_order(left.as_ref(), right.as_ref()));
+    arena.list_of(members.iter().map(|&(key, value)| Entry { key, value }))
 }
 
 fn sort<K: Ord, V>(pairs: &mut [(K, V)]) {

@@ -11,7 +11,8 @@ pub mod text;
 
 pub use json::Json;
 pub use pattern::Pattern;
-pub use show::{Parts, Places, Show, Word};
+pub(crate) use show::place_of_word;
+pub use show::{Places, Show, Word};
 
 /// One entry of an object keyed by data.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,7 +38,7 @@ pub struct ErrorEntry<'a> {
 #[inline]
 #[must_use]
 pub fn word<T: Word>(text: &str) -> Option<T> {
-    T::from_word(text).or_else(|| T::from_any_case(text.trim()))
+    T::WORDS.get(place_of_word(T::WORDS.iter().map(|value| value.word()), text)?).copied()
 }
 
 /// The worst of some verdicts, which are ordered worst first.
@@ -61,4 +62,20 @@ pub fn worst<T: Copy + Ord>(verdicts: &[Option<T>]) -> Option<T> {
 #[track_caller]
 pub fn proven<T>(value: Option<T>) -> T {
     value.unwrap_or_else(|| unreachable!("the compiler proved this value present"))
+}
+
+/// Watches a condition that the compiler proved, and left code out for.
+#[inline(always)]
+#[track_caller]
+pub fn expect(holds: bool) {
+    if !holds {
+        ruled_out();
+    }
+}
+
+/// Stands where the compiler proved that no record ever gets to.
+#[cold]
+#[track_caller]
+pub fn ruled_out() {
+    unreachable!("a branch that was proved dead is taken")
 }

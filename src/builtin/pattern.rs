@@ -3,9 +3,10 @@
 
 use std::sync::OnceLock;
 
-use regex::{NoExpand, Regex};
+use regex::Regex;
 
 use super::proven;
+use super::text::separated;
 use crate::Arena;
 
 /// A pattern from a spec.
@@ -24,8 +25,9 @@ impl Pattern {
 
     /// The pattern with this source, out of a spec's, which are sorted.
     #[must_use]
-    pub fn among(patterns: &'static [Self], source: &str) -> &'static Self {
-        proven(patterns.get(patterns.partition_point(|pattern| pattern.source < source)))
+    pub fn among<'p>(patterns: &'p [Self], source: &str) -> &'p Self {
+        let place = patterns.binary_search_by_key(&source, |pattern| pattern.source);
+        proven(place.ok().and_then(|place| patterns.get(place)))
     }
 
     /// Whether the whole text matches.
@@ -49,10 +51,8 @@ impl Pattern {
 
     /// The text with `new` for each match.
     pub fn substitute<'a>(&self, arena: &'a Arena, text: &'a str, new: &str) -> &'a str {
-        match self.anywhere().replace_all(text, NoExpand(new)) {
-            std::borrow::Cow::Borrowed(unchanged) => unchanged,
-            std::borrow::Cow::Owned(changed) => arena.text_of(|out| out.push_str(&changed)),
-        }
+        let pattern = self.anywhere();
+        if pattern.is_match(text) { separated(arena, pattern.split(text), new) } else { text }
     }
 
     fn found<'a>(&self, captures: &regex::Captures<'a>) -> Option<&'a str> {

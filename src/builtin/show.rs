@@ -12,6 +12,14 @@ use crate::numeric::{Integer, write_integer, write_units};
 pub trait Show {
     /// Appends that spelling.
     fn show(&self, out: &mut String);
+
+    /// Appends a number as a JSON number, or as a string where a double would change a digit.
+    #[inline]
+    fn show_as_json_number(&self, out: &mut String) {
+        let start = out.len();
+        self.show(out);
+        crate::json::keep_number_exact(out, start);
+    }
 }
 
 impl<T: Integer> Show for T {
@@ -41,21 +49,9 @@ impl Arena {
     }
 }
 
-/// A tuple of values to show.
-pub trait Parts {
-    /// Each in turn.
-    fn parts(&self) -> Vec<&dyn Show>;
-}
-
 /// The parts of a message, one after another.
 macro_rules! show_in_turn {
-    () => {
-        impl Parts for () {
-            fn parts(&self) -> Vec<&dyn Show> {
-                Vec::new()
-            }
-        }
-    };
+    () => {};
     ($first:ident $($rest:ident)*) => {
         impl<$first: Show, $($rest: Show),*> Show for ($first, $($rest),*) {
             #[inline(always)]
@@ -66,26 +62,10 @@ macro_rules! show_in_turn {
                 $($rest.show(out);)*
             }
         }
-        impl<$first: Show, $($rest: Show),*> Parts for ($first, $($rest),*) {
-            #[expect(non_snake_case, reason = "each part is named after its type")]
-            fn parts(&self) -> Vec<&dyn Show> {
-                let ($first, $($rest),*) = self;
-                vec![$first, $($rest),*]
-            }
-        }
         show_in_turn!($($rest)*);
     };
 }
 show_in_turn!(A B C D E F G H I J K L);
-
-impl<T: Show> Show for Option<T> {
-    fn show(&self, out: &mut String) {
-        match self {
-            Some(value) => value.show(out),
-            None => out.push_str("absent"),
-        }
-    }
-}
 
 impl Show for bool {
     #[inline]
@@ -137,7 +117,21 @@ pub trait Word: Copy + 'static {
 
     /// The value with this word, in any letter case.
     fn from_any_case(word: &str) -> Option<Self> {
-        let word = word.to_lowercase();
-        Self::WORDS.iter().copied().find(|value| value.word().to_lowercase() == word)
+        let place = place_in_any_case(Self::WORDS.iter().map(|value| value.word()), word)?;
+        Self::WORDS.get(place).copied()
     }
+}
+
+/// The place of the word that a text stands for, whatever its letter case and the space around it.
+#[inline]
+pub(crate) fn place_of_word<'w>(
+    words: impl Iterator<Item = &'w str> + Clone,
+    text: &str,
+) -> Option<usize> {
+    words.clone().position(|word| word == text).or_else(|| place_in_any_case(words, text.trim()))
+}
+
+fn place_in_any_case<'w>(mut words: impl Iterator<Item = &'w str>, text: &str) -> Option<usize> {
+    let text = text.to_lowercase();
+    words.position(|word| word.to_lowercase() == text)
 }

@@ -65,7 +65,7 @@ pub fn position(text: &str, part: &str) -> Option<u64> {
 
 /// With `new` for each `old`. An empty `old` changes nothing.
 pub fn replace<'a>(arena: &'a Arena, text: &'a str, old: &str, new: &str) -> &'a str {
-    if old.is_empty() { text } else { arena.text_of(|out| out.push_str(&text.replace(old, new))) }
+    if old.is_empty() { text } else { separated(arena, text.split(old), new) }
 }
 
 /// The characters from `start` up to, but without, `end`; fewer where the text ends first.
@@ -102,8 +102,18 @@ pub fn split<'a>(arena: &'a Arena, text: &'a str, separator: &str) -> &'a [&'a s
 
 /// The parts with the separator between them.
 pub fn join<'a>(arena: &'a Arena, parts: &[&str], separator: &str) -> &'a str {
+    separated(arena, parts.iter().copied(), separator)
+}
+
+/// The result can be far longer than what it is made of, so its room is asked for as it grows.
+pub(crate) fn separated<'a, 'p>(
+    arena: &'a Arena,
+    parts: impl Iterator<Item = &'p str>,
+    separator: &str,
+) -> &'a str {
     arena.text_of(|out| {
-        for (index, part) in parts.iter().enumerate() {
+        for (index, part) in parts.enumerate() {
+            arena.require_room(out.len() + separator.len() + part.len());
             out.push_str(if index == 0 { "" } else { separator });
             out.push_str(part);
         }

@@ -47,11 +47,11 @@ pub fn has_tool(name: &str) -> bool {
 pub fn refuse_stale(spec: &Spec) -> Result<(), Failure> {
     let Some(specs) = folder("spec")
         .ok()
-        .filter(|specs| spec.files.first().is_some_and(|(own, _)| specs.join(own).is_file()))
+        .filter(|specs| spec.files.first().is_some_and(|own| specs.join(own.path).is_file()))
     else {
         return Ok(());
     };
-    for (path, digest) in spec.files {
+    for crate::SpecFile { path, digest, .. } in spec.files {
         let path = specs.join(path);
         if std::fs::read_to_string(&path)
             .is_ok_and(|text| Source::new("", &text).digest() != *digest)

@@ -61,8 +61,8 @@ impl<'a, T: InputType<'a, Value: 'a>> InputType<'a> for ListType<T> {
         if let Err(cause) = within(length, self.min, self.max, "items") {
             return reader.reject(node, cause);
         }
-        let (mut items, mut bad) = (reader.arena.list(), BadItems::default());
-        items.reserve_exact(length);
+        let mut items = reader.arena.list_with_room(length);
+        let mut bad = BadItems::default();
         reader.recorded.push('[');
         for (index, (_, item)) in node.children().enumerate() {
             let first = reader.problems.count();
@@ -76,7 +76,7 @@ impl<'a, T: InputType<'a, Value: 'a>> InputType<'a> for ListType<T> {
             bad.add(first, Step::Item(index), reader.problems);
         }
         json::close(reader.recorded, ']');
-        bad.finish(Ok(()), reader.problems).map(|()| items.into_bump_slice())
+        bad.finish(Ok(()), reader.problems).map(|()| items.finish())
     }
 
     fn check(&self, items: &Self::Value, problems: &mut Problems) {
@@ -129,7 +129,7 @@ impl<'a, T: InputType<'a, Value: 'a>> InputType<'a> for MapType<T> {
         json::close(reader.recorded, '}');
         entries.sort_unstable_by_key(|entry| entry.key);
         bad.finish(within(members.len(), self.min, self.max, "entries"), reader.problems)
-            .map(|()| entries.into_bump_slice())
+            .map(|()| entries.finish())
     }
 
     fn check(&self, entries: &Self::Value, problems: &mut Problems) {

@@ -19,10 +19,14 @@ pub use collection::{ListType, MapType};
 pub use near_miss::closest;
 #[cfg(feature = "tables")]
 pub(crate) use near_miss::letters;
+#[cfg(feature = "load")]
+pub(crate) use number::{NumberReader, count_in};
 pub use number::{NumberType, Spelling, number_in};
 pub(crate) use problem::Shortened;
 pub use problem::{ErrorCode, InputError, Problems, Refusal};
 pub use record::{Field, Fields};
+#[cfg(feature = "load")]
+pub(crate) use scalar::read_word;
 pub use scalar::{
     AddressType, BooleanType, BytesType, DateType, EnumType, JsonType, TextType, TimestampType,
 };

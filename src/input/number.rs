@@ -70,45 +70,60 @@ impl<T: Integer, const PLACES: usize> Units for Decimal<T, PLACES> {
     }
 }
 
-impl<T: Units> NumberType<T> {
-    #[inline(always)]
-    fn bounded(&self, value: T) -> Result<T, NumberFault> {
-        if value < self.min {
-            Err(NumberFault::TooSmall)
-        } else if value > self.max {
-            Err(NumberFault::TooLarge)
-        } else {
-            Ok(value)
-        }
-    }
+/// What reading a number needs to know of its type. A compiled tool has these as constants, and a
+/// loaded one as data.
+pub(crate) trait NumberReader {
+    type Count: Integer;
 
+    fn min(&self) -> Self::Count;
+    fn max(&self) -> Self::Count;
+    fn places(&self) -> usize;
+    fn spelling(&self) -> Spelling;
+
+    /// Most numbers are a few plain digits, which are their own clean spelling.
     #[inline(always)]
-    fn is_recorded_as_number(&self, given: Kind) -> bool {
-        if self.spelling.as_given && given != Kind::Cell {
-            given == Kind::Number
-        } else {
-            self.spelling.as_number
+    fn read_count(&self, node: Node<'_>, reader: &mut Reader<'_, '_>) -> Option<Self::Count> {
+        if self.places() == 0
+            && !self.is_recorded_as_number(node.kind())
+            && let Some((window, length)) = node.window::<{ numeric::WINDOW }>()
+            && let Some(count) = numeric::parse_short(window.as_bytes().first_chunk()?, length)
+                .and_then(numeric::try_cast)
+            && let Ok(count) = self.bounded(count)
+        {
+            // A copy of a fixed size needs no call, and no branch on the length.
+            let out = &mut *reader.recorded;
+            let end = out.len() + 1 + length;
+            out.push('"');
+            out.push_str(window);
+            out.truncate(end);
+            out.push('"');
+            return Some(count);
         }
+        std::hint::cold_path();
+        self.read_any_spelling(node, reader)
     }
 
     #[inline(never)]
-    fn read_any_spelling(&self, node: Node<'_>, reader: &mut Reader<'_, '_>) -> Option<T> {
+    fn read_any_spelling(
+        &self,
+        node: Node<'_>,
+        reader: &mut Reader<'_, '_>,
+    ) -> Option<Self::Count> {
         let (text, length) = node.text_and_beyond();
-        let read = numeric::parse_plain(text, length, T::PLACES).map_or_else(
-            || numeric::parse_units(node.text(), T::PLACES).map(|count| (count, false)),
-            Ok,
-        );
-        let (value, is_clean) = match read
-            .and_then(|(count, is_clean)| Ok((self.bounded(T::from_count(count))?, is_clean)))
-        {
-            Ok(read) => read,
+        let (count, is_clean) = match numeric::parse_plain(text, length, self.places()) {
+            Some((count, is_clean)) => (Ok(count), is_clean),
+            None => (numeric::parse_units(node.text(), self.places()), false),
+        };
+        let count = match count.and_then(|count| self.bounded(count)) {
+            Ok(count) => count,
             Err(fault) => return reader.reject(node, self.cause(fault)),
         };
+
         let write = |out: &mut String| {
             if is_clean {
                 out.push_str(node.text())
             } else {
-                numeric::write_units(out, value.count(), T::PLACES, 0)
+                numeric::write_units(out, count, self.places(), 0)
             }
         };
         if self.is_recorded_as_number(node.kind()) {
@@ -118,49 +133,83 @@ impl<T: Units> NumberType<T> {
         } else {
             reader.record_quoted(write);
         }
-        Some(value)
+        Some(count)
+    }
+
+    #[inline(always)]
+    fn bounded(&self, count: Self::Count) -> Result<Self::Count, NumberFault> {
+        if count < self.min() {
+            Err(NumberFault::TooSmall)
+        } else if count > self.max() {
+            Err(NumberFault::TooLarge)
+        } else {
+            Ok(count)
+        }
+    }
+
+    #[inline(always)]
+    fn is_recorded_as_number(&self, given: Kind) -> bool {
+        let Spelling { as_number, as_given } = self.spelling();
+        if as_given && given != Kind::Cell { given == Kind::Number } else { as_number }
     }
 
     #[cold]
     fn cause(&self, fault: NumberFault) -> String {
         match fault {
-            NumberFault::TooSmall if self.min.count() == T::Count::ZERO => "is negative".to_owned(),
-            NumberFault::TooSmall => format!("is below the minimum, {}", clean_spelling(self.min)),
-            NumberFault::TooLarge => format!("is above the maximum, {}", clean_spelling(self.max)),
+            NumberFault::TooSmall if self.min() == Self::Count::ZERO => "is negative".to_owned(),
+            NumberFault::TooSmall => {
+                format!("is below the minimum, {}", self.clean_spelling(self.min()))
+            }
+            NumberFault::TooLarge => {
+                format!("is above the maximum, {}", self.clean_spelling(self.max()))
+            }
             fault => fault.to_string(),
         }
+    }
+
+    fn clean_spelling(&self, count: Self::Count) -> String {
+        let mut text = String::new();
+        numeric::write_units(&mut text, count, self.places(), 0);
+        text
+    }
+}
+
+impl<T: Units> NumberReader for NumberType<T> {
+    type Count = T::Count;
+
+    #[inline(always)]
+    fn min(&self) -> T::Count {
+        self.min.count()
+    }
+
+    #[inline(always)]
+    fn max(&self) -> T::Count {
+        self.max.count()
+    }
+
+    #[inline(always)]
+    fn places(&self) -> usize {
+        T::PLACES
+    }
+
+    #[inline(always)]
+    fn spelling(&self) -> Spelling {
+        self.spelling
     }
 }
 
 impl<'a, T: Units> InputType<'a> for NumberType<T> {
     type Value = T;
 
-    /// Most numbers are a few plain digits, which are their own clean spelling.
     #[inline(always)]
     fn read(&self, node: Node<'a>, reader: &mut Reader<'a, '_>) -> Option<T> {
-        if T::PLACES == 0
-            && !self.is_recorded_as_number(node.kind())
-            && let Some((window, length)) = node.window::<{ numeric::WINDOW }>()
-            && let Some(count) = numeric::parse_short(window.as_bytes().first_chunk()?, length)
-                .and_then(numeric::try_cast)
-            && let Ok(value) = self.bounded(T::from_count(count))
-        {
-            // A copy of a fixed size needs no call, and no branch on the length.
-            let (end, out) = (reader.recorded.len() + 1 + length, &mut *reader.recorded);
-            out.push('"');
-            out.push_str(window);
-            out.truncate(end);
-            out.push('"');
-            return Some(value);
-        }
-        std::hint::cold_path();
-        self.read_any_spelling(node, reader)
+        self.read_count(node, reader).map(T::from_count)
     }
 
     #[inline(always)]
     fn check(&self, value: &T, problems: &mut Problems) {
-        if let Err(fault) = self.bounded(*value) {
-            problems.note_value(&clean_spelling(*value), self.cause(fault));
+        if let Err(fault) = self.bounded(value.count()) {
+            problems.note_value(&self.clean_spelling(value.count()), self.cause(fault));
         }
     }
 }
@@ -168,14 +217,14 @@ impl<'a, T: Units> InputType<'a> for NumberType<T> {
 /// The number in a text, read as an input is, if the type holds it.
 #[must_use]
 pub fn number_in<T: Units>(text: &str) -> Option<T> {
-    numeric::parse_plain(text.as_bytes(), text.len(), T::PLACES)
-        .map(|(count, _)| count)
-        .or_else(|| numeric::parse_units(text, T::PLACES).ok())
-        .map(T::from_count)
+    count_in(text, T::PLACES).map(T::from_count)
 }
 
-fn clean_spelling<T: Units>(value: T) -> String {
-    let mut text = String::new();
-    numeric::write_units(&mut text, value.count(), T::PLACES, 0);
-    text
+/// The same, as a count of its last place.
+#[inline]
+pub(crate) fn count_in<T: Integer>(text: &str, places: usize) -> Option<T> {
+    match numeric::parse_plain(text.as_bytes(), text.len(), places) {
+        Some((count, _)) => Some(count),
+        None => numeric::parse_units(text, places).ok(),
+    }
 }

@@ -59,12 +59,11 @@ impl Refusal {
     }
 
     /// The reasons as a spec's `refusal` sees them.
-    #[doc(hidden)]
-    pub fn entries<'a>(&'a self, arena: &'a Arena) -> &'a [ErrorEntry<'a>] {
+    pub(crate) fn entries<'a>(&self, arena: &'a Arena) -> &'a [ErrorEntry<'a>] {
         arena.list_of(self.errors.iter().map(|error| ErrorEntry {
             code: error.code,
-            input: error.input.as_deref(),
-            message: &error.message,
+            input: error.input.as_deref().map(|input| arena.copy_of_text(input)),
+            message: arena.copy_of_text(&error.message),
         }))
     }
 }
@@ -118,10 +117,14 @@ impl Problems {
     /// Adds an error whose condition in the spec holds.
     #[cold]
     pub fn raise(&mut self, code: &'static ErrorCode, message: &str) {
-        let raised = &mut self.0.get_or_insert_default().raised;
-        if raised.len() < MOST_RAISED {
-            raised.push((code, message.to_owned()));
+        if !self.is_full() {
+            self.0.get_or_insert_default().raised.push((code, message.to_owned()));
         }
+    }
+
+    /// Whether it has as many of the spec's own errors as a refusal names.
+    pub(crate) fn is_full(&self) -> bool {
+        self.0.as_ref().is_some_and(|found| found.raised.len() >= MOST_RAISED)
     }
 
     /// The first `limit` problems, in the order of the spec's errors and then of its inputs.

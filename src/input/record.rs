@@ -38,6 +38,19 @@ impl<'a, T: InputType<'a>> Field<T> {
         problems.count() == first
     }
 
+    /// Reads and records it, with its key.
+    #[inline(always)]
+    pub(crate) fn read(&self, node: Node<'a>, reader: &mut Reader<'a, '_>) -> Option<T::Value> {
+        reader.recorded.push_str(self.key);
+        let first = reader.problems.count();
+        let value = self.ty.read(node, reader);
+        reader.recorded.push(',');
+        if value.is_none() {
+            reader.problems.place(first, self.step());
+        }
+        value
+    }
+
     #[inline(always)]
     fn step(&self) -> Step<'static> {
         Step::Field { name: self.name, position: self.position, code: self.code }
@@ -46,36 +59,40 @@ impl<'a, T: InputType<'a>> Field<T> {
 
 /// The members of one object. Ask for each declared field once, in key order, then
 /// [`close`](Self::close) it. A method that returns `None` has noted a problem.
-pub struct Fields<'a, const N: usize> {
+pub struct Fields<'a, Places> {
     members: Children<'a>,
     /// Places among the members, since an array of nodes is slow to move.
-    declared: [u32; N],
+    declared: Places,
     /// In key order, and how many of them have been recorded. Most records have none.
     undeclared: &'a [(&'a str, Node<'a>)],
     carried: usize,
 }
 
-impl<'a, const N: usize> Fields<'a, N> {
+impl<'a, Places: AsMut<[u32]>> Fields<'a, Places> {
     /// Sorts an object's members by `index_of`, which gives a declared key's place in key order.
+    /// `declared` has a zero for each declared field.
     #[inline(always)]
     pub fn open(
         node: Node<'a>,
         reader: &mut Reader<'a, '_>,
+        mut declared: Places,
         index_of: impl Fn(&[u8]) -> usize,
     ) -> Option<Self> {
         if node.kind() != Kind::Object {
             return reader.reject(node, "is not an object with named fields");
         }
-        let (members, mut declared, mut has_undeclared) = (node.children(), [0; N], false);
+        let members = node.children();
+        let count = declared.as_mut().len();
+        let mut has_undeclared = false;
         let mut rest = members.clone();
         while let (place, Some(key)) = (rest.place(), rest.next_key()) {
-            match declared.get_mut(index_of(key)) {
+            match declared.as_mut().get_mut(index_of(key)) {
                 Some(slot) => *slot = place,
                 None => has_undeclared = true,
             }
         }
         let undeclared = if has_undeclared {
-            others(node, &|key| index_of(key) >= N, reader.arena)
+            others(node, &|key| index_of(key) >= count, reader.arena)
         } else {
             &[]
         };
@@ -91,7 +108,7 @@ impl<'a, const N: usize> Fields<'a, N> {
         reader: &mut Reader<'a, '_>,
     ) -> Option<T::Value> {
         let node = self.take(field, true, reader)??;
-        read_field(field, node, reader)
+        field.read(node, reader)
     }
 
     /// Reads a field that may be absent.
@@ -102,7 +119,7 @@ impl<'a, const N: usize> Fields<'a, N> {
         reader: &mut Reader<'a, '_>,
     ) -> Option<Option<T::Value>> {
         match self.take(field, false, reader)? {
-            Some(node) => read_field(field, node, reader).map(Some),
+            Some(node) => field.read(node, reader).map(Some),
             None => Some(None),
         }
     }
@@ -116,7 +133,7 @@ impl<'a, const N: usize> Fields<'a, N> {
         reader: &mut Reader<'a, '_>,
     ) -> Option<T::Value> {
         let node = self.take(field, false, reader)?;
-        read_field(field, node.unwrap_or(default), reader)
+        field.read(node.unwrap_or(default), reader)
     }
 
     /// Ends the record.
@@ -128,15 +145,18 @@ impl<'a, const N: usize> Fields<'a, N> {
         json::close(reader.recorded, '}');
     }
 
+    /// The member for a field, unless it is absent.
     #[inline(always)]
-    fn take<T: InputType<'a>>(
+    pub(crate) fn take<T: InputType<'a>>(
         &mut self,
         field: &Field<T>,
         required: bool,
         reader: &mut Reader<'a, '_>,
     ) -> Option<Option<Node<'a>>> {
-        let node =
-            self.members.at(*self.declared.get(field.slot)?).filter(|member| !is_absent(*member));
+        let node = self
+            .members
+            .at(*self.declared.as_mut().get(field.slot)?)
+            .filter(|member| !is_absent(*member));
         if !self.undeclared.is_empty() {
             std::hint::cold_path();
             self.carried +=
@@ -150,22 +170,6 @@ impl<'a, const N: usize> Fields<'a, N> {
     }
 }
 
-#[inline(always)]
-fn read_field<'a, T: InputType<'a>>(
-    field: &Field<T>,
-    node: Node<'a>,
-    reader: &mut Reader<'a, '_>,
-) -> Option<T::Value> {
-    reader.recorded.push_str(field.key);
-    let first = reader.problems.count();
-    let value = field.ty.read(node, reader);
-    reader.recorded.push(',');
-    if value.is_none() {
-        reader.problems.place(first, field.step());
-    }
-    value
-}
-
 /// The undeclared members, in key order.
 fn others<'a>(
     object: Node<'a>,
@@ -175,7 +179,7 @@ fn others<'a>(
     let mut members = arena.list();
     members.extend(object.children().filter(|(key, _)| is_undeclared(key.as_bytes())));
     members.sort_unstable_by(|(left, _), (right, _)| json::key_order(left, right));
-    members.into_bump_slice()
+    members.finish()
 }
 
 /// Records the members that sort before `next_declared`, and returns how many those are.

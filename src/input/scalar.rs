@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 
 use super::{InputType, Problems, Reader};
-use crate::builtin::{Json, Show, Word, bytes, calendar, word};
+use crate::builtin::{Json, Show, Word, bytes, calendar, place_of_word};
 use crate::json::{self, LongNumbers, Node};
 
 /// Reads a scalar's trimmed text with `parse`, and records it as it is shown.
@@ -110,13 +110,24 @@ impl<'a, T: Word> InputType<'a> for EnumType<T> {
 
     #[inline]
     fn read(&self, node: Node<'a>, reader: &mut Reader<'a, '_>) -> Option<T> {
-        let Some(value) = word::<T>(node.text()) else {
-            let words: Vec<_> = T::WORDS.iter().map(|value| value.word()).collect();
-            return reader.reject(node, format_args!("is not one of {}", words.join(", ")));
-        };
-        json::write_string(reader.recorded, value.word());
-        Some(value)
+        let place = read_word(T::WORDS.iter().map(|value| value.word()), node, reader)?;
+        T::WORDS.get(place).copied()
     }
+}
+
+/// Reads one of some words, and gives its place among them.
+#[inline]
+pub(crate) fn read_word<'w>(
+    words: impl Iterator<Item = &'w str> + Clone,
+    node: Node<'_>,
+    reader: &mut Reader<'_, '_>,
+) -> Option<usize> {
+    let Some(place) = place_of_word(words.clone(), node.text()) else {
+        let words: Vec<_> = words.collect();
+        return reader.reject(node, format_args!("is not one of {}", words.join(", ")));
+    };
+    json::write_string(reader.recorded, words.clone().nth(place)?);
+    Some(place)
 }
 
 /// Bytes, as hex.

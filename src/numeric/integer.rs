@@ -31,14 +31,40 @@ pub trait Integer:
     /// The quotient rounded down and its remainder, for a positive divisor.
     fn div_rem_floor(self, divisor: Self) -> (Self, Self);
 
-    /// The same number in this type, which is known to hold it.
-    #[inline]
+    /// The sum, if the type holds it.
+    fn checked_plus(self, other: Self) -> Option<Self>;
+
+    /// The difference, if the type holds it.
+    fn checked_minus(self, other: Self) -> Option<Self>;
+
+    /// The product, if the type holds it.
+    fn checked_times(self, other: Self) -> Option<Self>;
+
+    /// The sum, which the type must hold.
+    #[inline(always)]
+    #[must_use]
+    fn plus(self, other: Self) -> Self {
+        fitting(self.checked_plus(other))
+    }
+
+    /// The difference, which the type must hold.
+    #[inline(always)]
+    #[must_use]
+    fn minus(self, other: Self) -> Self {
+        fitting(self.checked_minus(other))
+    }
+
+    /// The product, which the type must hold.
+    #[inline(always)]
+    #[must_use]
+    fn times(self, other: Self) -> Self {
+        fitting(self.checked_times(other))
+    }
+
+    /// The same number in this type, which must hold it.
+    #[inline(always)]
     fn cast(value: impl Integer) -> Self {
-        debug_assert!(
-            try_cast::<Self>(value).is_some(),
-            "{value:?} is outside the range that the compiler proved"
-        );
-        resize(value)
+        fitting(try_cast(value))
     }
 
     /// `a * b`, which this type must hold.
@@ -86,6 +112,17 @@ pub trait Integer:
     }
 }
 
+/// A result that was proved to fit its type.
+#[inline(always)]
+pub(crate) fn fitting<T>(result: Option<T>) -> T {
+    #[cold]
+    #[inline(never)]
+    fn outside_its_range() -> ! {
+        unreachable!("a number is outside the range that was proved for it")
+    }
+    result.unwrap_or_else(|| outside_its_range())
+}
+
 #[inline]
 fn negate(limbs: &mut [u64]) {
     let mut carry = true;
@@ -98,10 +135,15 @@ fn negate(limbs: &mut [u64]) {
 #[inline(always)]
 fn product<T: Integer>(a: impl Integer, b: impl Integer) -> T {
     let mut limbs = T::ZERO.limbs();
-    if limbs.as_ref().len() <= 2 || limbs.as_ref().len() > 8 {
-        return T::cast(a) * T::cast(b);
+    let room = limbs.as_ref().len();
+    let left = a.magnitude();
+    let right = b.magnitude();
+    let surely_fits = left.as_ref().len() + right.as_ref().len() <= room
+        || used_limbs(left.as_ref()) + used_limbs(right.as_ref()) <= room;
+    if !(3..=8).contains(&room) || !surely_fits {
+        return T::cast(a).times(T::cast(b));
     }
-    let (left, right) = (a.magnitude(), b.magnitude());
+
     for (shift, factor) in left.as_ref().iter().enumerate() {
         let mut carry = 0;
         for (limb, other) in
@@ -110,10 +152,12 @@ fn product<T: Integer>(a: impl Integer, b: impl Integer) -> T {
             (*limb, carry) = factor.carrying_mul_add(*other, *limb, carry);
         }
     }
-    if a.below_zero() != b.below_zero() {
-        negate(limbs.as_mut());
-    }
-    T::with_limbs(limbs)
+    fitting(T::with_magnitude(a.below_zero() != b.below_zero(), limbs))
+}
+
+#[inline(always)]
+fn used_limbs(limbs: &[u64]) -> usize {
+    limbs.iter().rposition(|limb| *limb != 0).map_or(0, |top| top + 1)
 }
 
 #[inline]
@@ -140,6 +184,26 @@ pub fn try_cast<To: Integer>(value: impl Integer) -> Option<To> {
     (lost == 0 && resized.below_zero() == negative).then_some(resized)
 }
 
+/// The three checked operations, for a type that has them under their usual names.
+macro_rules! checked_operations {
+    () => {
+        #[inline(always)]
+        fn checked_plus(self, other: Self) -> Option<Self> {
+            self.checked_add(other)
+        }
+
+        #[inline(always)]
+        fn checked_minus(self, other: Self) -> Option<Self> {
+            self.checked_sub(other)
+        }
+
+        #[inline(always)]
+        fn checked_times(self, other: Self) -> Option<Self> {
+            self.checked_mul(other)
+        }
+    };
+}
+
 macro_rules! one_limb {
     ($($type:ty),*) => {$(
         impl Integer for $type {
@@ -147,6 +211,8 @@ macro_rules! one_limb {
             const ZERO: Self = 0;
             const ONE: Self = 1;
             const SIGNED: bool = <$type>::MIN != 0;
+
+            checked_operations!();
 
             #[inline]
             fn limbs(self) -> [u64; 1] {
@@ -174,6 +240,8 @@ macro_rules! two_limbs {
             const ZERO: Self = 0;
             const ONE: Self = 1;
             const SIGNED: bool = <$type>::MIN != 0;
+
+            checked_operations!();
 
             #[inline]
             fn limbs(self) -> [u64; 2] {
@@ -204,6 +272,8 @@ impl<const BITS: usize, const LIMBS: usize> Integer for Uint<BITS, LIMBS> {
     const ZERO: Self = Self::ZERO;
     const ONE: Self = Self::ONE;
     const SIGNED: bool = false;
+
+    checked_operations!();
 
     #[inline]
     fn limbs(self) -> [u64; LIMBS] {

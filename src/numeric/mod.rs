@@ -1,7 +1,8 @@
 //! The kernel: exact arithmetic from 64 bits up. The compiler proves that every result fits its
-//! type and that every divisor is positive, so nothing here reports overflow; debug builds assert
-//! it.
+//! type and that every divisor is positive. Should such a proof be wrong, the kernel panics in any
+//! build, so that no wrong number comes out.
 
+mod bits;
 mod decimal;
 mod digits;
 mod integer;
@@ -13,15 +14,17 @@ mod signed;
 #[cfg(test)]
 mod tests;
 
+pub use bits::{bit_and, bit_or, bit_xor, shift_right};
 pub use decimal::Decimal;
 pub(crate) use digits::{WINDOW, parse_short};
 pub use digits::{write_integer, write_units};
+pub(crate) use integer::fitting;
 pub use integer::{Integer, try_cast};
 pub use parse::{Float, NumberFault, parse_units, write_float};
 pub(crate) use parse::{parse_plain, shift_point};
 pub use power::{pow, root_in_quarters};
 pub use quotient::add_quotient;
-pub use rounding::{Rounding, abs, cap, ceil, floor, modulo, round, shift_right};
+pub use rounding::{Rounding, abs, cap, ceil, floor, modulo, round};
 pub use ruint::Uint;
 pub use ruint::aliases::{U256, U512};
 pub use signed::Int;

@@ -2,14 +2,14 @@
 
 use ruint::Uint;
 
-use super::Integer;
+use super::{Integer, fitting};
 
 /// `base` to the power `exponent`. `T` must hold the result.
 pub fn pow<T: Integer>(base: T, exponent: u64) -> T {
     // From the top bit down, so that no step is larger than the result.
     (0..u64::BITS - exponent.leading_zeros()).rev().fold(T::ONE, |power, bit| {
-        let square = power * power;
-        if exponent >> bit & 1 == 1 { square * base } else { square }
+        let square = power.times(power);
+        if exponent >> bit & 1 == 1 { square.times(base) } else { square }
     })
 }
 
@@ -22,7 +22,7 @@ pub fn root_in_quarters<const BITS: usize, const LIMBS: usize>(
     divisor: Uint<BITS, LIMBS>,
     degree: u64,
 ) -> Uint<BITS, LIMBS> {
-    let (radicand, remainder) = (dividend << degree).div_rem(divisor);
+    let (radicand, remainder) = fitting(dividend.checked_shl(degree as usize)).div_rem(divisor);
     let halves = floor_root(radicand, degree);
     let exact = remainder.is_zero() && pow(halves, degree) == radicand;
     (halves << 1) + Uint::cast(u64::from(!exact))
@@ -40,7 +40,7 @@ fn floor_root<const BITS: usize, const LIMBS: usize>(
     loop {
         let share =
             root.checked_pow(Uint::cast(degree - 1)).map_or(Uint::ZERO, |power| radicand / power);
-        let next = (root * Uint::cast(degree - 1) + share) / Uint::cast(degree);
+        let next = root.times(Uint::cast(degree - 1)).plus(share) / Uint::cast(degree);
         if next >= root {
             return root;
         }

@@ -14,5 +14,5 @@ pub fn add_quotient<T: Integer>(
         (factor, rest) = (rest, factor.div_rem_floor(rest).1);
     }
     let (widening, share) = (divisor.div_rem_floor(factor).0, common.div_rem_floor(factor).0);
-    (total * widening + dividend * share, common * widening)
+    (total.times(widening).plus(dividend.times(share)), common.times(widening))
 }

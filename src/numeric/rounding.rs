@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::Integer;
+use super::{Integer, fitting};
 
 /// Which whole number stands for a quotient that falls between two.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +30,7 @@ pub enum Rounding {
 /// `dividend / divisor`, rounded as named.
 #[inline(always)]
 pub fn round<T: Integer>(dividend: T, divisor: T, rounding: Rounding) -> T {
-    let (lower, remainder) = dividend.div_rem_floor(divisor);
+    let (lower, remainder) = dividend.div_rem_floor(positive(divisor));
     let is_between = remainder.limbs().as_ref().iter().fold(0, |bits, limb| bits | limb) != 0;
     let negative = dividend.below_zero();
     let nearer = |higher_on_a_tie: bool| match remainder.cmp(&(divisor - remainder)) {
@@ -51,6 +51,7 @@ pub fn round<T: Integer>(dividend: T, divisor: T, rounding: Rounding) -> T {
             nearer(lower.limbs().as_ref().first().is_some_and(|limb| limb & 1 == 1))
         }
     };
+    // It is rounded up only where the divisor is above one, so there is room.
     lower + T::cast(u64::from(is_between & higher))
 }
 
@@ -69,7 +70,7 @@ pub fn ceil<T: Integer>(dividend: T, divisor: T) -> T {
 /// What [`floor`] leaves over: from zero to one less than the divisor.
 #[inline(always)]
 pub fn modulo<T: Integer>(dividend: T, divisor: T) -> T {
-    dividend.div_rem_floor(divisor).1
+    dividend.div_rem_floor(positive(divisor)).1
 }
 
 /// `value`, but no more than `limit`.
@@ -81,19 +82,12 @@ pub fn cap<T: Ord>(value: T, limit: T) -> T {
 /// The distance from zero, which `T` must hold.
 #[inline(always)]
 pub fn abs<T: Integer>(value: T) -> T {
-    T::with_limbs(value.magnitude())
+    fitting(T::with_magnitude(false, value.magnitude()))
 }
 
-/// `value / 2^bits`, rounded down.
 #[inline(always)]
-pub fn shift_right<T: Integer>(value: T, bits: usize) -> T {
-    let source = value.limbs();
-    let sign = if value.below_zero() { u64::MAX } else { 0 };
-    let limb_at =
-        |index: usize| u128::from(source.as_ref().get(index + bits / 64).copied().unwrap_or(sign));
-    let mut limbs = source;
-    for (index, limb) in limbs.as_mut().iter_mut().enumerate() {
-        *limb = ((limb_at(index + 1) << 64 | limb_at(index)) >> (bits % 64)) as u64;
-    }
-    T::with_limbs(limbs)
+fn positive<T: Integer>(divisor: T) -> T {
+    let has_bits = divisor.limbs().as_ref().iter().fold(0, |bits, limb| bits | limb) != 0;
+    assert!(has_bits && !divisor.below_zero(), "a divisor that was proved positive is not");
+    divisor
 }

@@ -48,6 +48,28 @@ impl<const BITS: usize, const LIMBS: usize> Integer for Int<BITS, LIMBS> {
     }
 
     #[inline]
+    fn checked_plus(self, other: Self) -> Option<Self> {
+        let sum = self + other;
+        let wrapped =
+            self.below_zero() == other.below_zero() && sum.below_zero() != self.below_zero();
+        (!wrapped).then_some(sum)
+    }
+
+    #[inline]
+    fn checked_minus(self, other: Self) -> Option<Self> {
+        let difference = self - other;
+        let wrapped =
+            self.below_zero() != other.below_zero() && difference.below_zero() != self.below_zero();
+        (!wrapped).then_some(difference)
+    }
+
+    #[inline]
+    fn checked_times(self, other: Self) -> Option<Self> {
+        let size = self.unsigned_abs().checked_mul(other.unsigned_abs())?;
+        Self::with_magnitude(self.below_zero() != other.below_zero(), size.into_limbs())
+    }
+
+    #[inline]
     fn div_rem_floor(self, divisor: Self) -> (Self, Self) {
         let (quotient, remainder) = self.unsigned_abs().div_rem_floor(divisor.0);
         if !self.below_zero() {

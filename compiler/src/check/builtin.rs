@@ -1,368 +1,381 @@
-//! The built-in functions by name.
-
-use num_bigint::BigInt;
-use num_traits::One;
+//! Calls of the built-in functions, by name.
 
 use super::Checker;
-use super::aggregate::{Arrangement, Pick, each_of};
-use super::integer::{Mode, checked_width};
-use super::plain::{Parameter, greatest_size, plain_function};
-use super::quotient::Fraction;
-use super::rounding::MOST_PLACES;
-use super::value::Value;
+use super::aggregate::{Pick, Quantifier, Total, each_of};
+use super::signatures::{Parameter, Plain, SIGNATURES, name_in};
 use crate::diagnostic::{Checked, Diagnostic, closest};
-use crate::model::ir::{Expr, Kind};
-use crate::model::{Length, NumberType, Range, Type, Unit, Width, calendar};
-use crate::source::{Name, Span};
-use crate::syntax::ast::{self, Comparison, ExprKind};
+use crate::ir::{Arithmetic, Arrangement, Builtin, Rounding, RoundingRule, Statement};
+use crate::lower::{Extreme, Fraction, Lowering, MOST_PLACES, Value};
+use crate::model::{Length, Range, Type, Width};
+use crate::source::Name;
+use crate::syntax::ast::{self, ExprKind, Piece};
 
-/// How each is called, for messages. The language reference has the same list.
-pub const SIGNATURES: [&str; 68] = [
-    "floor(number, places?)",
-    "ceil(number, places?)",
-    "round(number, places, mode)",
-    "sqrt(number)",
-    "root(number, degree)",
-    "abs(number)",
-    "cap(number, limit)",
-    "min(a, b, ...)",
-    "max(a, b, ...)",
-    "bit_and(a, b)",
-    "bit_or(a, b)",
-    "bit_xor(a, b)",
-    "shift_left(number, bits)",
-    "shift_right(number, bits)",
-    "places(number, places)",
-    "json_number(number)",
-    "grouped(number)",
-    "signed(number)",
-    "text(value)",
-    "len(value)",
-    "concat(a, b, ...)",
-    "slice(value, start, end?)",
-    "position(value, part)",
-    "reverse(list)",
-    "list(each)",
-    "sum(each)",
-    "count(each)",
-    "any(each)",
-    "all(each)",
-    "first(each)",
-    "last(each)",
-    "sort(each)",
-    "distinct(each)",
-    "group(each by key)",
-    "object(each by key)",
-    "upper(text)",
-    "lower(text)",
-    "trim(text)",
-    "contains(text, part)",
-    "starts_with(text, part)",
-    "ends_with(text, part)",
-    "replace(text, old, new)",
-    "pad_left(text, width, filler)",
-    "pad_right(text, width, filler)",
-    "split(text, separator)",
-    "characters(text)",
-    "join(texts, separator)",
-    "matches(text, pattern)",
-    "find(text, pattern)",
-    "find_all(text, pattern)",
-    "substitute(text, pattern, new)",
-    "sha256(bytes)",
-    "keccak256(bytes)",
-    "hex(bytes)",
-    "to_bytes(number, length)",
-    "to_integer(bytes)",
-    "canonical_json(value)",
-    "date(year, month, day)",
-    "timestamp(date)",
-    "year(date)",
-    "month(date)",
-    "day(date)",
-    "weekday(date)",
-    "day_of_year(date)",
-    "days_in_month(date)",
-    "days_in_year(date)",
-    "add_months(date, months)",
-    "format_date(date, layout)",
-];
+const WIDEST_PADDING: u64 = 1_000_000;
+const HIGHEST_ROOT: u32 = 400;
+
+/// Where a rounding function gets its mode.
+enum Mode<'a> {
+    Fixed(Rounding),
+    Written(&'a ast::Expr),
+}
 
 impl Checker<'_> {
-    pub(super) fn builtin(
-        &mut self,
-        name: &Name,
-        arguments: &[ast::Expr],
-        span: Span,
-    ) -> Checked<Value> {
-        if let Some(plain) = plain_function(&name.text, arguments.len()) {
-            return self.plain(plain, arguments);
-        }
-        match (name.text.as_str(), arguments) {
+    pub(super) fn builtin(&mut self, name: &Name, arguments: &[ast::Expr]) -> Checked<Value> {
+        let result = match Plain::find(&name.text, arguments.len()) {
+            Some(plain) => self.plain(plain, arguments).map(Some),
+            None => [
+                Self::of_numbers,
+                Self::of_sequences,
+                Self::of_items,
+                Self::of_text,
+                Self::of_dates,
+            ]
+            .iter()
+            .find_map(|group| group(self, &name.text, arguments).transpose())
+            .transpose(),
+        };
+        result?.ok_or_else(|| self.unknown_call(name))
+    }
+
+    fn of_numbers(&mut self, name: &str, arguments: &[ast::Expr]) -> Checked<Option<Value>> {
+        let value = match (name, arguments) {
             ("floor", [number, places @ ..]) if places.len() <= 1 => {
-                self.round(number, places.first(), Err(Mode::Floor), span)
+                self.round(number, places.first(), Mode::Fixed(Rounding::Floor))
             }
             ("ceil", [number, places @ ..]) if places.len() <= 1 => {
-                self.round(number, places.first(), Err(Mode::Ceil), span)
+                self.round(number, places.first(), Mode::Fixed(Rounding::Ceil))
             }
-            ("round", [number, places, mode]) => self.round(number, Some(places), Ok(mode), span),
+            ("round", [number, places, mode]) => self.round(number, Some(places), Mode::Written(mode)),
             ("sqrt", [_]) | ("root", [_, _]) => {
-                Err(Diagnostic::new("unrounded-quotient", span, "a root must be rounded by name").help(
-                    "it has no exact value to compute with: write round(sqrt(x), places, half_even), or floor or ceil",
+                Err(Diagnostic::new("unrounded-quotient", self.builder.site, "a root must be rounded by name").help(
+                    "it has no exact value to compute with: write round(sqrt(x), places, half_even), or \
+                     floor or ceil",
                 ))
             }
-            ("abs", [number]) => self.size_of(number),
-            ("min", [_, _, ..]) | ("cap", [_, _]) => self.extreme_of(true, arguments, span),
-            ("max", [_, _, ..]) => self.extreme_of(false, arguments, span),
-            ("bit_and", [left, right]) => self.bits_of("&", left, right, span),
-            ("bit_or", [left, right]) => self.bits_of("|", left, right, span),
-            ("bit_xor", [left, right]) => self.bits_of("^", left, right, span),
-            ("shift_left" | "shift_right", [number, bits]) => {
-                let (number, bits) = (self.whole(number)?, self.natural(bits)?);
-                let factor = self.power(&Value::integer(2), &bits, span)?;
-                if name.text == "shift_left" {
-                    self.multiply(&number, &factor, span)
-                } else {
-                    self.divide(&number, &factor, &Mode::Floor, span)
-                }
+            ("abs", [number]) => self.numeric(number).and_then(|number| self.builder.absolute(&number)),
+            ("min", [first, rest @ ..]) if !rest.is_empty() => self.extreme(Extreme::Least, first, rest),
+            ("max", [first, rest @ ..]) if !rest.is_empty() => self.extreme(Extreme::Greatest, first, rest),
+            ("cap", [first, rest @ ..]) if rest.len() == 1 => self.extreme(Extreme::Least, first, rest),
+            ("bit_and", [left, right]) => self.bitwise(Arithmetic::BitAnd, left, right),
+            ("bit_or", [left, right]) => self.bitwise(Arithmetic::BitOr, left, right),
+            ("bit_xor", [left, right]) => self.bitwise(Arithmetic::BitXor, left, right),
+            ("shift_left", [number, bits]) => {
+                let (number, factor) = self.shifted(number, bits)?;
+                self.builder.multiply(&number, &factor)
+            }
+            ("shift_right", [number, bits]) => {
+                let (number, factor) = self.shifted(number, bits)?;
+                self.builder.divide(&number, &factor, Rounding::Floor)
             }
             ("places", [number, places]) => {
                 let wanted = self.small_constant(places, MOST_PLACES)?;
                 self.respelt(number, |shown, _| *shown = wanted)
             }
             ("json_number", [number]) => self.respelt(number, |_, as_number| *as_number = true),
-            ("grouped" | "signed", [number]) => {
-                let value = self.expression(number)?;
-                let text = self.shown(&value, number.span)?;
-                let ty = Type::text(Length::up_to(greatest_size(&text) * 2));
-                Ok(self.opaque(
-                    Kind::Runtime(
-                        if name.text == "signed" { "text::signed" } else { "text::grouped" },
-                        vec![Expr::arena(), text.expr],
-                    )
-                    .of(ty),
-                ))
-            }
-            ("text", [value]) => self.expression(value).and_then(|shown| self.shown(&shown, value.span)),
-            ("len", [value]) => self.expression(value).and_then(|measured| self.length(&measured, value.span)),
-            ("concat", [_, ..]) => self.concat(arguments),
-            ("slice", [whole, start, end @ ..]) if end.len() <= 1 => self.slice(whole, start, end.first()),
-            ("position", [whole, part]) => self.position_of(whole, part),
-            ("reverse", [list]) => self.reverse(list),
-            ("list", [each]) => self.collect(&each_of(each)),
-            ("sum" | "count", [each]) => self.sum(&each_of(each), name.text == "count", span),
-            ("any" | "all", [each]) => self.any(&each_of(each), name.text == "all"),
-            ("first", [each]) => self.pick(&each_of(each), Pick::First),
-            ("last", [each]) => self.pick(&each_of(each), Pick::Last),
-            ("min", [each]) => self.pick(&each_of(each), Pick::Least),
-            ("max", [each]) => self.pick(&each_of(each), Pick::Greatest),
-            ("sort", [each]) => self.arrange(&each_of(each), Arrangement::Sorted, span),
-            ("distinct", [each]) => self.arrange(&each_of(each), Arrangement::Distinct, span),
-            ("group", [each]) => self.arrange(&each_of(each), Arrangement::Grouped, span),
-            ("object", [each]) => self.arrange(&each_of(each), Arrangement::Keyed, span),
-            ("join", [texts, separator]) => self.join(texts, separator),
-            ("matches" | "find" | "find_all", [text, pattern]) => self.search(&name.text, text, pattern, None),
-            ("substitute", [text, pattern, new]) => self.search(&name.text, text, pattern, Some(new)),
-            ("to_bytes", [number, length]) => self.bytes_of(number, length),
-            ("to_integer", [bytes]) => self.integer_of(bytes),
-            ("canonical_json", [value]) => self.stored(value).map(|value| self.canonical_json(&value)),
-            ("date", [instant]) => self.argument(Parameter::Date, instant),
-            ("date", [year, month, day]) => self.date_of(year, month, day, span),
-            ("timestamp", [date]) => {
-                let midnight = self
-                    .argument(Parameter::Date, date)
-                    .and_then(|date| self.times(&date.count(), calendar::NANOSECONDS_A_DAY.into(), span))?;
-                self.moment(&midnight, Unit::Instant, span)
-            }
-            ("add_months", [date, months]) => self.add_months(date, months, span),
-            ("format_date", [moment, layout]) => self.format_date(moment, layout),
-            _ => Err(self.unknown_call(name, span)),
-        }
+            _ => return Ok(None),
+        };
+        value.map(Some)
     }
 
-    fn unknown_call(&self, name: &Name, span: Span) -> Box<Diagnostic> {
-        let name_of = |signature: &'static str| signature.split('(').next().unwrap_or_default();
+    fn of_sequences(&mut self, name: &str, arguments: &[ast::Expr]) -> Checked<Option<Value>> {
+        let value = match (name, arguments) {
+            ("len", [value]) => {
+                self.expression(value).and_then(|value| self.builder.length(&value))
+            }
+            ("concat", [_, ..]) => {
+                self.all_stored(arguments).and_then(|parts| self.builder.concat(&parts))
+            }
+            ("slice", [whole, start, end @ ..]) if end.len() <= 1 => {
+                self.slice(whole, start, end.first())
+            }
+            ("position", [whole, part]) => self.position(whole, part),
+            ("reverse", [list]) => {
+                self.expression(list).and_then(|list| self.builder.reverse(&list))
+            }
+            _ => return Ok(None),
+        };
+        value.map(Some)
+    }
+
+    fn of_items(&mut self, name: &str, arguments: &[ast::Expr]) -> Checked<Option<Value>> {
+        let [items] = arguments else { return Ok(None) };
+        let each = || each_of(items);
+        let value = match name {
+            "list" => self.collect(&each()),
+            "sum" => self.total(&each(), Total::Sum),
+            "count" => self.total(&each(), Total::Count),
+            "any" => self.quantify(&each(), Quantifier::Any),
+            "all" => self.quantify(&each(), Quantifier::All),
+            "first" => self.pick(&each(), Pick::First),
+            "last" => self.pick(&each(), Pick::Last),
+            "min" => self.pick(&each(), Pick::Least),
+            "max" => self.pick(&each(), Pick::Greatest),
+            "sort" => self.arrange(&each(), Arrangement::Sorted),
+            "distinct" => self.arrange(&each(), Arrangement::Distinct),
+            "group" => self.arrange(&each(), Arrangement::Grouped),
+            "object" => self.arrange(&each(), Arrangement::Keyed),
+            _ => return Ok(None),
+        };
+        value.map(Some)
+    }
+
+    fn of_text(&mut self, name: &str, arguments: &[ast::Expr]) -> Checked<Option<Value>> {
+        let value = match (name, arguments) {
+            ("text", [value]) => {
+                self.expression(value).and_then(|value| self.builder.spelling(&value))
+            }
+            ("grouped", [number]) => self.decorated(Builtin::Grouped, number),
+            ("signed", [number]) => self.decorated(Builtin::Signed, number),
+            ("join", [items, separator]) => self.join(items, separator),
+            ("matches", [text, pattern]) => self.search(Builtin::Matches, text, pattern, None),
+            ("find", [text, pattern]) => self.search(Builtin::Find, text, pattern, None),
+            ("find_all", [text, pattern]) => self.search(Builtin::FindAll, text, pattern, None),
+            ("substitute", [text, pattern, new]) => {
+                self.search(Builtin::Substitute, text, pattern, Some(new))
+            }
+            ("to_bytes", [number, length]) => {
+                let number = self.natural(number)?;
+                let length = self.small_constant(length, (Width::MAX_BITS / 8) as u32)?;
+                self.builder.bytes_of(&number, length)
+            }
+            ("to_integer", [bytes]) => {
+                self.expression(bytes).and_then(|bytes| self.builder.integer_of(&bytes))
+            }
+            ("canonical_json", [value]) => {
+                self.stored(value).map(|value| self.builder.canonical_json(&value))
+            }
+            _ => return Ok(None),
+        };
+        value.map(Some)
+    }
+
+    fn of_dates(&mut self, name: &str, arguments: &[ast::Expr]) -> Checked<Option<Value>> {
+        let value = match (name, arguments) {
+            ("date", [instant]) => self.date(instant),
+            ("date", [year, month, day]) => {
+                let year = self.whole(year)?;
+                let month = self.whole(month)?;
+                let day = self.whole(day)?;
+                Ok(self.builder.date_of(&year, &month, &day))
+            }
+            ("timestamp", [date]) => self.date(date).and_then(|date| self.builder.midnight(&date)),
+            ("add_months", [date, months]) => {
+                let date = self.date(date)?;
+                let months = self.whole(months)?;
+                Ok(self.builder.add_months(&date, &months))
+            }
+            ("format_date", [moment, layout]) => {
+                let moment = self.expression(moment)?;
+                let layout = self.expression(layout)?;
+                self.builder.format_date(&moment, &layout)
+            }
+            _ => return Ok(None),
+        };
+        value.map(Some)
+    }
+
+    fn unknown_call(&self, name: &Name) -> Box<Diagnostic> {
         if let Some(signature) =
-            SIGNATURES.into_iter().find(|signature| name_of(signature) == name.text)
+            SIGNATURES.into_iter().find(|signature| name_in(signature) == name.text)
         {
-            return Diagnostic::new(
-                "wrong-arguments",
-                span,
-                format!("`{name}` does not take these arguments"),
-            )
-            .help(format!("write {signature}"));
+            let message = format!("`{name}` does not take these arguments");
+            return Diagnostic::new("wrong-arguments", self.builder.site, message)
+                .help(format!("write {signature}"));
         }
         let unknown =
             Diagnostic::new("unknown-name", name.span, format!("there is no function `{name}`"));
-        match closest(
-            &name.text,
-            SIGNATURES.map(name_of).into_iter().chain(self.definitions.functions.keys().copied()),
-        ) {
+        let known =
+            SIGNATURES.map(name_in).into_iter().chain(self.definitions.functions.keys().copied());
+        match closest(&name.text, known) {
             Some(meant) => unknown.help(format!("did you mean `{meant}`?")),
             None => unknown.help("define it under `functions`, or `use` the library that does"),
         }
     }
 
-    fn size_of(&mut self, syntax: &ast::Expr) -> Checked<Value> {
-        let number = self.numeric(syntax)?;
-        if let Some(unit) = number.unit() {
-            return Ok(self.absolute(&number.count(), syntax.span)?.in_unit(unit));
+    fn plain(&mut self, plain: &Plain, syntax: &[ast::Expr]) -> Checked<Value> {
+        let mut arguments = Vec::new();
+        for (parameter, syntax) in plain.parameters.iter().zip(syntax) {
+            arguments.push(match parameter {
+                Parameter::Text => self.text(syntax)?,
+                Parameter::Bytes => {
+                    self.expression(syntax).and_then(|value| self.builder.as_bytes(&value))?
+                }
+                Parameter::Date => self.date(syntax)?,
+                Parameter::Width => self.width(syntax)?,
+            });
         }
-        let mut setup = Vec::new();
-        let Fraction { over, under } = self.fraction(&number, &mut setup);
-        Ok(Fraction { over: self.absolute(&over, syntax.span)?, under }.value().after(setup))
+        let sizes =
+            std::array::from_fn(|place| arguments.get(place).map_or(0, Value::greatest_size));
+        let arguments: Vec<_> = arguments.iter().collect();
+        Ok(self.builder.apply(plain.builtin, &arguments, (plain.result)(sizes)))
     }
 
-    fn extreme_of(&mut self, least: bool, syntax: &[ast::Expr], span: Span) -> Checked<Value> {
-        let (first, rest) = syntax.split_first().ok_or_else(Diagnostic::echo)?;
-        let first_span = first.span;
-        // Each is checked when its turn comes, since what its refusals rule out does not hold
-        // before that.
-        rest.iter().try_fold(self.expression(first)?, |left, right| {
-            let (right, right_span) = (self.expression(right)?, right.span);
-            if left.unit().is_some() && right.unit().is_some() {
-                let (unit, left, right) = self.aligned(&left, &right, span)?;
-                return Ok(self.extreme(least, &left, &right, span)?.in_unit(unit));
-            }
-            let mut setup = Vec::new();
-            let (left, right) =
-                (self.share("left", &left, &mut setup), self.share("right", &right, &mut setup));
-            let keeps_left = self.compare(
-                if least { Comparison::AtMost } else { Comparison::AtLeast },
-                &left,
-                &right,
-                [first_span, right_span],
-            )?;
-            Ok(self.choose(vec![(keeps_left, left, first_span)], (right, right_span))?.after(setup))
-        })
+    fn width(&mut self, syntax: &ast::Expr) -> Checked<Value> {
+        let value = self.expression(syntax)?;
+        if !value.is_whole() || !Range::new(0, WIDEST_PADDING).contains(value.range()) {
+            return Err(value.mismatch(&format!("a whole number from 0 to {WIDEST_PADDING}")));
+        }
+        Ok(value.with(value.expr.count().cast(Width::U64)))
     }
 
-    fn bits_of(
+    fn round(
         &mut self,
-        operator: &'static str,
+        number: &ast::Expr,
+        places: Option<&ast::Expr>,
+        mode: Mode<'_>,
+    ) -> Checked<Value> {
+        let places = match places {
+            Some(places) => self.small_constant(places, MOST_PLACES)?,
+            None => 0,
+        };
+        let mut setup = Vec::new();
+        let root = self.root(number, places, &mut setup)?;
+        let is_explained = root.is_none() && self.is_explained();
+        let count = match root {
+            Some(count) => count,
+            None => self
+                .numeric(number)
+                .and_then(|number| self.builder.in_places(&number, places, &mut setup))?,
+        };
+        let rule = match mode {
+            Mode::Fixed(rounding) => RoundingRule::always(rounding),
+            Mode::Written(mode) => self
+                .expression(mode)
+                .and_then(|mode| self.builder.rounding_rule(&mode, &mut setup))?,
+        };
+        Ok(self.builder.round(&count, places, rule, is_explained)?.after(setup))
+    }
+
+    /// If the formula is a root, a count of `places` that rounds as it does.
+    fn root(
+        &mut self,
+        syntax: &ast::Expr,
+        places: u32,
+        setup: &mut Vec<Statement>,
+    ) -> Checked<Option<Fraction>> {
+        let ExprKind::Call(name, arguments) = &syntax.kind else { return Ok(None) };
+        let (radicand, degree) = match (name.text.as_str(), arguments.as_slice()) {
+            (name, _) if self.definitions.functions.contains_key(name) => return Ok(None),
+            ("sqrt", [radicand]) => (radicand, 2),
+            ("root", [radicand, degree]) => (radicand, self.small_constant(degree, HIGHEST_ROOT)?),
+            _ => return Ok(None),
+        };
+        if degree < 2 {
+            return Err(Diagnostic::new(
+                "wrong-arguments",
+                syntax.span,
+                "a root's degree is at least 2",
+            ));
+        }
+        let radicand = self.numeric(radicand)?;
+        self.builder.root(&radicand, degree, places, setup).map(Some)
+    }
+
+    fn extreme(
+        &mut self,
+        extreme: Extreme,
+        first: &ast::Expr,
+        rest: &[ast::Expr],
+    ) -> Checked<Value> {
+        /// A long row of them is worked out in runs, so that it does not nest.
+        const LONGEST_RUN: usize = 32;
+
+        let mut setup = Vec::new();
+        let mut result = self.expression(first)?;
+        for (place, syntax) in rest.iter().enumerate() {
+            if place % LONGEST_RUN == LONGEST_RUN - 1 {
+                result = self.builder.bind("so_far", &result, &mut setup);
+            }
+            // Each is checked when its turn comes, since what its refusals rule out does not hold
+            // before that.
+            let next = self.expression(syntax)?;
+            result = self.builder.extreme(extreme, &result, &next)?.at(first.span);
+        }
+        Ok(result.after(setup))
+    }
+
+    fn bitwise(
+        &mut self,
+        operation: Arithmetic,
         left: &ast::Expr,
         right: &ast::Expr,
-        span: Span,
     ) -> Checked<Value> {
-        let (left, right) = (self.natural(left)?, self.natural(right)?);
-        self.bitwise(operator, &left, &right, span)
+        let left = self.natural(left)?;
+        let right = self.natural(right)?;
+        self.builder.bitwise(operation, &left, &right)
     }
 
-    /// The same number, written another way.
+    /// A number, and two to the power of the bits that it is shifted by.
+    fn shifted(&mut self, number: &ast::Expr, bits: &ast::Expr) -> Checked<(Value, Value)> {
+        let number = self.whole(number)?;
+        let bits = self.natural(bits)?;
+        Ok((number, self.builder.power(&Value::integer(2), &bits)?))
+    }
+
     fn respelt(
         &mut self,
         syntax: &ast::Expr,
         change: impl FnOnce(&mut u32, &mut bool),
     ) -> Checked<Value> {
         let value = self.expression(syntax)?;
-        self.through_optional(&value, |_, value| {
-            let Some(Unit::Decimal { places, mut shown, mut as_number }) = value.unit() else {
-                return Err(value.mismatch(syntax.span, "a number"));
-            };
-            change(&mut shown, &mut as_number);
-            Ok(value.with(value.expr.retyped(Type::Number(NumberType {
-                unit: Unit::Decimal { places, shown, as_number },
-                ..value.number_type()
-            }))))
-        })
+        self.builder.through_optional(&value, |_, number| number.respelt(change))
     }
 
-    fn position_of(&mut self, whole: &ast::Expr, part: &ast::Expr) -> Checked<Value> {
-        let (value, wanted) = (self.expression(whole)?, self.expression(part)?);
-        let found = if let Type::List(_) = value.ty() {
-            self.position_in(&value, &wanted, part.span)?
-        } else {
-            let (text, wanted) =
-                (self.as_text(&value, whole.span)?, self.as_text(&wanted, part.span)?);
-            let last = greatest_size(&text)
-                .saturating_sub(wanted.ty().length().map_or(0, |length| length.min));
-            let found =
-                Kind::Runtime("text::position", vec![text.expr.clone(), wanted.expr.clone()])
-                    .of(Type::integer(Range::new(0, last)).optional());
-            self.derived(found, "position", &[&text, &wanted])
+    fn decorated(&mut self, builtin: Builtin, number: &ast::Expr) -> Checked<Value> {
+        let number = self.expression(number)?;
+        self.builder.decorated(builtin, &number)
+    }
+
+    fn slice(
+        &mut self,
+        whole: &ast::Expr,
+        start: &ast::Expr,
+        end: Option<&ast::Expr>,
+    ) -> Checked<Value> {
+        let whole = self.expression(whole)?;
+        let sequence = self.builder.as_sequence(&whole)?;
+        let start = self.place_in_sequence(start)?;
+        let end = match end {
+            Some(end) => self.place_in_sequence(end)?,
+            None => Value::integer(Length::LIMIT),
         };
-        Ok(self.sharpen(found))
+        Ok(self.builder.slice(&sequence, &start, &end))
     }
 
-    fn join(&mut self, texts: &ast::Expr, separator: &ast::Expr) -> Checked<Value> {
-        let mut each = each_of(texts).into_owned();
-        each.item = ExprKind::Text(vec![ast::Piece::Hole(each.item.clone())]).at(each.item.span);
-        let (parts, separator) = (self.collect(&each)?, self.argument(Parameter::Text, separator)?);
-        let Type::List(list) = parts.ty() else { return Err(parts.mismatch(texts.span, "a list")) };
-        let longest = (list.item.length().map_or(0, |length| length.max)
-            + greatest_size(&separator))
-        .saturating_mul(list.length.max);
-        let parts = self.convert(&parts.expr, &Type::list(Type::words([]), list.length, false));
-        Ok(self.opaque(
-            Kind::Runtime("text::join", vec![Expr::arena(), parts, separator.expr])
-                .of(Type::text(Length::up_to(longest))),
-        ))
+    fn place_in_sequence(&mut self, syntax: &ast::Expr) -> Checked<Value> {
+        let number = self.natural(syntax)?;
+        self.builder.as_place(&number)
+    }
+
+    fn position(&mut self, whole: &ast::Expr, part: &ast::Expr) -> Checked<Value> {
+        let whole = self.expression(whole)?;
+        let part = self.expression(part)?;
+        let found = match whole.ty() {
+            Type::List(_) => self.builder.position_in(&whole, &part)?,
+            _ => self.builder.position_in_text(&whole, &part)?,
+        };
+        Ok(self.builder.refine(found))
+    }
+
+    fn join(&mut self, items: &ast::Expr, separator: &ast::Expr) -> Checked<Value> {
+        let mut each = each_of(items).into_owned();
+        each.item = ExprKind::Text(vec![Piece::Hole(each.item.clone())]).at(each.item.span);
+        let texts = self.collect(&each)?;
+        let separator = self.text(separator)?;
+        Ok(self.builder.join(&texts, &separator))
     }
 
     fn search(
         &mut self,
-        name: &str,
+        builtin: Builtin,
         text: &ast::Expr,
         pattern: &ast::Expr,
         new: Option<&ast::Expr>,
     ) -> Checked<Value> {
-        let mut setup = Vec::new();
-        let text = self.argument(Parameter::Text, text)?;
-        let (text, pattern) = (self.share("text", &text, &mut setup), self.pattern(pattern)?);
-        let new = new.map(|new| self.argument(Parameter::Text, new)).transpose()?;
-        let (longest, in_arena) = (greatest_size(&text), vec![Expr::arena(), text.expr.clone()]);
-        let part = Type::text(Length::up_to(longest));
-        let (method, arguments, ty) = match (name, &new) {
-            (_, Some(new)) => (
-                "substitute",
-                [in_arena, vec![new.expr.clone()]].concat(),
-                Type::text(Length::up_to((longest + 1).saturating_mul(greatest_size(new) + 1))),
-            ),
-            ("find_all", _) => {
-                ("find_all", in_arena, Type::list(part, Length::up_to(longest + 1), false))
-            }
-            ("find", _) => ("find", vec![text.expr.clone()], part.optional()),
-            _ => ("matches", vec![text.expr.clone()], Type::Boolean),
-        };
-        let operands: Vec<_> = [&text, &pattern].into_iter().chain(&new).collect();
-        let found =
-            self.derived(pattern.expr.clone().method(method, arguments, ty), method, &operands);
-        Ok(self.sharpen(found).after(setup))
-    }
-
-    fn bytes_of(&mut self, number: &ast::Expr, length: &ast::Expr) -> Checked<Value> {
-        let (value, length) =
-            (self.natural(number)?, self.small_constant(length, (Width::MAX_BITS / 8) as u32)?);
-        if value.range().high.bits() > u64::from(length) * 8 {
-            return Err(Diagnostic::new(
-                "may-not-fit",
-                number.span,
-                format!(
-                    "this may not fit in {length} bytes: it runs {}",
-                    value.number_type().span_in_words()
-                ),
-            )
-            .help("guard it, or write `x as TYPE otherwise refuse CODE`"));
-        }
-        let arguments = vec![Expr::arena(), value.expr, Value::integer(length).expr];
-        Ok(self.opaque(
-            Kind::Runtime("bytes::of_integer", arguments)
-                .of(Type::Bytes(Length::exactly(length.into()))),
-        ))
-    }
-
-    fn integer_of(&mut self, syntax: &ast::Expr) -> Checked<Value> {
-        let bytes = self.expression(syntax)?;
-        let Type::Bytes(length) = bytes.ty() else {
-            return Err(bytes.mismatch(syntax.span, "bytes"));
-        };
-        let range = Range::new(0, (BigInt::one() << (length.max.min(Width::MAX_BITS) * 8)) - 1);
-        checked_width(&range, syntax.span)?;
-        Ok(self.derived(
-            Kind::Runtime("bytes::to_integer::<>", vec![bytes.expr.clone()])
-                .of(Type::integer(range)),
-            "to_integer",
-            &[&bytes],
-        ))
+        let text = self.text(text)?;
+        let pattern = self.expression(pattern)?;
+        let pattern = self.builder.as_pattern(&pattern)?;
+        let new = new.map(|new| self.text(new)).transpose()?;
+        Ok(self.builder.search(builtin, &text, &pattern, new.as_ref()))
     }
 }

@@ -3,90 +3,109 @@
 use num_bigint::BigInt;
 
 use super::Checker;
-use super::trace;
-use super::value::Value;
+use super::limits::too_deep;
 use crate::diagnostic::{Checked, Diagnostic};
-use crate::facts::{Condition, ITEM, Linear, Term};
-use crate::model::ir::{Expr, Kind, Statement, Variable};
-use crate::model::{Length, NumberType, Range, Type, Unit, Width};
-use crate::source::Name;
+use crate::facts::{Condition, Linear, Operation, Symbol, Term};
+use crate::ir::{Expr, Source, Statement, Variable};
+use crate::lower::{Lowering, Value};
+use crate::model::{Length, NumberType, Range, Type, Width};
+use crate::source::{Name, Span};
 use crate::syntax::ast::{self, Clause, ExprKind, Operator};
 
 /// The most steps of a loop that does not follow a list.
 pub const MOST_STEPS: u32 = 100_000_000;
+/// The most `for` and `where` clauses in a row.
+const MOST_NESTED_CLAUSES: usize = 64;
 
 /// Checked clauses, waiting for a body.
 pub struct Iteration {
     layers: Vec<Layer>,
     /// How often the body runs.
     pub count: Length,
+    /// Set once no item can get further. What follows is checked for its type alone.
+    pub is_unreached: bool,
     /// The type of each item, if there is one `for` and its list is written out.
-    pub items: Option<Vec<Type>>,
-    /// How often the innermost range must run, with the ranges around it.
-    counted: u64,
-    /// The list and the item, if there is one `for` and it takes every item.
-    pub whole_list: Option<(Term, Value)>,
+    pub items: Option<std::rc::Rc<[Type]>>,
+    /// Set if there is one `for`, and it takes every item of a list.
+    pub whole_list: Option<WholeList>,
+}
+
+#[derive(Clone)]
+pub struct WholeList {
+    pub list: Term,
+    pub item: Value,
 }
 
 enum Layer {
-    /// `counter` numbers the items for the trace where the spec names no index.
-    For {
-        item: Variable,
-        index: Option<Variable>,
-        counter: Variable,
-        source: Expr,
-    },
+    For { item: Variable, index: Option<Variable>, source: Source },
     Where(Expr),
     Let(Vec<Statement>),
 }
 
+/// What one `for` runs over.
+struct Run {
+    source: Source,
+    item: Value,
+    count: Length,
+    last_index: Linear,
+    /// What holds of each item.
+    condition: Condition,
+}
+
 impl Iteration {
-    /// A plain count of steps.
-    pub fn of_steps(step: Variable, counter: Variable, steps: u32) -> Self {
-        let source =
-            Kind::Infix("..", Value::integer(0).expr, Value::integer(steps).expr).internal();
+    fn new() -> Self {
         Self {
-            layers: vec![Layer::For { item: step, index: None, counter, source }],
-            count: Length::up_to(steps.into()),
-            counted: 1,
+            layers: Vec::new(),
+            count: Length::exactly(1),
+            is_unreached: false,
             items: None,
             whole_list: None,
         }
     }
 
+    /// A plain count of steps.
+    pub fn of_steps(step: Variable, steps: u32) -> Self {
+        let source = Source::Numbers { low: Expr::integer(1), high: Expr::integer(steps) };
+        let layers = vec![Layer::For { item: step, index: None, source }];
+        Self { layers, count: Length::up_to(steps.into()), ..Self::new() }
+    }
+
     /// Leaves all its loops.
     pub fn stop(&self) -> Vec<Statement> {
-        self.layers
-            .iter()
-            .take(1)
-            .filter_map(|layer| {
-                if let Layer::For { item, .. } = layer {
-                    Some(Statement::Break(item.clone()))
-                } else {
-                    None
-                }
-            })
-            .collect()
+        match self.layers.first() {
+            Some(Layer::For { item, .. }) => vec![Statement::Break(item.clone())],
+            _ => Vec::new(),
+        }
     }
 
     pub fn around(self, body: Vec<Statement>) -> Vec<Statement> {
-        self.layers.into_iter().rev().fold(body, |body, layer| match layer {
-            Layer::For { item, index, counter, source } if trace::has_steps(&body) => {
-                let index = index.unwrap_or(counter);
-                let body = [trace::item(&item, &index), body].concat();
-                vec![Statement::For { item, index: Some(index), source, body }]
+        let mut body = if self.is_unreached { vec![Statement::unreachable()] } else { body };
+        // Built from the inside out and back to front, so that each `let` is only appended.
+        body.reverse();
+        for layer in self.layers.into_iter().rev() {
+            let inside = || body.iter().rev().cloned().collect();
+            match layer {
+                Layer::For { item, index, source } => {
+                    body = vec![Statement::For { item, index, source, body: inside() }]
+                }
+                Layer::Where(condition) => body = vec![Statement::when(condition, inside())],
+                Layer::Let(setup) => body.extend(setup.into_iter().rev()),
             }
-            Layer::For { item, index, source, .. } => {
-                vec![Statement::For { item, index, source, body }]
-            }
-            Layer::Where(condition) => vec![Statement::If(condition, body, Vec::new())],
-            Layer::Let(setup) => [setup, body].concat(),
-        })
+        }
+        body.reverse();
+        body
+    }
+
+    fn add(&mut self, layer: Layer) {
+        if !self.is_unreached {
+            self.layers.push(layer);
+        }
     }
 }
 
 impl Checker<'_> {
-    /// Checks `body` inside the clauses. It gives `None` if no item can get that far.
+    /// Checks `body` inside the clauses. It gives `None` if no item can get that far, and the body
+    /// then has no type either.
     pub(super) fn iterate<T>(
         &mut self,
         clauses: &[Clause],
@@ -95,36 +114,37 @@ impl Checker<'_> {
         self.iterate_with(clauses, None, body)
     }
 
-    /// As `iterate`, for just one of the items of a list that is written out.
+    /// As `iterate`. With `only`, it is for just that one of the items of a list that is written
+    /// out.
     pub(super) fn iterate_with<T>(
         &mut self,
         clauses: &[Clause],
         only: Option<&Type>,
         body: impl FnOnce(&mut Self, &Iteration) -> Checked<T>,
     ) -> Checked<(Iteration, Option<T>)> {
-        self.place.nesting += 1;
-        let result = self.scoped(|checker| {
-            let mut iteration = Iteration {
-                layers: Vec::new(),
-                count: Length::exactly(1),
-                counted: checker.place.counted.max(1),
-                items: None,
-                whole_list: None,
-            };
+        if clauses.iter().filter(|clause| !matches!(clause, Clause::Let(..))).count()
+            > MOST_NESTED_CLAUSES
+        {
+            return Err(too_deep(self.builder.site));
+        }
+        let mut iteration = Iteration::new();
+        let was_unreached = self.builder.is_unreached;
+        let inside = |checker: &mut Self| {
             for clause in clauses {
-                if !checker.clause(clause, only, &mut iteration)? {
-                    iteration.count = Length::exactly(0);
-                    return Ok((iteration, None));
+                checker.clause(clause, only, &mut iteration)?;
+                if iteration.is_unreached && only.is_some() {
+                    return Ok(None);
                 }
             }
-            let result = checker.within(
-                |place| place.counted = iteration.counted,
-                |checker| body(checker, &iteration),
-            )?;
-            Ok((iteration, Some(result)))
-        });
-        self.place.nesting -= 1;
-        result
+            body(checker, &iteration).map(Some)
+        };
+        let result = self.within(|place| place.nesting += 1, |checker| checker.scoped(inside));
+        self.builder.is_unreached = was_unreached;
+
+        match result {
+            Err(_) if iteration.is_unreached => Ok((iteration, None)),
+            result => Ok((iteration, result?)),
+        }
     }
 
     /// The list, and the type of its items if the condition holds for all of them. It stays
@@ -134,37 +154,52 @@ impl Checker<'_> {
         condition: &Condition,
         iteration: &Iteration,
     ) -> Option<(Term, Type)> {
-        let (list, item) =
-            iteration.whole_list.clone().filter(|_| self.knowledge.assume(condition))?;
-        Some((list, self.narrowed(item).expr.ty))
+        let WholeList { list, item } = iteration.whole_list.clone()?;
+        self.builder
+            .knowledge
+            .assume(condition)
+            .then(|| (list, self.builder.refine_type(item).expr.ty))
     }
 
-    /// Returns whether any item can pass it.
     fn clause(
         &mut self,
         clause: &Clause,
         only: Option<&Type>,
         iteration: &mut Iteration,
-    ) -> Checked<bool> {
+    ) -> Checked<()> {
         match clause {
             Clause::For { item, index, source } => {
-                return self.for_clause(item, index.as_ref(), source, only, iteration);
+                self.for_clause(item, index.as_ref(), source, only, iteration)?
             }
             Clause::Let(name, formula) => {
                 let mut setup = Vec::new();
                 self.define(name, formula, &mut setup)?;
-                iteration.layers.push(Layer::Let(setup));
+                iteration.add(Layer::Let(setup));
             }
             Clause::Where(condition) => {
                 let condition = self.condition(condition)?;
-                iteration.layers.push(Layer::Where(condition.expr.clone()));
-                if !self.knowledge.proves(condition.condition()) {
-                    (iteration.count.min, iteration.whole_list) = (0, None);
+                iteration.add(Layer::Where(condition.expr.clone()));
+                if !self.builder.knowledge.proves(condition.condition()) {
+                    iteration.count.min = 0;
+                    iteration.whole_list = None;
                 }
-                return Ok(self.knowledge.assume(condition.condition()));
+                self.assume_for_items(condition.condition(), iteration);
             }
         }
-        Ok(true)
+        Ok(())
+    }
+
+    fn assume_for_items(&mut self, condition: &Condition, iteration: &mut Iteration) {
+        let mark = self.builder.knowledge.mark();
+        if self.builder.knowledge.assume(condition) {
+            return;
+        }
+        self.builder.knowledge.restore(mark);
+        self.builder.is_unreached = true;
+        self.place.become_unreached();
+        iteration.is_unreached = true;
+        iteration.count = Length::exactly(0);
+        iteration.whole_list = None;
     }
 
     fn for_clause(
@@ -174,101 +209,124 @@ impl Checker<'_> {
         source: &ast::Expr,
         only: Option<&Type>,
         iteration: &mut Iteration,
-    ) -> Checked<bool> {
-        let (variable, is_first) = (self.variable(&name.text), iteration.layers.is_empty());
-        (iteration.items, iteration.whole_list) = (None, None);
-        let (items, item, count, last_index) = if let ExprKind::Binary(Operator::Range, low, high) =
-            &source.kind
-        {
-            let numbers = self.numbers(&variable, low, high)?;
-            iteration.counted = iteration.counted.saturating_mul(numbers.2.min.max(1));
-            if iteration.counted > MOST_STEPS.into() {
-                let message = format!(
-                    "with the ranges around it, this takes more than the limit of {MOST_STEPS} steps"
-                );
-                return Err(Diagnostic::new("unbounded-loop", source.span, message)
-                    .help("count over fewer numbers, or work the result out with a formula"));
+    ) -> Checked<()> {
+        iteration.items = None;
+        iteration.whole_list = None;
+        let variable = self.builder.variable(&name.text);
+        let run = match &source.kind {
+            ExprKind::Binary(Operator::Range, low, high) => {
+                self.run_over_numbers(&variable, low, high)?
             }
-            numbers
-        } else {
-            let list = self.collection(source)?;
-            let Type::List(ty) = list.ty() else {
-                return Err(list.mismatch(source.span, "a list"));
-            };
-            // Named by its list and its place, so that the same sum is the same value wherever
-            // it is written.
-            let place = format!("{ITEM} {} {}", self.place.nesting, iteration.layers.len());
-            let item =
-                self.derived(variable.of(only.unwrap_or(&ty.item).clone()), &place, &[&list]);
-            if let (true, crate::facts::Symbol::Term(term)) = (is_first, &list.symbol) {
-                (iteration.items, iteration.whole_list) =
-                    (ty.items.clone(), Some((*term, item.clone())));
-            }
-            (
-                list.expr.items(),
-                item,
-                ty.length,
-                self.length(&list, source.span)?.linear().offset(-1),
-            )
+            _ => self.run_over_list(&variable, source, only, iteration)?,
         };
-        let mut reached = *item.ty() != Type::Never
-            && self.knowledge.assume(&Condition::at_least(&last_index, &Linear::constant(0)));
-        self.locals.push((name.text.clone(), Some(item)));
+        let is_of_nothing = run.item.ty().is_never();
+        let mut condition =
+            run.condition.and(Condition::at_least(&run.last_index, &Linear::constant(0)));
+        self.scope.define(&name.text, run.item);
+
         let index = index.map(|name| {
-            let variable = self.variable(&name.text);
-            let index =
-                self.opaque(variable.of(Type::integer(Range::new(0, count.max.saturating_sub(1)))));
-            reached &= self.knowledge.assume(&Condition::at_least(&last_index, index.linear()));
-            self.locals.push((name.text.clone(), Some(index)));
+            let variable = self.builder.variable(&name.text);
+            let ty = Type::integer(Range::new(0, run.count.max.saturating_sub(1)));
+            let index = self.builder.opaque(variable.of(ty));
+            condition = condition.clone().and(Condition::at_least(&run.last_index, index.linear()));
+            self.scope.define(&name.text, index);
             variable
         });
-        iteration.count = iteration.count.times(count);
-        iteration.layers.push(Layer::For {
-            item: variable,
-            index,
-            counter: self.variable("index"),
-            source: items,
-        });
-        Ok(reached)
+        iteration.count = iteration.count.times(run.count);
+        iteration.add(Layer::For { item: variable, index, source: run.source });
+        self.assume_for_items(&condition.and(Condition::Known(!is_of_nothing)), iteration);
+        // The items of `[]` have no type to check anything with.
+        if is_of_nothing { Err(Diagnostic::echo()) } else { Ok(()) }
     }
 
-    /// The iterator over `low..high`, its item, its length and its last index.
-    fn numbers(
+    fn run_over_list(
+        &mut self,
+        variable: &Variable,
+        syntax: &ast::Expr,
+        only: Option<&Type>,
+        iteration: &mut Iteration,
+    ) -> Checked<Run> {
+        let list = self.expression(syntax)?;
+        let list = self.builder.as_collection(&list)?;
+        let ty = list.ty().as_list();
+
+        // Named by its list and its place, so that the same sum is the same value wherever it is
+        // written.
+        let operation =
+            Operation::Item { nesting: self.place.nesting, clause: iteration.layers.len() };
+        let item = self.builder.derived(
+            variable.of(only.unwrap_or(&ty.item).clone()),
+            operation,
+            &[&list],
+        );
+        if let Symbol::Term(term) = list.symbol
+            && iteration.layers.is_empty()
+        {
+            iteration.items.clone_from(&ty.items);
+            iteration.whole_list = Some(WholeList { list: term, item: item.clone() });
+        }
+        Ok(Run {
+            source: Source::Items(list.expr.clone()),
+            item,
+            count: ty.length,
+            last_index: self.builder.length(&list)?.linear().offset(-1),
+            condition: Condition::Known(true),
+        })
+    }
+
+    fn run_over_numbers(
         &mut self,
         variable: &Variable,
         low: &ast::Expr,
         high: &ast::Expr,
-    ) -> Checked<(Expr, Value, Length, Linear)> {
+    ) -> Checked<Run> {
         let span = low.span.to(high.span);
-        let (low, high) = (self.whole(low)?, self.whole(high)?);
+        let low = self.whole(low)?;
+        let high = self.whole(high)?;
         let last_index = high.linear().minus(low.linear());
-        let steps = self
-            .knowledge
-            .narrow(&last_index, &high.range().combine(&low.range(), |high, low| high - low));
-        let [fewest, most] = [steps.low, steps.high].map(|last| {
+        let differences = high.range().combine(low.range(), |high, low| high - low);
+        let differences = self.builder.knowledge.refine(&last_index, &differences);
+
+        let steps_to = |last: BigInt| {
             u32::try_from((last + 1_u8).max(BigInt::ZERO)).ok().filter(|steps| *steps <= MOST_STEPS)
-        });
-        let width = Width::of(&low.range().hull(&high.range()));
-        let Some((fewest, most)) = fewest.zip(most).filter(|_| width.bits <= 128) else {
-            return Err(Diagnostic::new(
-                "unbounded-loop",
-                span,
-                format!("this range can be longer than the limit of {MOST_STEPS} steps, or wider than 128 bits"),
-            )
-            .help("bound its ends: give the input a `max`, or add an error whose `when` rules out more"));
         };
-        let range = Range::new(low.range().low, high.range().high.max(low.range().low));
-        let item =
-            self.opaque(variable.of(Type::Number(NumberType { range, width, unit: Unit::WHOLE })));
-        let between = Condition::at_least(item.linear(), low.linear())
+        let width = Width::of(&low.range().hull(high.range()));
+        let (Some(fewest), Some(most), ..=128) =
+            (steps_to(differences.low), steps_to(differences.high), width.bits)
+        else {
+            let message = format!(
+                "this range can be longer than the limit of {MOST_STEPS} steps, or wider than 128 bits"
+            );
+            return Err(Diagnostic::new("unbounded-loop", span, message)
+                .help("bound its ends: give the input a `max`, or add an error whose `when` rules out more"));
+        };
+        self.count_steps(fewest, span)?;
+
+        let lowest = &low.range().low;
+        let range = Range::new(lowest.clone(), lowest.max(&high.range().high).clone());
+        let item = self.builder.opaque(variable.of(NumberType::whole(range, width).into()));
+        let condition = Condition::at_least(item.linear(), low.linear())
             .and(Condition::at_least(high.linear(), item.linear()));
-        let last_index =
-            if self.knowledge.assume(&between) { last_index } else { Linear::constant(-1) };
-        Ok((
-            Kind::Infix("..=", low.expr.cast(width), high.expr.cast(width)).internal(),
+        Ok(Run {
+            source: Source::Numbers { low: low.expr.cast(width), high: high.expr.cast(width) },
             item,
-            Length::new(fewest.into(), most.into()),
+            count: Length::new(fewest.into(), most.into()),
             last_index,
-        ))
+            condition,
+        })
+    }
+
+    /// Ranges inside one another share the limit, as far as their lengths are certain. Steps that
+    /// depend on the input are counted when they are taken.
+    fn count_steps(&mut self, fewest: u32, span: Span) -> Checked<()> {
+        self.place.counted = self.place.counted.saturating_mul(fewest.max(1).into());
+        if self.place.counted <= MOST_STEPS.into() {
+            return Ok(());
+        }
+        let message = format!(
+            "with the ranges around it, this takes more than the limit of {MOST_STEPS} steps"
+        );
+        Err(Diagnostic::new("unbounded-loop", span, message)
+            .help("count over fewer numbers, or work the result out with a formula"))
     }
 }

@@ -3,21 +3,35 @@
 
 use serde::Serialize;
 
-use super::expression::string_literal;
-use crate::model::{Declared, DeclaredField, Named, Presence, Tool, Type, Unit};
+use super::literal::string_literal;
+use crate::model::{Amount, DeclaredField, Named, Outcome, Presence, Tool, ValueKind};
 
 /// A literal for `#[doc]`, with nothing in it that rustdoc would run, link or render.
 pub fn doc_or(doc: &str, fallback: &str) -> String {
-    let words = if doc.is_empty() { fallback } else { doc }
-        .split_whitespace()
-        .collect::<Vec<_>>()
-        .join(" ");
-    let escaped = words.chars().map(|character| match character {
-        '\\' | '[' | ']' | '<' | '>' | '`' | '~' | '#' => format!("\\{character}"),
-        '"' | '\'' => character.to_string(),
-        _ => character.escape_debug().to_string(),
-    });
-    format!("{:?}", format!(" {}", escaped.collect::<String>()))
+    let doc = if doc.is_empty() { fallback } else { doc };
+    let mut escaped = String::from(" ");
+    for character in doc.split_whitespace().collect::<Vec<_>>().join(" ").chars() {
+        match character {
+            '\\' | '[' | ']' | '<' | '>' | '`' | '~' | '#' => escaped.extend(['\\', character]),
+            '"' | '\'' => escaped.push(character),
+            _ => escaped.extend(character.escape_debug()),
+        }
+    }
+    format!("{escaped:?}")
+}
+
+/// Where the build keeps the text of a spec's file, beside the generated code.
+pub fn text_file_name(digest: &str) -> String {
+    format!("{}.yaml", digest.trim_start_matches("sha256:"))
+}
+
+pub fn outcome_path(outcome: Outcome) -> &'static str {
+    match outcome {
+        Outcome::Pass => "Outcome::Pass",
+        Outcome::Fail => "Outcome::Fail",
+        Outcome::Undetermined => "Outcome::Undetermined",
+        Outcome::Refused => "Outcome::Refused",
+    }
 }
 
 /// Each field is a Rust expression.
@@ -30,14 +44,14 @@ pub struct Description {
     mandate_type: String,
     summary: String,
     digest: String,
-    files: Vec<[String; 2]>,
+    files: Vec<File>,
     is_current: bool,
     cases: Vec<String>,
-    outcome_signs: Vec<[String; 3]>,
+    outcome_signs: Vec<String>,
     inputs: String,
-    values: Vec<[String; 3]>,
-    checks: Vec<[String; 3]>,
-    errors: Vec<[String; 3]>,
+    values: Vec<Described>,
+    checks: Vec<Described>,
+    errors: Vec<Described>,
     figures: Vec<String>,
     totals: Vec<String>,
     at_stake: String,
@@ -45,105 +59,126 @@ pub struct Description {
     example: String,
 }
 
+#[derive(Serialize)]
+struct File {
+    path: String,
+    digest: String,
+    text_file: String,
+}
+
+#[derive(Serialize)]
+struct Described {
+    name: String,
+    doc: String,
+    source: String,
+}
+
+impl Described {
+    fn new(name: &str, doc: &str, source: &str) -> Self {
+        Self {
+            name: string_literal(name),
+            doc: string_literal(doc),
+            source: string_literal(source),
+        }
+    }
+
+    fn of(named: &Named) -> Self {
+        Self::new(&named.binding.variable.name, &named.doc, &named.source)
+    }
+}
+
 impl Description {
-    pub fn of(tool: &Tool, cases: &[String]) -> Self {
+    pub fn of(tool: &Tool) -> Self {
         let identity = &tool.identity;
-        let named = |named: &Named| {
-            [&*named.binding.variable.name, &named.doc, &named.source].map(string_literal)
-        };
-        let amount =
-            |(name, places): &(String, u32)| format!("({}, {places})", string_literal(name));
-        let figure = |(name, ty): &(String, Type)| {
-            format!("({}, {})", string_literal(name), plain_kind(ty.present()))
-        };
+        let files = tool.edition.files.iter().map(|file| File {
+            path: string_literal(&file.path),
+            digest: string_literal(&file.digest),
+            text_file: string_literal(&text_file_name(&file.digest)),
+        });
+        let signs = tool.outcome_signs.iter().map(|sign| {
+            format!(
+                "({}, {}, {})",
+                outcome_path(sign.outcome),
+                string_literal(&sign.path),
+                string_literal(&sign.json)
+            )
+        });
+        let figures = tool.figures.types.iter().map(|(name, ty)| {
+            format!("({}, {})", string_literal(name), kind(&ValueKind::of_figure(ty)))
+        });
         Self {
             id: string_literal(&identity.id.text),
             name: string_literal(&identity.name.text),
             mcp_name: string_literal(&identity.mcp_name),
             version: string_literal(&identity.version),
-            mandate_type: optional(identity.mandate_type.as_deref()),
+            mandate_type: optional(identity.mandate_type.as_deref().map(string_literal)),
             summary: string_literal(&identity.summary),
             digest: string_literal(&tool.edition.digest),
-            files: tool
-                .edition
-                .files
-                .iter()
-                .map(|(path, digest)| [path, digest].map(|text| string_literal(text)))
-                .collect(),
+            files: files.collect(),
             is_current: tool.edition.is_current,
-            cases: cases.iter().map(|case| string_literal(case)).collect(),
-            outcome_signs: tool
-                .outcome_signs
-                .iter()
-                .map(|(outcome, path, json)| {
-                    [(*outcome).to_owned(), string_literal(path), string_literal(json)]
-                })
-                .collect(),
+            cases: literals(&tool.cases()),
+            outcome_signs: signs.collect(),
             inputs: inputs(&tool.input.fields),
-            values: tool.values.iter().map(named).collect(),
-            checks: tool.checks.iter().map(named).collect(),
+            values: tool.values.iter().map(Described::of).collect(),
+            checks: tool.checks.iter().map(Described::of).collect(),
             errors: tool
                 .errors
                 .iter()
-                .map(|error| [error.code.as_str(), &error.doc, &error.source].map(string_literal))
+                .map(|error| Described::new(&error.code, &error.doc, &error.source))
                 .collect(),
-            figures: tool.figure_types.iter().map(figure).collect(),
+            figures: figures.collect(),
             totals: tool.tally.totals.iter().map(amount).collect(),
-            at_stake: tool
-                .tally
-                .at_stake
-                .as_ref()
-                .map_or_else(|| "None".to_owned(), |it| format!("Some({})", amount(it))),
-            not_proven: tool.not_proven.iter().map(|sentence| string_literal(sentence)).collect(),
-            example: optional(tool.example.as_deref()),
+            at_stake: optional(tool.tally.at_stake.as_ref().map(amount)),
+            not_proven: literals(&tool.not_proven),
+            example: optional(tool.example.as_deref().map(string_literal)),
         }
     }
 }
 
-fn optional(text: Option<&str>) -> String {
-    text.map_or_else(|| "None".to_owned(), |text| format!("Some({})", string_literal(text)))
+pub fn literals(texts: &[String]) -> Vec<String> {
+    texts.iter().map(|text| string_literal(text)).collect()
+}
+
+pub fn optional(code: Option<String>) -> String {
+    code.map_or_else(|| "None".to_owned(), |code| format!("Some({code})"))
+}
+
+fn amount(amount: &Amount) -> String {
+    format!("({}, {})", string_literal(&amount.name), amount.places)
 }
 
 fn inputs(fields: &[DeclaredField]) -> String {
-    let described = fields.iter().map(|field| {
-        let [name, doc, type_name] = [&field.name, &field.doc, &field.declared.to_string()].map(|text| string_literal(text));
-        let (kind, required) = (kind(&field.declared), field.presence == Presence::Required);
-        let default = optional(if let Presence::Default(text) = &field.presence { Some(text) } else { None });
-        format!("InputSpec {{ name: {name}, doc: {doc}, type_name: {type_name}, kind: {kind}, required: {required}, default: {default} }}")
-    });
-    format!("&[{}]", described.collect::<Vec<_>>().join(", "))
-}
-
-fn kind(declared: &Declared) -> String {
-    match declared {
-        Declared::Record(record) => format!("ValueKind::Record({})", inputs(&record.fields)),
-        Declared::List { item, keyed, .. } => {
-            format!("ValueKind::{}(&{})", if *keyed { "Map" } else { "List" }, kind(item))
-        }
-        _ => plain_kind(&declared.ty()),
+    let mut described = Vec::new();
+    for field in fields {
+        let name = string_literal(&field.name);
+        let doc = string_literal(&field.doc);
+        let type_name = string_literal(&field.declared.to_string());
+        let kind = kind(&ValueKind::of_input(&field.declared));
+        let required = field.presence == Presence::Required;
+        let default = optional(field.default_text().map(string_literal));
+        described.push(format!(
+            "InputSpec {{ name: {name}, doc: {doc}, type_name: {type_name}, kind: {kind}, \
+             required: {required}, default: {default} }}"
+        ));
     }
+    format!("&[{}]", described.join(", "))
 }
 
-/// A list or a record is just JSON here.
-fn plain_kind(ty: &Type) -> String {
-    let kind = match ty {
-        Type::Boolean => "Boolean".to_owned(),
-        Type::Number(number) => match number.unit {
-            Unit::Decimal { places, .. } => {
-                let digits =
-                    number.range.largest_magnitude().to_string().len().max(places as usize);
-                format!("Number {{ digits: {digits}, places: {places} }}")
-            }
-            Unit::Date => "Date".to_owned(),
-            Unit::Instant => "Timestamp".to_owned(),
-        },
-        Type::Enum(definition) => {
-            let words: Vec<_> = definition.words.iter().map(|word| string_literal(word)).collect();
-            format!("Word(&[{}])", words.join(", "))
+fn kind(of: &ValueKind<'_>) -> String {
+    let variant = match of {
+        ValueKind::Boolean => "Boolean".to_owned(),
+        ValueKind::Number { digits, places } => {
+            format!("Number {{ digits: {digits}, places: {places} }}")
         }
-        Type::Text { .. } => "Text".to_owned(),
-        Type::Bytes(_) => "Bytes".to_owned(),
-        _ => "Json".to_owned(),
+        ValueKind::Text => "Text".to_owned(),
+        ValueKind::Word(words) => format!("Word(&[{}])", literals(words).join(", ")),
+        ValueKind::Bytes => "Bytes".to_owned(),
+        ValueKind::Date => "Date".to_owned(),
+        ValueKind::Timestamp => "Timestamp".to_owned(),
+        ValueKind::Record(fields) => format!("Record({})", inputs(fields)),
+        ValueKind::List(item) => format!("List(&{})", kind(&ValueKind::of_input(item))),
+        ValueKind::Map(item) => format!("Map(&{})", kind(&ValueKind::of_input(item))),
+        ValueKind::Json => "Json".to_owned(),
     };
-    format!("ValueKind::{kind}")
+    format!("ValueKind::{variant}")
 }

@@ -4,11 +4,15 @@ use std::rc::Rc;
 
 use serde::Serialize;
 
-use super::expression::{Printer, pair, string_literal};
+use super::description::optional;
+use super::literal::string_literal;
 use super::module::{Module, borrows, field_names, lifetime_of};
 use super::names::{Case, Names};
-use crate::model::ir::Kind;
-use crate::model::{Declared, DeclaredField, DeclaredRecord, Length, Presence, Type, Unit};
+use super::printer::{Printer, pair};
+use crate::ir::Kind;
+use crate::model::{
+    Declared, DeclaredField, DeclaredRecord, Fallback, Length, NumberType, Presence, Type, Unit,
+};
 
 #[derive(Serialize)]
 pub struct RecordReader {
@@ -33,12 +37,28 @@ pub struct FieldReader {
     assigned: String,
     rust_type: String,
     constant: String,
-    reader_type: String,
-    reader: String,
+    reader: Reader,
     code: String,
     /// The method of `Fields` that reads it, and the arguments before the field.
     method: String,
     borrowed: String,
+}
+
+/// The runtime's reader for a type.
+#[derive(Clone, Serialize)]
+struct Reader {
+    ty: String,
+    value: String,
+}
+
+impl Reader {
+    fn unit(name: &str) -> Self {
+        Self { ty: name.to_owned(), value: name.to_owned() }
+    }
+
+    fn bounded(name: &str, min: impl std::fmt::Display, max: impl std::fmt::Display) -> Self {
+        Self { ty: name.to_owned(), value: format!("{name} {{ min: {min}, max: {max} }}") }
+    }
 }
 
 pub struct Readers<'m> {
@@ -54,136 +74,109 @@ impl<'m> Readers<'m> {
         module: &'m mut Module,
     ) -> (RecordReader, Vec<RecordReader>) {
         let mut readers = Self { module, known: Vec::new(), nested: Vec::new() };
-        (readers.record(input, true), readers.nested)
+        (readers.record(input), readers.nested)
     }
 
-    fn record(&mut self, declared: &Rc<DeclaredRecord>, is_root: bool) -> RecordReader {
+    /// It is named as the whole input is.
+    fn record(&mut self, declared: &Rc<DeclaredRecord>) -> RecordReader {
         let ty = Declared::Record(declared.clone()).ty();
-        let Type::Record(record) = &ty else { unreachable!("{ty} was taken for a record") };
-        let keys = || declared.fields.iter().map(|field| field.name.as_str());
         let mut locals = Names::reserving(&["fields", "node", "reader"]);
-        let names = field_names(record).into_iter().zip(Names::each(keys(), Case::Capitals));
-        let fields = declared.fields.iter().zip(names).enumerate();
-        let mut fields: Vec<_> = fields
-            .map(|(position, (field, (name, constant)))| {
-                self.field(field, position, name, constant, locals.claim(&field.name, Case::Snake))
-            })
-            .collect();
-        fields
-            .iter_mut()
-            .for_each(|field| field.slot = keys().filter(|key| *key < field.key.as_str()).count());
-        let mut sorted = fields.clone();
-        sorted.sort_by(|left, right| left.key.cmp(&right.key));
-        let value = if is_root {
-            "Input".to_owned()
-        } else {
-            self.module.struct_name(record, Some(declared))
-        };
-        let reader = if is_root {
-            String::new()
-        } else {
-            self.module.type_names.claim(&format!("{value}Reader"), Case::Camel)
-        };
-        RecordReader { reader, value, lifetime: lifetime_of(borrows(&ty)), fields, sorted }
-    }
-
-    fn field(
-        &mut self,
-        field: &DeclaredField,
-        position: usize,
-        name: String,
-        constant: String,
-        local: String,
-    ) -> FieldReader {
-        let (reader_type, reader) = self.reader(&field.declared);
-        let method = match (&field.presence, &field.declared) {
-            (Presence::Required, _) => "required(".to_owned(),
-            (Presence::Optional, _) => "optional(".to_owned(),
-            (Presence::Default(_), Declared::List { keyed: false, .. }) => {
-                "or(Node::EMPTY_ARRAY, ".to_owned()
-            }
-            (Presence::Default(_), Declared::List { .. } | Declared::Record(_)) => {
-                "or(Node::EMPTY_OBJECT, ".to_owned()
-            }
-            (Presence::Default(text), _) => format!("or(Node::cell({}), ", string_literal(text)),
-        };
-        FieldReader {
-            key: field.name.clone(),
-            position,
-            slot: 0,
-            assigned: pair(&name, &local),
-            rust_type: self.module.rust_type(&field.ty(), "'a"),
-            code: field.error.as_ref().map_or_else(
-                || "None".to_owned(),
-                |code| format!("Some({})", self.module.error_code(code)),
-            ),
-            borrowed: if field.presence == Presence::Optional {
-                format!("input.{name}.as_ref()")
-            } else {
-                format!("Some(&input.{name})")
-            },
-            name,
-            local,
-            constant,
-            reader_type,
-            reader,
-            method,
+        let mut constants = Names::default();
+        let mut fields = Vec::new();
+        let named = declared.fields.iter().zip(field_names(ty.as_record())).zip(declared.slots());
+        for (position, ((field, name), slot)) in named.enumerate() {
+            let local = locals.claim(&field.name, Case::Snake);
+            let is_optional = field.presence == Presence::Optional;
+            fields.push(FieldReader {
+                key: field.name.clone(),
+                position,
+                slot,
+                assigned: pair(&name, &local),
+                constant: constants.claim(&field.name, Case::Capitals),
+                reader: self.reader(&field.declared),
+                rust_type: self.module.rust_type(&field.ty(), "'a"),
+                code: optional(field.error.map(|error| self.module.error_code(error))),
+                method: method(field),
+                borrowed: if is_optional {
+                    format!("input.{name}.as_ref()")
+                } else {
+                    format!("Some(&input.{name})")
+                },
+                name,
+                local,
+            });
         }
+
+        let mut sorted = fields.clone();
+        sorted.sort_by_key(|field| field.slot);
+        let lifetime = lifetime_of(borrows(&ty));
+        RecordReader { reader: String::new(), value: "Input".to_owned(), lifetime, fields, sorted }
     }
 
-    /// The runtime's reader for a type: its Rust type and its value.
-    fn reader(&mut self, declared: &Declared) -> (String, String) {
-        let unit = |name: &str| (name.to_owned(), name.to_owned());
-        let bounded = |name: &str, Length { min, max }: &Length| {
-            (name.to_owned(), format!("{name} {{ min: {min}, max: {max} }}"))
-        };
+    fn nested_record(&mut self, declared: &Rc<DeclaredRecord>) -> Reader {
+        if let Some((_, name)) = self.known.iter().find(|(known, _)| Rc::ptr_eq(known, declared)) {
+            return Reader::unit(name);
+        }
+        let record = self.record(declared);
+        let value = self
+            .module
+            .struct_name(Declared::Record(declared.clone()).ty().as_record(), Some(declared));
+        let reader = self.module.type_names.claim(&format!("{value}Reader"), Case::Camel);
+        self.known.push((declared.clone(), reader.clone()));
+        self.nested.push(RecordReader { reader: reader.clone(), value, ..record });
+        Reader::unit(&reader)
+    }
+
+    fn reader(&mut self, declared: &Declared) -> Reader {
         match declared {
-            Declared::Boolean => unit("BooleanType"),
-            Declared::Json => unit("JsonType"),
-            Declared::Address => unit("AddressType"),
-            Declared::Text(length) => bounded("TextType", length),
-            Declared::Bytes(length) => bounded("BytesType", length),
-            Declared::Enum(definition) => (
-                format!("EnumType<{}>", self.module.enum_name(definition)),
-                "EnumType(PhantomData)".to_owned(),
-            ),
+            Declared::Boolean => Reader::unit("BooleanType"),
+            Declared::Json => Reader::unit("JsonType"),
+            Declared::Address => Reader::unit("AddressType"),
+            Declared::Text(length) => Reader::bounded("TextType", length.min, length.max),
+            Declared::Bytes(length) => Reader::bounded("BytesType", length.min, length.max),
+            Declared::Enum(definition) => Reader {
+                ty: format!("EnumType<{}>", self.module.enum_name(definition)),
+                value: "EnumType(PhantomData)".to_owned(),
+            },
             Declared::Number { number, as_number, as_given } => {
-                let [min, max] = [&number.range.low, &number.range.high].map(|end| {
-                    Printer::new(self.module).constant(&Kind::Number(end.clone()).of(declared.ty()))
-                });
-                if let Unit::Date | Unit::Instant = number.unit {
-                    let name = if number.unit == Unit::Date { "DateType" } else { "TimestampType" };
-                    return (name.to_owned(), format!("{name} {{ min: {min}, max: {max} }}"));
-                }
-                let spelling = format!(
-                    "Spelling::{}{}",
-                    if *as_number { "NUMBER" } else { "TEXT" },
-                    if *as_given { ".or_as_given()" } else { "" }
-                );
-                (
-                    format!("NumberType<{}>", self.module.rust_type(&declared.ty(), "'a")),
-                    format!("NumberType {{ min: {min}, max: {max}, spelling: {spelling} }}"),
+                let plain = if *as_number { "Spelling::NUMBER" } else { "Spelling::TEXT" };
+                self.number(
+                    number,
+                    &format!("{plain}{}", if *as_given { ".or_as_given()" } else { "" }),
                 )
             }
             Declared::List { item, length: Length { min, max }, keyed } => {
-                let (name, (item_type, item)) =
-                    (if *keyed { "MapType" } else { "ListType" }, self.reader(item));
-                (
-                    format!("{name}<{item_type}>"),
-                    format!("{name} {{ item: {item}, min: {min}, max: {max} }}"),
-                )
+                let name = if *keyed { "MapType" } else { "ListType" };
+                let item = self.reader(item);
+                let value = format!("{name} {{ item: {}, min: {min}, max: {max} }}", item.value);
+                Reader { ty: format!("{name}<{}>", item.ty), value }
             }
-            Declared::Record(record) => {
-                if let Some((_, name)) =
-                    self.known.iter().find(|(known, _)| Rc::ptr_eq(known, record))
-                {
-                    return unit(name);
-                }
-                let reader = self.record(record, false);
-                self.known.push((record.clone(), reader.reader.clone()));
-                self.nested.push(reader);
-                self.reader(declared)
-            }
+            Declared::Record(record) => self.nested_record(record),
         }
+    }
+
+    fn number(&mut self, number: &NumberType, spelling: &str) -> Reader {
+        let ty = Type::from(number.clone());
+        let mut printer = Printer::new(self.module);
+        let min = printer.constant(&Kind::Number(number.range.low.clone()).of(ty.clone()));
+        let max = printer.constant(&Kind::Number(number.range.high.clone()).of(ty.clone()));
+        match number.unit {
+            Unit::Date => Reader::bounded("DateType", min, max),
+            Unit::Instant => Reader::bounded("TimestampType", min, max),
+            Unit::Decimal { .. } => Reader {
+                ty: format!("NumberType<{}>", self.module.rust_type(&ty, "'a")),
+                value: format!("NumberType {{ min: {min}, max: {max}, spelling: {spelling} }}"),
+            },
+        }
+    }
+}
+
+fn method(field: &DeclaredField) -> String {
+    match field.fallback() {
+        Some(Fallback::EmptyList) => "or(Node::EMPTY_ARRAY, ".to_owned(),
+        Some(Fallback::EmptyObject) => "or(Node::EMPTY_OBJECT, ".to_owned(),
+        Some(Fallback::Cell(text)) => format!("or(Node::cell({}), ", string_literal(text)),
+        None if field.presence == Presence::Optional => "optional(".to_owned(),
+        None => "required(".to_owned(),
     }
 }

@@ -9,7 +9,7 @@ const TEMPLATES: [(&str, &str); 6] = [
     ("tool", include_str!("../../templates/tool.rs.tera")),
     ("types", include_str!("../../templates/types.rs.tera")),
     ("reading", include_str!("../../templates/reading.rs.tera")),
-    ("writing", include_str!("../../templates/writing.rs.tera")),
+    ("stages", include_str!("../../templates/stages.rs.tera")),
     ("description", include_str!("../../templates/description.rs.tera")),
 ];
 

@@ -1,16 +1,22 @@
 //! From the model to Rust. Expressions are printed here, the templates lay out the items around
 //! them, and `prettyplease` formats the whole.
 
+mod arithmetic;
+mod builtin;
 mod description;
 mod expression;
 mod input;
 mod layout;
+mod literal;
 mod module;
 mod names;
+mod printer;
+mod statement;
 mod tool;
 
 use serde::Serialize;
 
+pub use self::description::text_file_name;
 use self::names::{Case, Names};
 use crate::model::Tool;
 use crate::source::GeneratedFile;

@@ -7,9 +7,13 @@ use serde::Serialize;
 
 use super::description::doc_or;
 use super::names::{Case, Names};
-use crate::model::{DeclaredRecord, EnumType, RecordKind, RecordType, Type, Unit, Width};
+use crate::ir::ErrorIndex;
+use crate::model::{
+    DeclaredRecord, EnumType, ErrorCode, RecordKind, RecordType, Type, Unit, Width,
+};
 
-/// What the templates, the runtime and the prelude define.
+/// What the templates, the runtime and the prelude define. A change here renames the public types
+/// of users' tools, so templates name anything else by its path.
 const RESERVED_TYPES: &[&str] = &[
     "NoTrace",
     "Recorder",
@@ -89,24 +93,8 @@ const RESERVED_TYPES: &[&str] = &[
     "Written",
 ];
 /// Functions and constants, which share a namespace with every local.
-pub const RESERVED_VALUES: [&str; 16] = [
-    "explain",
-    "compute",
-    "evaluate",
-    "findings",
-    "number_in",
-    "proven",
-    "word",
-    "worst",
-    "write_figures",
-    "write_flags",
-    "write_payload",
-    "write_tally",
-    "write_refusal",
-    "write_refusal_flags",
-    "SPEC",
-    "TOOL",
-];
+pub const RESERVED_VALUES: [&str; 9] =
+    ["compute", "evaluate", "findings", "number_in", "proven", "word", "worst", "SPEC", "TOOL"];
 
 #[derive(Serialize)]
 pub struct Member {
@@ -141,8 +129,8 @@ pub struct Module {
     pub enums: Vec<TypeDefinition>,
     pub structs: Vec<TypeDefinition>,
     pub items: Vec<Item>,
-    pub cases: Vec<String>,
-    pub error_codes: Vec<(String, String)>,
+    /// The constant for each of the tool's errors.
+    pub error_names: Vec<String>,
 }
 
 pub fn borrows(ty: &Type) -> bool {
@@ -166,9 +154,22 @@ pub fn integer_type(Width { bits, signed }: Width) -> String {
     }
 }
 
+/// The type as the start of a path.
+pub fn integer_path(width: Width) -> String {
+    integer_type(width).replace('<', "::<")
+}
+
+pub fn field_name(record: &RecordType, name: &str) -> String {
+    let mut fields = record.fields.iter().zip(field_names(record));
+    match fields.find(|((field, _), _)| field == name) {
+        Some((_, rust_name)) => rust_name,
+        None => unreachable!("there is no field `{name}`"),
+    }
+}
+
 pub fn field_names(record: &RecordType) -> Vec<String> {
     let names = record.fields.iter().map(|(name, _)| name.as_str());
-    if let RecordKind::Struct(_) = record.kind {
+    if let RecordKind::Named(_) = record.kind {
         Names::each(names, Case::Snake)
     } else {
         names.map(str::to_owned).collect()
@@ -180,7 +181,7 @@ pub fn variant_names(definition: &EnumType) -> Vec<String> {
 }
 
 impl Module {
-    pub fn new<'a>(error_codes: impl Iterator<Item = &'a str> + Clone) -> Self {
+    pub fn new(errors: &[ErrorCode]) -> Self {
         Self {
             type_names: Names::reserving(RESERVED_TYPES),
             value_names: Names::reserving(&RESERVED_VALUES),
@@ -188,30 +189,22 @@ impl Module {
             enums: Vec::new(),
             structs: Vec::new(),
             items: Vec::new(),
-            cases: Vec::new(),
-            error_codes: error_codes
-                .clone()
-                .map(str::to_owned)
-                .zip(Names::each(error_codes, Case::Capitals))
-                .collect(),
+            error_names: Names::each(
+                errors.iter().map(|error| error.code.as_str()),
+                Case::Capitals,
+            ),
         }
     }
 
-    pub fn case(&mut self, words: &str) -> usize {
-        self.cases.iter().position(|known| known == words).unwrap_or_else(|| {
-            self.cases.push(words.to_owned());
-            self.cases.len() - 1
-        })
-    }
-
-    pub fn error_code(&self, code: &str) -> String {
-        let name =
-            self.error_codes.iter().find(|(known, _)| known == code).map(|(_, name)| name.as_str());
-        format!("&errors::{}", name.unwrap_or_default())
+    pub fn error_code(&self, ErrorIndex(index): ErrorIndex) -> String {
+        match self.error_names.get(index) {
+            Some(name) => format!("&errors::{name}"),
+            None => unreachable!("there is no error {index}"),
+        }
     }
 
     /// The name of the item with this text around it.
-    pub fn item(&mut self, wanted: &str, case: Case, before: String, after: String) -> String {
+    pub fn item(&mut self, wanted: &str, case: Case, before: &str, after: String) -> String {
         if let Some(same) = self
             .items
             .iter()
@@ -220,7 +213,12 @@ impl Module {
             return same.name.clone();
         }
         let name = self.value_names.claim(wanted, case);
-        self.items.push(Item { wanted: wanted.to_owned(), before, name: name.clone(), after });
+        self.items.push(Item {
+            wanted: wanted.to_owned(),
+            before: before.to_owned(),
+            name: name.clone(),
+            after,
+        });
         name
     }
 
@@ -229,7 +227,6 @@ impl Module {
         let reference = if lifetime == "'_" { "&".to_owned() } else { format!("&{lifetime} ") };
         match ty {
             Type::Never => "()".to_owned(),
-            Type::Internal => "_".to_owned(),
             Type::Boolean => "bool".to_owned(),
             Type::Json => format!("Json<{lifetime}>"),
             Type::Number(number) => match number.unit {
@@ -292,8 +289,9 @@ impl Module {
         declared: Option<&DeclaredRecord>,
     ) -> String {
         let (wanted, ty) = match &record.kind {
-            RecordKind::Struct(wanted) => (wanted, Type::Record(record.clone())),
-            RecordKind::Runtime(name) => return (*name).to_owned(),
+            RecordKind::Named(wanted) => (wanted, Type::Record(record.clone())),
+            RecordKind::Finding => return "Finding".to_owned(),
+            RecordKind::Error => return "ErrorEntry".to_owned(),
             RecordKind::Entry | RecordKind::Quotient => return "Entry".to_owned(),
         };
         self.known_name(&ty).unwrap_or_else(|| {
@@ -326,7 +324,7 @@ impl Module {
     }
 
     fn known_name(&self, ty: &Type) -> Option<String> {
-        self.known.iter().find(|(known, _)| known.held_as(ty)).map(|(_, name)| name.clone())
+        self.known.iter().find(|(known, _)| known.same_layout(ty)).map(|(_, name)| name.clone())
     }
 
     fn define(&mut self, ty: Type, wanted: &str) -> String {

@@ -1,6 +1,8 @@
 //! Rust identifiers for a spec's names: in Rust's letter case, clear of its keywords, and never the
 //! same twice.
 
+use std::collections::HashSet;
+
 use heck::{ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
 
 const KEYWORDS: [&str; 49] = [
@@ -23,12 +25,14 @@ pub enum Case {
 /// The identifiers in use in one namespace.
 #[derive(Clone, Default)]
 pub struct Names {
-    taken: Vec<String>,
+    /// In the order in which they were claimed.
+    claimed: Vec<String>,
+    taken: HashSet<String>,
 }
 
 impl Names {
     pub fn reserving(names: &[&str]) -> Self {
-        Self { taken: names.iter().map(|name| (*name).to_owned()).collect() }
+        Self { claimed: Vec::new(), taken: names.iter().map(|name| (*name).to_owned()).collect() }
     }
 
     /// One identifier for each name, in a namespace of their own.
@@ -58,22 +62,25 @@ impl Names {
         if NEVER_RAW.contains(&base.as_str()) {
             base.push('_');
         }
-        let numbered = (2..).map(|number| format!("{base}{separator}{number}"));
-        let free = [base.clone()]
-            .into_iter()
-            .chain(numbered)
-            .find(|candidate| !self.taken.contains(candidate))
-            .unwrap_or_default();
-        self.taken.push(free.clone());
+        let mut free = base.clone();
+        for number in 2.. {
+            if self.taken.insert(free.clone()) {
+                break;
+            }
+            free = format!("{base}{separator}{number}");
+        }
+        self.claimed.push(free.clone());
         if KEYWORDS.contains(&free.as_str()) { format!("r#{free}") } else { free }
     }
 
     pub fn count(&self) -> usize {
-        self.taken.len()
+        self.claimed.len()
     }
 
     /// Frees all but the first `count`.
     pub fn release(&mut self, count: usize) {
-        self.taken.truncate(count);
+        for name in self.claimed.drain(count..) {
+            self.taken.remove(&name);
+        }
     }
 }

@@ -1,12 +1,16 @@
-//! What is known at one point of a spec: bounds on numbers, linear relations between them, and
-//! conditions that hold. It may fail to prove what is true, and never proves what is false.
+//! The prover: what is known at one point of a spec. That is bounds on numbers, linear relations
+//! between them, and conditions that hold. It may fail to prove what is true, and never proves what
+//! is false.
 
+mod bounds;
+mod condition;
 mod knowledge;
 mod linear;
-mod symbol;
+mod terms;
 #[cfg(test)]
 mod tests;
 
+pub use condition::Condition;
 pub use knowledge::Knowledge;
 pub use linear::Linear;
-pub use symbol::{Condition, ITEM, Symbol, Term, Terms};
+pub use terms::{Operation, Reading, Symbol, Term, Terms};

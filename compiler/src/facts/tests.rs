@@ -4,7 +4,8 @@ use num_bigint::BigInt;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::{Condition, ITEM, Knowledge, Linear, Symbol, Term, Terms};
+use super::{Condition, Knowledge, Linear, Operation, Symbol, Term, Terms};
+use crate::ir::Builtin;
 use crate::model::Range;
 
 const ENDS: i32 = 3;
@@ -119,11 +120,11 @@ fn a_value_is_fixed_in_a_loop_only_if_all_its_parts_come_from_before() {
     let mut terms = Terms::default();
     let [outer, before, inner] = [(); 3].map(|()| terms.fresh());
     let number = |term| Symbol::Number(Linear::term(term));
-    let item = terms.of(ITEM, &[&Symbol::Term(outer)]);
+    let item = terms.of(Operation::Item { nesting: 1, clause: 0 }, &[&Symbol::Term(outer)]);
     let [field, square, power] = [
-        terms.of("field", &[&Symbol::Term(outer)]),
+        terms.of(Operation::Field("field".to_owned()), &[&Symbol::Term(outer)]),
         terms.product(&Linear::term(outer), &Linear::term(outer)),
-        terms.of("^", &[&number(outer), &number(item)]),
+        terms.of(Operation::Builtin(Builtin::Power), &[&number(outer), &number(item)]),
     ];
     let is_fixed = [outer, field, square, before, inner, item, power]
         .map(|term| terms.is_fixed(&Linear::term(term), before));

@@ -5,6 +5,7 @@ use std::fmt;
 use std::rc::Rc;
 
 use super::{EnumType, Length, NumberType, Range, RecordKind, Type, Unit, calendar};
+use crate::ir::ErrorIndex;
 
 #[derive(Clone, Debug)]
 pub enum Declared {
@@ -32,7 +33,7 @@ pub struct DeclaredField {
     pub doc: String,
     pub declared: Declared,
     pub presence: Presence,
-    pub error: Option<String>,
+    pub error: Option<ErrorIndex>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,7 +44,36 @@ pub enum Presence {
     Default(String),
 }
 
+/// What is read in place of an absent input.
+pub enum Fallback<'f> {
+    EmptyList,
+    EmptyObject,
+    /// Text with no type of its own.
+    Cell(&'f str),
+}
+
+impl DeclaredRecord {
+    /// Each field's place in the order of their keys, in which they are read and recorded.
+    pub fn slots(&self) -> Vec<usize> {
+        let mut keys: Vec<_> = self.fields.iter().map(|field| &field.name).collect();
+        keys.sort_unstable();
+        self.fields.iter().map(|field| keys.partition_point(|key| **key < field.name)).collect()
+    }
+}
+
 impl DeclaredField {
+    pub fn default_text(&self) -> Option<&str> {
+        if let Presence::Default(text) = &self.presence { Some(text) } else { None }
+    }
+
+    pub fn fallback(&self) -> Option<Fallback<'_>> {
+        self.default_text().map(|text| match self.declared {
+            Declared::List { keyed: false, .. } => Fallback::EmptyList,
+            Declared::List { keyed: true, .. } | Declared::Record(_) => Fallback::EmptyObject,
+            _ => Fallback::Cell(text),
+        })
+    }
+
     pub fn ty(&self) -> Type {
         if self.presence == Presence::Optional {
             self.declared.ty().optional()
@@ -63,20 +93,18 @@ impl Declared {
             Self::Boolean => Type::Boolean,
             Self::Json => Type::Json,
             Self::Address => Type::Bytes(Length::exactly(20)),
-            Self::Number { number, .. } => Type::Number(number.clone()),
+            Self::Number { number, .. } => number.clone().into(),
             Self::Text(length) => Type::text(*length),
             Self::Bytes(length) => Type::Bytes(*length),
             Self::Enum(definition) => Type::Enum(definition.clone()),
             Self::Record(record) => {
                 let fields = record.fields.iter().map(|field| (field.name.clone(), field.ty()));
-                Type::record(RecordKind::Struct(record.name.clone()), fields.collect())
+                Type::record(RecordKind::Named(record.name.clone()), fields.collect())
             }
-            Self::List { item, length, keyed: false } => Type::list(item.ty(), *length, false),
-            Self::List { item, length, keyed: true } => Type::list(
-                Type::entry(Type::text(Length::up_to(Length::LIMIT)), item.ty()),
-                *length,
-                true,
-            ),
+            Self::List { item, length, keyed: false } => Type::list(item.ty(), *length),
+            Self::List { item, length, keyed: true } => {
+                Type::map(Type::text(Length::ANY), item.ty(), *length)
+            }
         }
     }
 }

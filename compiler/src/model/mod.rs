@@ -1,14 +1,23 @@
-//! The checked model: types with their ranges, and a tool as typed statements. Whatever reaches
-//! this stage is sound, so rendering it cannot fail.
+//! The checked model: types with their ranges, and a tool whose parts are made of `ir`. Whatever
+//! reaches this stage is sound, so neither back end can fail on it.
 
 pub mod calendar;
 mod declared;
-pub mod ir;
+mod description;
+mod lattice;
+mod number;
 mod range;
 mod tool;
 mod types;
 
-pub use declared::{Declared, DeclaredField, DeclaredRecord, Presence};
+pub use declared::{Declared, DeclaredField, DeclaredRecord, Fallback, Presence};
+pub use description::ValueKind;
+pub use number::{NumberType, Unit};
 pub use range::{Length, Range, Width, power_of_ten};
-pub use tool::{Binding, Edition, ErrorCode, Named, Screen, Tally, Tool};
-pub use types::{EnumType, ListType, NumberType, RecordKind, RecordType, Type, Unit};
+pub use tool::{
+    Amount, Binding, Edition, EditionFile, ErrorCode, Figures, Named, Report, Screen, Tally, Tool,
+    variables_in,
+};
+pub use types::{EnumType, Extent, ListType, RecordKind, RecordType, Type};
+
+pub use crate::syntax::ast::{Identity, Outcome, OutcomeSign};

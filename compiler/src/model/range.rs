@@ -33,6 +33,10 @@ impl Range {
         (self.low == self.high).then_some(&self.low)
     }
 
+    pub fn has_zero(&self) -> bool {
+        !self.low.is_positive() && !self.high.is_negative()
+    }
+
     pub fn contains(&self, other: &Self) -> bool {
         self.low <= other.low && other.high <= self.high
     }
@@ -99,8 +103,13 @@ impl Width {
         Self { bits: bits.next_power_of_two().max(64), signed }
     }
 
+    /// All that it holds.
+    pub fn range(self) -> Range {
+        Range::of_bits(self.bits, self.signed)
+    }
+
     pub fn holds(self, range: &Range) -> bool {
-        Range::of_bits(self.bits, self.signed).contains(range)
+        self.range().contains(range)
     }
 }
 
@@ -114,6 +123,13 @@ pub struct Length {
 impl Length {
     /// More than fits in memory, so that it bounds every length.
     pub const LIMIT: u64 = 1 << 48;
+    pub const ANY: Self = Self { min: 0, max: Self::LIMIT };
+
+    /// A range of natural numbers as lengths.
+    pub fn of(range: &Range) -> Self {
+        let length = |end| u64::try_from(end).unwrap_or(Self::LIMIT);
+        Self::new(length(&range.low), length(&range.high))
+    }
 
     pub fn new(min: u64, max: u64) -> Self {
         Self { min: min.min(Self::LIMIT), max: max.min(Self::LIMIT) }

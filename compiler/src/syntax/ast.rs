@@ -61,6 +61,13 @@ pub enum ExprKind {
     Worst(Box<Expr>),
 }
 
+impl Expr {
+    /// An `if` with no `else`, which a list leaves out unless it holds.
+    pub fn is_conditional(&self) -> bool {
+        matches!(&self.kind, ExprKind::Cases(cases) if !cases.listed && cases.otherwise.is_none())
+    }
+}
+
 impl ExprKind {
     pub fn at(self, span: Span) -> Expr {
         Expr { kind: self, span, written: None }
@@ -71,6 +78,12 @@ impl ExprKind {
 pub enum Piece {
     Literal(String),
     Hole(Expr),
+}
+
+impl Piece {
+    pub fn hole(&self) -> Option<&Expr> {
+        if let Self::Hole(hole) = self { Some(hole) } else { None }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,20 +102,41 @@ pub enum Operator {
     Power,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// How two values are compared.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Comparison {
+    /// `==`
     Equal,
+    /// `!=`
     NotEqual,
+    /// `<`
     Less,
+    /// `<=`
     AtMost,
+    /// `>`
     Greater,
+    /// `>=`
     AtLeast,
 }
 
 impl Comparison {
+    /// Every comparison.
     pub const ALL: [Self; 6] =
         [Self::Equal, Self::NotEqual, Self::Less, Self::AtMost, Self::Greater, Self::AtLeast];
 
+    /// The one that holds just where this does not.
+    pub fn opposite(self) -> Self {
+        match self {
+            Self::Equal => Self::NotEqual,
+            Self::NotEqual => Self::Equal,
+            Self::Less => Self::AtLeast,
+            Self::AtMost => Self::Greater,
+            Self::Greater => Self::AtMost,
+            Self::AtLeast => Self::Less,
+        }
+    }
+
+    /// As a spec and Rust both write it.
     pub fn symbol(self) -> &'static str {
         match self {
             Self::Equal => "==",
@@ -248,12 +282,49 @@ pub struct Shared {
 /// What names a tool.
 #[derive(Clone, Debug)]
 pub struct Identity {
+    /// The `tool_id` of its receipts.
     pub id: Name,
+    /// What a command calls it.
     pub name: Name,
+    /// What an MCP client calls it.
     pub mcp_name: String,
+    /// The `tool_version` of its receipts.
     pub version: String,
+    /// The `mandate_type` of its receipts.
     pub mandate_type: Option<String>,
+    /// What it does, in a sentence.
     pub summary: String,
+}
+
+/// What a result comes to, whatever words its tool uses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    /// The record keeps the rule.
+    Pass,
+    /// The record breaks the rule.
+    Fail,
+    /// The record does not say enough to tell.
+    Undetermined,
+    /// The record has errors.
+    Refused,
+}
+
+/// A receipt has this outcome if it has this JSON at this path.
+#[derive(Clone, Debug)]
+pub struct OutcomeSign {
+    /// What the sign means.
+    pub outcome: Outcome,
+    /// Where in the payload it stands.
+    pub path: String,
+    /// What stands there.
+    pub json: String,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct NotProven {
+    /// Each item as one sentence.
+    pub sentences: Vec<String>,
+    pub json: String,
 }
 
 /// A payload and its flags.
@@ -270,21 +341,18 @@ pub struct Spec {
     pub numbers_as_json: bool,
     pub inputs: Vec<Declaration>,
     pub values: Vec<Definition>,
-    /// Worst first, each with its outcome's name in the runtime.
-    pub verdicts: Vec<(Name, &'static str)>,
+    /// Worst first.
+    pub verdicts: Vec<(Name, Outcome)>,
     pub checks: Vec<Definition>,
     pub errors: Vec<ErrorDefinition>,
     pub first_error_only: bool,
-    /// Each item as one sentence, and the whole as JSON.
-    pub not_proven: (Vec<String>, String),
+    pub not_proven: NotProven,
     pub figures: Vec<Name>,
     /// Whether the spec lists them itself.
     pub chose_figures: bool,
     pub totals: Vec<Name>,
     pub at_stake: Option<Name>,
-    /// An outcome's name in the runtime, a path in a receipt, and the JSON there that shows the
-    /// outcome.
-    pub outcome_signs: Vec<(&'static str, String, String)>,
+    pub outcome_signs: Vec<OutcomeSign>,
     pub result: Report,
     pub refusal: Report,
     pub example: Option<String>,

@@ -2,8 +2,8 @@
 //! not hide the next.
 
 use super::ast::{
-    Declaration, Definition, ErrorDefinition, Expr, ExprKind, Identity, Report, Shape, Shared,
-    Spec, TypeKind, TypeSyntax,
+    Declaration, Definition, ErrorDefinition, Expr, ExprKind, Identity, NotProven, Outcome,
+    OutcomeSign, Report, Shape, Shared, Spec, TypeKind, TypeSyntax,
 };
 use super::declaration::{WRITTEN_AS, declaration};
 use super::expression::Parser;
@@ -17,8 +17,8 @@ use crate::diagnostic::{Checked, Diagnostic, Diagnostics};
 use crate::source::{Name, Source, Span};
 
 /// Worst first, as the default verdicts are.
-const OUTCOMES: [(&str, &str); 3] =
-    [("fail", "Fail"), ("undetermined", "Undetermined"), ("pass", "Pass")];
+const OUTCOMES: [(&str, Outcome); 3] =
+    [("fail", Outcome::Fail), ("undetermined", Outcome::Undetermined), ("pass", Outcome::Pass)];
 
 pub fn parse_library(
     file: usize,
@@ -82,7 +82,12 @@ pub fn parse_spec(file: usize, source: &Source, diagnostics: &mut Diagnostics) -
     let (verdicts, result) = (verdicts?, result?);
     let signs = signs.or_else(|| {
         top.get("refusal").is_none().then(|| {
-            vec![("Refused", "output_payload.verdict".to_owned(), canonical::string("refused"))]
+            let path = "output_payload.verdict".to_owned();
+            vec![OutcomeSign {
+                outcome: Outcome::Refused,
+                path,
+                json: canonical::string("refused"),
+            }]
         })
     });
     Some(Spec {
@@ -233,7 +238,7 @@ fn tool_name(node: &Node) -> Checked<Name> {
     ))
 }
 
-fn verdicts(top: Mapping<'_>) -> Checked<Vec<(Name, &'static str)>> {
+fn verdicts(top: Mapping<'_>) -> Checked<Vec<(Name, Outcome)>> {
     let Some(node) = top.get("verdicts") else {
         return Ok(OUTCOMES
             .iter()
@@ -250,27 +255,34 @@ fn verdicts(top: Mapping<'_>) -> Checked<Vec<(Name, &'static str)>> {
     }
 }
 
-type Sign = (&'static str, String, String);
-
-fn outcome_sign(node: &Node) -> Checked<Sign> {
+fn outcome_sign(node: &Node) -> Checked<OutcomeSign> {
     let block = node.mapping(&grammar::SIGN)?;
-    let outcome = block
-        .required("outcome")?
-        .choice(&[OUTCOMES.as_slice(), &[("refused", "Refused")]].concat())?;
-    Ok((outcome, block.required("at")?.word("a path")?.text, constant_json(block.required("is")?)))
+    let outcomes = [OUTCOMES.as_slice(), &[("refused", Outcome::Refused)]].concat();
+    Ok(OutcomeSign {
+        outcome: block.required("outcome")?.choice(&outcomes)?,
+        path: block.required("at")?.word("a path")?.text,
+        json: constant_json(block.required("is")?),
+    })
 }
 
 /// A key that holds the verdict shows the outcome, once refusals are told apart.
-fn verdict_signs(output: &Shape, verdicts: &[(Name, &'static str)]) -> Vec<Sign> {
+fn verdict_signs(output: &Shape, verdicts: &[(Name, Outcome)]) -> Vec<OutcomeSign> {
     let Shape::Object(members, _) = output else { return Vec::new() };
-    let is_verdict = |shape: &Shape| matches!(shape, Shape::Value(Expr { kind: ExprKind::Name(name), .. }) if name.trim_start_matches('$') == "verdict");
-    let keys = members.iter().filter(|(_, shape)| is_verdict(shape)).take(1);
-    keys.flat_map(|(key, _)| {
-        verdicts.iter().map(move |(word, outcome)| {
-            (*outcome, format!("output_payload.{key}"), canonical::string(&word.text))
-        })
-    })
-    .collect()
+    let is_verdict = |shape: &Shape| match shape {
+        Shape::Value(Expr { kind: ExprKind::Name(name), .. }) => {
+            name.trim_start_matches('$') == "verdict"
+        }
+        _ => false,
+    };
+    let Some((key, _)) = members.iter().find(|(_, shape)| is_verdict(shape)) else {
+        return Vec::new();
+    };
+    let sign = |(word, outcome): &(Name, Outcome)| OutcomeSign {
+        outcome: *outcome,
+        path: format!("output_payload.{key}"),
+        json: canonical::string(&word.text),
+    };
+    verdicts.iter().map(sign).collect()
 }
 
 fn error_definition(code: &Name, node: &Node) -> Checked<ErrorDefinition> {
@@ -291,7 +303,7 @@ fn error_definition(code: &Name, node: &Node) -> Checked<ErrorDefinition> {
     })
 }
 
-fn not_proven(top: Mapping<'_>) -> Checked<(Vec<String>, String)> {
+fn not_proven(top: Mapping<'_>) -> Checked<NotProven> {
     const WHAT: &str = "a list of what a pass does not establish";
     let node = top.required("not_proven").map_err(|missing| missing.help(format!("add {WHAT}")))?;
     let sentence = |item: &Node| match &item.kind {
@@ -307,7 +319,8 @@ fn not_proven(top: Mapping<'_>) -> Checked<(Vec<String>, String)> {
             ))
         }
     };
-    Ok((node.sequence(WHAT)?.iter().map(sentence).collect::<Checked<_>>()?, constant_json(node)))
+    let sentences = node.sequence(WHAT)?.iter().map(sentence).collect::<Checked<_>>()?;
+    Ok(NotProven { sentences, json: constant_json(node) })
 }
 
 fn report(block: Mapping<'_>, default: impl FnOnce() -> Checked<Shape>) -> Checked<Report> {

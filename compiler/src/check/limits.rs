@@ -1,0 +1,70 @@
+//! The limits on the compiler's own work, and on how deep its results nest. They keep a stranger's
+//! spec from taking the time, the memory or the stack of whoever loads it.
+
+use super::Checker;
+use crate::diagnostic::{Checked, Diagnostic};
+use crate::lower::Value;
+use crate::source::Span;
+
+/// How many formulas may be checked, counting each time that a call or a loop repeats one.
+const MOST_FORMULAS: usize = 400_000;
+/// How deep formulas may nest, counting through calls.
+const DEEPEST_FORMULA: usize = 800;
+/// How deep the operations that they become may nest.
+const DEEPEST_OPERATION: u32 = 1600;
+const LARGEST_TYPE: usize = 100_000;
+const DEEPEST_TYPE: usize = 100;
+
+#[derive(Default)]
+pub struct Work {
+    formulas: usize,
+    depth: usize,
+}
+
+impl Checker<'_> {
+    /// Runs `inside` one level further down, if the limits allow.
+    pub(super) fn nested<T>(
+        &mut self,
+        span: Span,
+        inside: impl FnOnce(&mut Self) -> Checked<T>,
+    ) -> Checked<T> {
+        self.work.formulas += 1;
+        if self.work.formulas > MOST_FORMULAS || self.builder.is_exhausted() {
+            let message = "the spec is too large to check: its calls, loops and tables multiply past the limit";
+            return Err(Diagnostic::new("too-large", span, message)
+                .help("compute what repeats once, as a value")
+                .last());
+        }
+        if self.work.depth == DEEPEST_FORMULA {
+            return Err(too_deep(span));
+        }
+
+        self.work.depth += 1;
+        let result = inside(self);
+        self.work.depth -= 1;
+        result
+    }
+
+    pub(super) fn require_shallow(value: &Value) -> Checked<()> {
+        if value.expr.depth() > DEEPEST_OPERATION { Err(too_deep(value.span())) } else { Ok(()) }
+    }
+
+    /// For a list or a record that has just been put together.
+    pub(super) fn require_small_type(&mut self, value: &Value) -> Checked<()> {
+        let extent = value.ty().extent(LARGEST_TYPE);
+        self.builder.spend(extent.parts);
+        let fault = if extent.parts > LARGEST_TYPE {
+            format!("has more than {LARGEST_TYPE} parts")
+        } else if extent.depth > DEEPEST_TYPE {
+            format!("nests more than {DEEPEST_TYPE} deep")
+        } else {
+            return Ok(());
+        };
+        Err(Diagnostic::new("too-large", value.span(), format!("this list or record {fault}")))
+    }
+}
+
+pub fn too_deep(span: Span) -> Box<Diagnostic> {
+    Diagnostic::new("too-large", span, "this nests deeper than the limit")
+        .help("name a part of it as a value")
+}
