@@ -10,6 +10,7 @@ from playwright.sync_api import sync_playwright
 
 ROOT = Path(__file__).parent.parent
 BINARY = os.environ.get("RULEMINT", str(ROOT / "target/debug/rulemint"))
+SWELL = ROOT / "tests/cli/swell.yaml"
 QUIET_BROWSER = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
 
 

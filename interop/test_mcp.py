@@ -7,7 +7,7 @@ import urllib.request
 
 import jsonschema
 import pytest
-from conftest import BINARY, rulemint
+from conftest import BINARY, SWELL, rulemint
 from mcp import ClientSession, StdioServerParameters, stdio_client
 from mcp.client.streamable_http import streamable_http_client
 
@@ -94,3 +94,39 @@ def test_nothing_is_rounded_or_dropped_on_the_way(server, price, cause):
         result = json.loads(answer)["result"]
         assert result["isError"]
         assert cause in result["content"][0]["text"]
+
+
+async def follow_edits(folder, options):
+    """Returns what the verification says of a receipt of the project's spec."""
+    server = StdioServerParameters(command=BINARY, args=["mcp", *options], cwd=folder)
+    async with stdio_client(server) as (read, write), ClientSession(read, write) as session:
+        await session.initialize()
+
+        async def swell(text):
+            return await session.call_tool("swell", {"policy_parameters": {"t": text, "amount": 3}})
+
+        async def save(text):
+            (folder / "spec/swell.yaml").write_text(text)
+            await asyncio.sleep(0.1)
+
+        await save(SWELL.read_text())
+        assert "swell" in [tool.name for tool in (await session.list_tools()).tools]
+        faulted = await swell("a" * 100_000)
+        assert (faulted.is_error, faulted.structured_content) == (True, None)
+        assert "more memory" in faulted.content[0].text
+
+        await save(SWELL.read_text().replace("'a', t", "'a', 'xyz'"))
+        edited = (await swell("a")).structured_content
+        assert edited["outcome"] == "pass"
+        await save(SWELL.read_text().replace("'a', t", "'a', unknown"))
+        assert (await swell("a")).structured_content["computed_hash"] == edited["computed_hash"]
+        return (await session.call_tool("verify_execution_hash", {"artifact": edited["artifact"]})).structured_content
+
+
+@pytest.mark.parametrize(("options", "replay"), [([], "not replayed"), (["--rules", "spec"], "same")])
+def test_edits_are_picked_up_and_only_rules_verify(tmp_path, options, replay):
+    (tmp_path / "spec").mkdir()
+    (tmp_path / "spec/swell.yaml").write_text("")
+    verified = asyncio.run(follow_edits(tmp_path, options))
+    assert verified["replay"] == replay
+    assert ("spec/swell.yaml" if options else "--rules") in verified["rules"][0]

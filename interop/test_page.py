@@ -2,7 +2,7 @@
 
 import json
 
-from conftest import ROOT, rulemint
+from conftest import ROOT, SWELL, rulemint
 from playwright.sync_api import expect
 
 MARCH = ROOT / "examples/march.csv"
@@ -117,3 +117,11 @@ def test_the_report_stands_alone_fits_a_phone_and_prints(page, tmp_path):
     expect(page.locator(".stake dd")).to_have_text(["+9,652,597", "-388,426", "+9,264,171"])
     assert fits(page)
     assert 1 <= page.pdf(format="A4").count(b"/Type /Page\n") <= 5
+
+
+def test_a_loaded_tool_has_a_form_and_its_fault_is_shown(page, start_server):
+    open_tool(page, start_server("--rules", SWELL), "swell")
+    page.get_by_label("amount").fill("3")
+    page.get_by_role("textbox").first.fill("a" * 100_000)
+    expect(check(page)).to_contain_text("takes more memory")
+    expect(page.get_by_role("link", name="Download the receipt")).to_have_count(0)

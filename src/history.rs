@@ -2,8 +2,7 @@
 //! it.
 
 use crate::json::{Difference, Kind, Node};
-use crate::tool::find_edition;
-use crate::{Outcome, Run, Spec, Tool, find_tool};
+use crate::{Fault, Outcome, Run, Spec, Tool};
 
 /// A stored result beside today's.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,30 +16,45 @@ pub struct Change {
     pub differences: Vec<Difference>,
 }
 
-/// Runs the receipt's input through the current version of its tool.
+/// Why a receipt could not be compared with today's result.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum NotCompared {
+    /// It is not a receipt, or its tool is not here.
+    Skipped(String),
+    /// A run of its input ended in a fault.
+    Faulted(Fault),
+}
+
+/// Runs the receipt's input through `today`, the current version of its tool. `issuer` is the
+/// edition that issued it, if that is another one and is here.
 ///
 /// # Errors
-/// The cause, if it is not a receipt or its tool is not here.
+/// If it is not a receipt, there is no `today`, or a run faults.
 pub fn change_of(
     receipt: Node<'_>,
-    tools: &[&'static dyn Tool],
+    today: Option<&dyn Tool>,
+    issuer: Option<&dyn Tool>,
     run: &mut Run,
-) -> Result<Change, String> {
-    let parameters =
-        receipt.get("policy_parameters").filter(|parameters| parameters.kind() == Kind::Object);
-    let parameters = parameters
+) -> Result<Change, NotCompared> {
+    let parameters = receipt
+        .get("policy_parameters")
+        .filter(|parameters| parameters.kind() == Kind::Object)
         .filter(|_| receipt.get("output_payload").is_some())
-        .ok_or("it is not a receipt")?;
-    let id = receipt.get("tool_id").map_or("", Node::text);
-    let today = find_tool(tools, id).ok_or_else(|| format!("the tool {id:?} is not here"))?;
-    let after = run.execute(today, parameters);
-    let differences = run.differences_from(receipt)?;
-    let issuer = find_edition(tools, id, receipt.get("tool_version").map_or("", Node::text));
-    let before = match issuer
-        .filter(|issuer| !issuer.spec().is_current)
-        .map(|issuer| run.execute(issuer, parameters))
-    {
-        Some(outcome) if run.differences_from(receipt)?.is_empty() => Some(outcome),
+        .ok_or_else(|| NotCompared::Skipped("it is not a receipt".to_owned()))?;
+    let Some(today) = today else {
+        let id = receipt.get("tool_id").map_or("", Node::text);
+        let cause = format!("the tool {id:?} is not here: --rules gives its spec");
+        return Err(NotCompared::Skipped(cause));
+    };
+
+    let mut replay = |tool| {
+        let outcome = run.try_execute(tool, parameters).map_err(NotCompared::Faulted)?;
+        Ok((outcome, run.differences_from(receipt).map_err(NotCompared::Skipped)?))
+    };
+    let (after, differences) = replay(today)?;
+
+    let before = match issuer.map(replay).transpose()? {
+        Some((outcome, differences)) if differences.is_empty() => Some(outcome),
         _ => today.spec().outcome_shown_by(receipt).or(differences.is_empty().then_some(after)),
     };
     Ok(Change { before, after, differences })

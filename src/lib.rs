@@ -29,6 +29,8 @@ pub mod input;
 pub mod interpreter;
 pub mod json;
 pub mod limits;
+#[cfg(feature = "load")]
+pub mod load;
 pub mod numeric;
 mod outcome;
 #[cfg(feature = "python")]
@@ -69,6 +71,8 @@ pub use findings::{Detail, Finding};
 pub use input::{InputError, Refusal};
 pub use jiff::Timestamp;
 pub use jiff::civil::Date;
+#[cfg(feature = "load")]
+pub use load::{LoadError, load, load_text};
 pub use numeric::{Decimal, U256};
 pub use outcome::Outcome;
 pub use spec::{Described, InputSpec, Spec, SpecFile, ValueKind};

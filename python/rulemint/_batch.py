@@ -9,6 +9,7 @@ from decimal import Decimal
 from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
 from . import _native
+from ._native import Tool
 from ._receipts import FilePath, Outcome, key_text, time_text
 
 if TYPE_CHECKING:
@@ -37,11 +38,11 @@ class Options(TypedDict, total=False):
     key: FilePath
 
 
-def batch(tool: str, table: object, **options: Unpack[Options]) -> pyarrow.Table:
+def batch(tool: str | Tool, table: object, **options: Unpack[Options]) -> pyarrow.Table:
     """Checks each row of a table, on all cores and without the GIL. A row that is refused is a result too.
 
     Args:
-        tool: The tool's id or short name.
+        tool: The tool's id or short name, or what `load` gave.
         table: A table of pyarrow, Polars, pandas, DuckDB or anything else that gives an Arrow stream, or a file's path.
         map: For an input, the column that holds it.
         set: For an input, the value that every row shares.
@@ -55,6 +56,8 @@ def batch(tool: str, table: object, **options: Unpack[Options]) -> pyarrow.Table
 
     Returns:
         For each row, in order: "line", the kept columns, "outcome", the tool's figures, "message" and "execution_hash".
+        A row for which the rule goes past a limit or meets an internal error has the outcome "fault", the cause as its
+        message, and no hash. `only` never leaves it out.
 
     Raises:
         LookupError: If there is no such tool.

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from . import _native
+from ._native import Tool
 
 Outcome = Literal["pass", "fail", "undetermined", "refused"]
 FilePath = str | os.PathLike[str]
@@ -40,8 +41,21 @@ def key_text(key: FilePath | None) -> str | None:
     return None if key is None else Path(key).read_text(encoding="utf-8-sig", errors="replace")
 
 
+def load(path: FilePath) -> Tool:
+    """Gives the tool of a spec, for `run`, `batch`, `spark.batch` and `verify`. Load it again after an edit.
+
+    Args:
+        path: The spec. Its libraries are in the lib/ beside it, or are Rulemint's.
+
+    Raises:
+        ValueError: If the spec has a mistake. The message has the compiler's diagnostics.
+        OSError: If a file cannot be read.
+    """
+    return _native.load(path)
+
+
 def run(
-    tool: str, parameters: Mapping[str, object], *, at: datetime | str | None = None, key: FilePath | None = None
+    tool: str | Tool, parameters: Mapping[str, object], *, at: datetime | str | None = None, key: FilePath | None = None
 ) -> Receipt:
     """Checks one input. A refusal is a receipt too, whose outcome is "refused".
 
@@ -49,7 +63,7 @@ def run(
     more than 15 digits, since it may have lost some.
 
     Args:
-        tool: The tool's id or short name.
+        tool: The tool's id or short name, or what `load` gave.
         parameters: Its inputs.
         at: The time to put in the receipt, with its offset. The default is SOURCE_DATE_EPOCH, or else now.
         key: The file of a private key to sign with.
@@ -57,6 +71,7 @@ def run(
     Raises:
         LookupError: If there is no such tool.
         TypeError: If a value has a type that no input takes.
+        RuntimeError: If the rule goes past a limit or meets an internal error. There is then no receipt.
     """
     receipt = Receipt()
     if at is None and key is None:
@@ -69,6 +84,7 @@ def run(
 def verify(
     receipt: Mapping[str, Any] | Sequence[Mapping[str, Any]] | str | bytes,
     *,
+    rules: FilePath | Tool | Sequence[FilePath | Tool] | None = None,
     signer: str | None = None,
     require_replay: bool = False,
     hash_only: bool = False,
@@ -77,6 +93,7 @@ def verify(
 
     Args:
         receipt: A receipt, a list of them, or their JSON or JSON Lines.
+        rules: Specs to replay with besides the built-in tools: a path, a folder, what `load` gave, or a list of them.
         signer: A did:key that must have signed each.
         require_replay: Whether a receipt fails if its tool is not here.
         hash_only: Whether to replay nothing.
@@ -86,9 +103,9 @@ def verify(
     """
     text = receipt if isinstance(receipt, str | bytes) else json.dumps(receipt)
     encoded = text.encode() if isinstance(text, str) else text
-    return Verification(
-        json.loads(_native.verify(encoded, [] if signer is None else [signer], require_replay, hash_only))
-    )
+    signers = [] if signer is None else [signer]
+    each_rule = [rules] if isinstance(rules, str | os.PathLike | Tool) else list(rules or ())
+    return Verification(json.loads(_native.verify(encoded, signers, require_replay, hash_only, each_rule)))
 
 
 def tools() -> list[dict[str, Any]]:

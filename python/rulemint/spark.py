@@ -11,6 +11,7 @@ from pyspark.sql.pandas.types import from_arrow_schema, to_arrow_schema
 
 from . import _native
 from ._batch import Options, settings
+from ._native import Tool
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -18,11 +19,12 @@ if TYPE_CHECKING:
 __all__ = ["batch"]
 
 
-def batch(tool: str, dataframe: DataFrame, **options: Unpack[Options]) -> DataFrame:
+def batch(tool: str | Tool, dataframe: DataFrame, **options: Unpack[Options]) -> DataFrame:
     """Checks each row, lazily, on the executors. It takes the options of the package's own `batch`.
 
     The result has no "line", since Spark's rows have no order: name what identifies a row in `keep`. The columns are
-    matched with the inputs at once, from the schema alone. A `key` is sent to the executors.
+    matched with the inputs at once, from the schema alone. A `key` is sent to the executors, and so is the text of a
+    loaded spec.
     """
     # Spark gives each task one core, and a task that runs again must give the same receipts.
     shared = settings(options)

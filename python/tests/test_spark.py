@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -13,6 +14,7 @@ from pyspark.sql import SparkSession, functions
 import rulemint.spark
 
 MARCH = Path(__file__).parents[2] / "examples/march.csv"
+SWELL = Path(__file__).parents[2] / "tests/cli/swell.yaml"
 
 
 @pytest.fixture(scope="module")
@@ -58,3 +60,14 @@ def test_amounts_past_38_digits_are_text_and_a_missing_column_shows_at_once(spar
         rulemint.spark.batch("royalty", frame)
     checked = rulemint.spark.batch("royalty", frame, map={"sale_price": "price"}, set={"royalty_fraction_bps": 10_000})
     assert checked.first().royalty == str(2**256 - 1)
+
+
+def test_a_loaded_tool_reaches_executors_that_lack_its_file(spark, tmp_path):
+    spec = Path(shutil.copy(SWELL, tmp_path))
+    tool = rulemint.load(spec)
+    spec.unlink()
+
+    frame = spark.createDataFrame([("ab", 3), ("a" * 100_000, 1)], "t string, amount long")
+    rows = {row.outcome: row for row in rulemint.spark.batch(tool, frame).collect()}
+    assert rows["pass"].execution_hash == rulemint.run(tool, {"t": "ab", "amount": 3})["execution_hash"]
+    assert "more memory" in rows["fault"].message

@@ -8,10 +8,10 @@ use sha2::{Digest, Sha256};
 
 use crate::batch::{Counts, NO_RECEIPT, Summary};
 use crate::json::{Document, Node};
-use crate::receipt::{Issuer, Issuing, Receipts, Verifier, canonical};
-use crate::{Outcome, Tool, find_edition, limits, report};
+use crate::load::Catalog;
+use crate::receipt::{Issuer, Issuing, MANIFEST_ID, Receipts, Verifier, canonical};
+use crate::{Outcome, Tool, limits, report};
 
-pub const ID: &str = "rulemint-batch-manifest";
 const VERSION: &str = "1.0.0";
 const MOST_CHECKPOINTS: usize = 32;
 
@@ -93,7 +93,7 @@ pub fn manifest(
         .unwrap_or_default()
         .root()
         .to_canonical();
-    Issuer::of(ID, VERSION, None, None, issuing).line("[]", &preimage)
+    Issuer::of(MANIFEST_ID, VERSION, None, None, issuing).line("[]", &preimage)
 }
 
 /// A manifest, and the receipts that have been held to it so far.
@@ -101,6 +101,8 @@ pub struct Manifest {
     pub signers: Vec<String>,
     pub count: u64,
     pub records: u64,
+    /// How many of the records with no receipt it puts down to a fault.
+    pub faulted: u64,
     /// The name and the digest of each file that the batch read.
     pub inputs: Vec<[String; 2]>,
     /// The outcomes whose records got a receipt.
@@ -118,7 +120,7 @@ pub struct Manifest {
 }
 
 impl Manifest {
-    pub fn read(manifest: Node<'_>, tools: &[&'static dyn Tool]) -> Result<Self, String> {
+    pub fn read(manifest: Node<'_>, catalog: &Catalog) -> Result<Self, String> {
         let verification = Verifier::hash_only().verify(manifest);
         verification.failure().map_or(Ok(()), |cause| Err(cause.to_owned()))?;
         let text = |path: &str| manifest.at(path).map_or("", Node::text);
@@ -126,9 +128,11 @@ impl Manifest {
         let numbers = number("receipts.count")
             .zip(number("receipts.stride").filter(|stride| *stride > 0))
             .zip(number("records"));
-        let numbers = numbers.filter(|_| [text("tool_id"), text("tool_version")] == [ID, VERSION]);
-        let ((count, stride), records) =
-            numbers.ok_or(format!("it is not a manifest, which is a receipt of {ID} {VERSION}"))?;
+        let numbers =
+            numbers.filter(|_| [text("tool_id"), text("tool_version")] == [MANIFEST_ID, VERSION]);
+        let ((count, stride), records) = numbers.ok_or(format!(
+            "it is not a manifest, which is a receipt of {MANIFEST_ID} {VERSION}"
+        ))?;
         let checkpoints =
             manifest.at("output_payload.receipts.checkpoints").unwrap_or(Node::NULL).children();
         let checkpoints = checkpoints.map(|(_, digest)| digest.text().to_owned()).collect();
@@ -139,21 +143,26 @@ impl Manifest {
         let inputs = inputs.map(|(_, file)| {
             ["name", "digest"].map(|key| file.get(key).map_or("", Node::text).to_owned())
         });
-        let tool = find_edition(
-            tools,
+
+        let rule_digest = text("policy_parameters.kernel_digest");
+        let edition = catalog.issuer(
             text("policy_parameters.tool_id"),
             text("policy_parameters.tool_version"),
+            Some(rule_digest),
         );
         // Another edition of the rule may mark other amounts.
-        let spec = tool
-            .map(Tool::spec)
-            .filter(|spec| spec.digest == text("policy_parameters.kernel_digest"));
+        let spec = edition
+            .filter(|edition| edition.digest().as_deref() == Some(rule_digest))
+            .and_then(|edition| edition.tool().ok())
+            .map(Tool::spec);
+
         let figures =
             manifest.get("output_payload").and_then(|payload| payload.to_canonical().parse().ok());
         Ok(Self {
             signers,
             count,
             records,
+            faulted: number(report::FAULTED).unwrap_or(0),
             inputs: inputs.collect(),
             only: only.filter_map(|(_, word)| word.text().parse().ok()).collect(),
             replayed: spec.map(Summary::new),
@@ -187,7 +196,10 @@ impl Manifest {
         let is_whole = outcomes.total() == self.count
             && Outcome::ALL.iter().all(|outcome| self.only.contains(outcome));
         self.replayed = self.replayed.take().filter(|_| is_whole);
-        outcomes.count_unreadable(self.records.saturating_sub(self.count));
+
+        let without_receipt = self.records.saturating_sub(self.count);
+        outcomes.faulted = self.faulted.min(without_receipt);
+        outcomes.count_unreadable(without_receipt - outcomes.faulted);
         errors.extend((outcomes.unreadable > 0).then_some((NO_RECEIPT, outcomes.unreadable)));
         if let Some(summary) = &mut self.replayed {
             (summary.counts, summary.errors) = (outcomes, errors);
@@ -196,7 +208,12 @@ impl Manifest {
 
     /// Whoever writes a manifest could put false totals over true receipts.
     fn false_figure(&self) -> Option<String> {
-        let figures = report::figures(self.replayed.as_ref()?);
+        let summary = self.replayed.as_ref()?;
+        if summary.counts.faulted != self.faulted {
+            return Some("it counts more faults than it has records with no receipt".to_owned());
+        }
+
+        let figures = report::figures(summary);
         let (name, _) =
             figures.into_iter().find(|(name, figure)| self.figures.get(name) != Some(figure))?;
         Some(format!("it has other figures under {name} than the receipts come to"))

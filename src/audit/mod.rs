@@ -17,7 +17,8 @@ use self::lineage::Lineage;
 use self::manifest::Manifest;
 use crate::batch::Counts;
 use crate::json::Node;
-use crate::receipt::{Replay, Verification, Verifier};
+use crate::load::{Catalog, Replayer, RulesUsed};
+use crate::receipt::{MANIFEST_ID, Replay, Verification};
 use crate::{Run, Tool, limits};
 
 /// How many kinds of remark and how many signers are counted.
@@ -70,6 +71,8 @@ struct Tally {
     /// The refusals among those, by their first error code.
     errors: BTreeMap<&'static str, u64>,
     replays_failed: u64,
+    replays_faulted: u64,
+    not_loaded: u64,
     not_replayed: u64,
     unsigned: u64,
     signatures_failed: u64,
@@ -87,8 +90,9 @@ struct Part {
 }
 
 /// The verification of one file or several.
-pub struct Audit<'t> {
-    tools: &'t [&'static dyn Tool],
+pub struct Audit {
+    catalog: Catalog,
+    rules: RulesUsed,
     demands: Demands,
     receipt_bytes: usize,
     tally: Tally,
@@ -107,19 +111,25 @@ fn count_kinds(all: &mut BTreeMap<String, u64>, more: impl IntoIterator<Item = (
     }
 }
 
-impl<'t> Audit<'t> {
-    /// One that has seen no receipt.
+impl Audit {
+    /// One that has seen no receipt, and replays with these tools.
     #[must_use]
-    pub fn new(tools: &'t [&'static dyn Tool], demands: Demands) -> Self {
-        let (tally, lineage, missing_parents) = Default::default();
+    pub fn new(tools: &[&'static dyn Tool], demands: Demands) -> Self {
+        Self::with_catalog(Catalog::new(tools), demands)
+    }
+
+    /// The same, with specs that are loaded as receipts ask for them.
+    #[must_use]
+    pub fn with_catalog(catalog: Catalog, demands: Demands) -> Self {
         Self {
-            tools,
+            catalog,
+            rules: RulesUsed::default(),
             demands,
             receipt_bytes: limits::receipt_bytes(),
-            tally,
-            lineage,
+            tally: Tally::default(),
+            lineage: Lineage::default(),
             manifest: None,
-            missing_parents,
+            missing_parents: BTreeSet::new(),
             has_other_faults: false,
         }
     }
@@ -142,7 +152,7 @@ impl<'t> Audit<'t> {
     /// # Errors
     /// If it is not a sound manifest.
     pub fn expect(&mut self, manifest: Node<'_>) -> Result<(), String> {
-        let manifest = Manifest::read(manifest, self.tools)?;
+        let manifest = Manifest::read(manifest, &self.catalog)?;
         self.demands.signers.retain(|signer| !manifest.signers.contains(signer));
         self.manifest = Some(manifest);
         Ok(())
@@ -159,48 +169,52 @@ impl<'t> Audit<'t> {
         jobs: NonZeroUsize,
         mut report: impl FnMut(Fault) -> io::Result<()> + Send,
     ) -> io::Result<()> {
-        let Self { tools, demands, receipt_bytes, tally, lineage, manifest, .. } = self;
+        let Self { catalog, rules, demands, receipt_bytes, tally, lineage, manifest, .. } = self;
         let (before, wants_digests) = (tally.receipts, manifest.is_some());
         let spec = manifest.as_ref().and_then(|manifest| Some(manifest.replayed.as_ref()?.spec));
         let new_worker = || {
             let mut verifier =
-                if demands.hash_only { Verifier::hash_only() } else { Verifier::new(tools) };
-            verifier.run = spec.map(|spec| Run::tallying(spec, false)).unwrap_or_default();
+                if demands.hash_only { Replayer::hash_only() } else { Replayer::new(catalog) };
+            *verifier.run() = spec.map(|spec| Run::tallying(spec, false)).unwrap_or_default();
             (verifier, Part::default())
         };
-        let work = |(verifier, part): &mut (Verifier<'_>, Part),
+        let work = |(verifier, part): &mut (Replayer<'_>, Part),
                     place,
                     receipt: Result<Node<'_>, String>| {
             part.tally.receipts += 1;
             part.digests
                 .extend(wants_digests.then(|| manifest::digest_of(receipt.as_ref().ok().copied())));
             let result = receipt.and_then(|receipt| {
-                part.tally.count(verifier.verify(receipt), &verifier.run, demands)?;
+                let found = verifier.verify(receipt);
+                part.tally.count(found, verifier.run(), demands)?;
                 part.lineage.add(receipt, || format!("{name}:{place}"))
             });
             part.faults.extend(result.err().map(|cause| (place, cause)));
         };
-        let read = for_each_receipt(input, *receipt_bytes, jobs, new_worker, work, |(_, part)| {
-            let part = std::mem::take(part);
-            tally.absorb(part.tally, part.faults.len());
-            lineage.absorb(part.lineage);
-            manifest.iter_mut().for_each(|manifest| manifest.see(&part.digests));
-            part.faults.into_iter().try_for_each(|(place, cause)| {
-                report(Fault { place: format!("{name}:{place}"), cause })
-            })
-        });
+        let read =
+            for_each_receipt(input, *receipt_bytes, jobs, new_worker, work, |(verifier, part)| {
+                rules.absorb(std::mem::take(&mut verifier.used));
+                let part = std::mem::take(part);
+                tally.absorb(part.tally, part.faults.len());
+                lineage.absorb(part.lineage);
+                manifest.iter_mut().for_each(|manifest| manifest.see(&part.digests));
+                part.faults.into_iter().try_for_each(|(place, cause)| {
+                    report(Fault { place: format!("{name}:{place}"), cause })
+                })
+            });
         let cause = match read {
             Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => error.to_string(),
             Err(error) => return Err(error),
             Ok(_) if self.tally.receipts == before => "it holds no receipt".to_owned(),
-            Ok(workers) => {
+            Ok(mut workers) => {
                 if let Some(summary) =
                     self.manifest.as_mut().and_then(|manifest| manifest.replayed.as_mut())
                 {
-                    workers
-                        .iter()
-                        .filter_map(|(verifier, _)| verifier.run.tally())
-                        .for_each(|tally| summary.add_tally(tally));
+                    for (verifier, _) in &mut workers {
+                        if let Some(tally) = verifier.run().tally() {
+                            summary.add_tally(tally);
+                        }
+                    }
                 }
                 return Ok(());
             }
@@ -221,6 +235,12 @@ impl<'t> Audit<'t> {
         (self.missing_parents, self.has_other_faults) =
             (missing, self.has_other_faults || !faults.is_empty());
         faults
+    }
+
+    /// Whether a replay ended in a fault, which neither confirms nor refutes its receipt.
+    #[must_use]
+    pub fn has_faulted(&self) -> bool {
+        self.tally.replays_faulted > 0
     }
 
     /// Whether there were receipts, and nothing was wrong.
@@ -248,11 +268,13 @@ impl Tally {
                     .for_each(|code| *self.errors.entry(code).or_default() += 1);
             }
             Replay::Failed(_) => self.replays_failed += 1,
+            Replay::Faulted(_) => self.replays_faulted += 1,
+            Replay::NotLoaded(_) => self.not_loaded += 1,
             Replay::UnknownTool(id) => {
                 self.not_replayed += 1;
                 count_kinds(
                     &mut self.remarks,
-                    (id == manifest::ID).then(|| (LOOSE_MANIFEST.to_owned(), 1)),
+                    (id == MANIFEST_ID).then(|| (LOOSE_MANIFEST.to_owned(), 1)),
                 );
             }
             Replay::Skipped => {}
@@ -280,6 +302,8 @@ impl Tally {
             .into_iter()
             .for_each(|(code, count)| *self.errors.entry(code).or_default() += count);
         self.replays_failed += part.replays_failed;
+        self.replays_faulted += part.replays_faulted;
+        self.not_loaded += part.not_loaded;
         self.not_replayed += part.not_replayed;
         self.unsigned += part.unsigned;
         self.signatures_failed += part.signatures_failed;

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::{Audit, Fault};
 use crate::Outcome;
+use crate::load::Used;
 use crate::report::counted;
 
 const MOST_SHOWN: usize = 10;
@@ -16,7 +17,7 @@ fn first_few(mut lines: impl ExactSizeIterator<Item = String>) -> Vec<String> {
     shown
 }
 
-impl Audit<'_> {
+impl Audit {
     /// `12 receipts`, or if some are bad `1 of 12 receipts`.
     #[must_use]
     pub fn extent(&self) -> String {
@@ -49,6 +50,11 @@ impl Audit<'_> {
                 ),
             ),
             (tally.replays_failed, format!("contradicts {}", tally.replays_failed)),
+            (tally.replays_faulted, format!("ends in a fault for {}", tally.replays_faulted)),
+            (
+                tally.not_loaded,
+                format!("{} not replayed, because the spec cannot be loaded", tally.not_loaded),
+            ),
             (
                 tally.not_replayed,
                 format!("{} not replayed, because the tool is not here", tally.not_replayed),
@@ -60,6 +66,7 @@ impl Audit<'_> {
         ];
         let mut add =
             |topic, more: Vec<String>| lines.extend(more.into_iter().map(|line| (topic, line)));
+        add("rule", self.rules.lines());
         add(
             "signature",
             first_few(
@@ -108,6 +115,13 @@ impl Audit<'_> {
                     "does not match".to_owned()
                 }],
             );
+            if manifest.faulted > 0 {
+                let records = counted(manifest.faulted, "record");
+                add(
+                    "manifest",
+                    vec![format!("says that {records} faulted, and so went unchecked")],
+                );
+            }
             let left_out =
                 Outcome::ALL.into_iter().filter(|outcome| !manifest.only.contains(outcome));
             let left_out = left_out.map(Outcome::word).collect::<Vec<_>>().join(", ");
@@ -152,8 +166,14 @@ impl Audit<'_> {
     pub fn not_established(&self) -> Vec<&'static str> {
         let is_vouched_for =
             self.manifest.as_ref().is_some_and(|manifest| !manifest.signers.is_empty());
+        let not_replayed =
+            self.tally.not_replayed + self.tally.not_loaded + self.tally.replays_faulted;
         let limits = [
-            (self.demands.hash_only || self.tally.not_replayed > 0, NOT_REPLAYED),
+            (self.demands.hash_only || not_replayed > 0, NOT_REPLAYED),
+            (
+                self.rules.loaded().next().is_some(),
+                "That a loaded rule is the one agreed. Read it, or compare its digest with its author's.",
+            ),
             (
                 self.tally.unsigned > 0 && !is_vouched_for,
                 "Who issued a receipt that is not signed.",
@@ -185,13 +205,22 @@ impl Audit<'_> {
     pub fn to_json(&self, faults: &[Fault]) -> Value {
         let tally = &self.tally;
         let manifest = self.manifest.as_ref().map(|manifest| json!({"holds": manifest.mismatch().is_none(), "receipts": manifest.count, "signers": manifest.signers}));
+        let rules = self.rules.loaded().map(|Used { file, spec, receipts }| {
+            json!({
+                "file": file, "id": spec.id, "version": spec.version, "kernel_digest": spec.digest,
+                "receipts": receipts,
+            })
+        });
+
         json!({
             "valid": self.is_ok(), "receipts": tally.receipts, "bad": tally.bad,
             "hash": {"holds": tally.hashes_held},
             "replay": {
                 "same": Value::from_iter(Outcome::ALL.map(|outcome| (outcome.word(), tally.replayed.of(outcome)))),
-                "contradicted": tally.replays_failed, "not_replayed": tally.not_replayed,
+                "contradicted": tally.replays_failed, "faulted": tally.replays_faulted,
+                "not_replayed": tally.not_replayed + tally.not_loaded,
             },
+            "rules": Value::from_iter(rules),
             "signature": {"signers": tally.signers, "failed": tally.signatures_failed, "unsigned": tally.unsigned},
             "chain": {"links": self.lineage.links(), "missing_parents": self.missing_parents},
             "manifest": manifest,

@@ -14,20 +14,34 @@ pub use summary::{
     Counts, Discrepancy, FileSummary, NO_RECEIPT, Spread, Summary, Total, amount_text,
 };
 
-use crate::json::Document;
+use crate::json::{Document, Node};
 use crate::receipt::{Issuer, Receipts};
 use crate::source::{Block, Cells, Record, Scratch, Source};
-use crate::{Outcome, Run, Tool};
+use crate::{Fault, Outcome, Run, Tool};
 
-/// A record that was refused.
+/// What a table of results has in place of an outcome, for a record whose run ended in a [`Fault`].
+pub const FAULT: &str = "fault";
+
+/// A record that was not checked.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BadLine {
     /// Its line, from 1.
     pub number: u64,
     /// Why.
     pub cause: String,
-    /// Whether it could be read, and so has a receipt that says this.
-    pub has_receipt: bool,
+    /// How far it got.
+    pub kind: BadKind,
+}
+
+/// How far a record that was not checked got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BadKind {
+    /// It could not be read. It counts as refused, and has no receipt.
+    Unreadable,
+    /// The tool refused it, and its receipt says so.
+    Refused,
+    /// Its run ended in a [`Fault`]. It has no outcome and no receipt.
+    Faulted,
 }
 
 /// One tool, to run on many records.
@@ -37,7 +51,8 @@ pub struct Batch<'a> {
     pub tool: &'a dyn Tool,
     /// Writes its receipts.
     pub issuer: &'a Issuer,
-    /// The outcomes whose records get a receipt and a row. The summary counts all of them.
+    /// The outcomes whose records get a receipt and a row. The summary counts all of them, and a
+    /// fault gets its row unless this is empty.
     pub only: &'a [Outcome],
     /// The columns of the table to fill, if one is wanted.
     pub columns: Option<&'a Columns>,
@@ -52,12 +67,22 @@ pub struct Results {
     pub receipts: Receipts,
     /// Their rows, one after another.
     pub rows: Cells,
-    /// Those that were refused.
+    /// Those that were refused, or faulted.
     pub bad_lines: Vec<BadLine>,
-    /// The outcome of each.
-    pub outcomes: Vec<Outcome>,
+    /// The outcome of each, which is `None` for a fault.
+    pub outcomes: Vec<Option<Outcome>>,
     /// For each receipt, the cell that waits for its hash.
     hash_cells: Vec<usize>,
+}
+
+impl Results {
+    fn clear(&mut self) {
+        self.receipts.clear();
+        self.rows.clear();
+        self.bad_lines.clear();
+        self.outcomes.clear();
+        self.hash_cells.clear();
+    }
 }
 
 /// One thread's memory.
@@ -125,20 +150,23 @@ impl Batch<'_> {
         (file, name): (usize, &str),
     ) {
         let Worker { scratch, run, figures, summary, results, .. } = worker;
-        let Results { receipts, rows, bad_lines, outcomes, hash_cells } = results;
-        receipts.clear();
-        rows.clear();
-        bad_lines.clear();
-        outcomes.clear();
-        hash_cells.clear();
+        results.clear();
+
         block.each(scratch, &mut |record: Record<'_>| {
-            let ran = record
-                .input
-                .as_ref()
-                .ok()
-                .map(|input| (run.execute(self.tool, input.root()), &*run));
+            let ran = match &record.input {
+                Ok(input) => match run.try_execute(self.tool, input.root()) {
+                    Ok(outcome) => Some((outcome, &*run)),
+                    Err(fault) => {
+                        summary.counts.faulted += 1;
+                        return self.add_fault(results, name, &record, &fault);
+                    }
+                },
+                Err(_) => None,
+            };
+
+            let Results { receipts, rows, bad_lines, outcomes, hash_cells } = results;
             let outcome = ran.map_or(Outcome::Refused, |(outcome, _)| outcome);
-            outcomes.push(outcome);
+            outcomes.push(Some(outcome));
             summary.count(file, &record, ran);
             if outcome == Outcome::Refused {
                 let refusal = ran.and_then(|(_, run)| run.refusal());
@@ -149,7 +177,8 @@ impl Batch<'_> {
                     .or(refusal.map(ToString::to_string))
                     .unwrap_or_default();
                 cause.extend(record.remark.iter().flat_map(|remark| ["; ", remark]));
-                bad_lines.push(BadLine { number: record.line, cause, has_receipt: ran.is_some() });
+                let kind = if ran.is_some() { BadKind::Refused } else { BadKind::Unreadable };
+                bad_lines.push(BadLine { number: record.line, cause, kind });
             }
             if !self.only.contains(&outcome) {
                 return;
@@ -164,16 +193,30 @@ impl Batch<'_> {
                 let _absent_if_refused =
                     figures.reparse_text(detail.map_or("", |it| &it.figures), usize::MAX);
                 let hash_cell =
-                    columns.push_row(rows, name, &record, outcome, figures.root(), message);
+                    columns.push_row(rows, name, &record, outcome.word(), figures.root(), message);
                 hash_cells.extend(ran.map(|_| hash_cell));
             }
         });
-        receipts.seal(self.issuer);
+
+        results.receipts.seal(self.issuer);
         if let Some(columns) = self.columns {
-            hash_cells
-                .iter()
-                .zip(receipts.each())
-                .for_each(|(cell, receipt)| columns.complete(rows, *cell, receipt));
+            for (cell, receipt) in results.hash_cells.iter().zip(results.receipts.each()) {
+                columns.complete(&mut results.rows, *cell, receipt);
+            }
         }
+    }
+
+    #[cold]
+    fn add_fault(&self, results: &mut Results, file: &str, record: &Record<'_>, fault: &Fault) {
+        let cause = fault.to_string();
+
+        // It might have had any outcome, so no choice of outcomes leaves it out.
+        if let Some(columns) = self.columns
+            && !self.only.is_empty()
+        {
+            columns.push_row(&mut results.rows, file, record, FAULT, Node::NULL, &cause);
+        }
+        results.outcomes.push(None);
+        results.bad_lines.push(BadLine { number: record.line, cause, kind: BadKind::Faulted });
     }
 }

@@ -3,7 +3,7 @@
 
 use crate::json::{Kind, Node};
 use crate::source::{Cells, Record};
-use crate::{Outcome, Spec, ValueKind};
+use crate::{Spec, ValueKind};
 
 const LINE: ValueKind = ValueKind::Number { digits: 18, places: 0 };
 
@@ -70,7 +70,7 @@ impl Columns {
         rows: &mut Cells,
         file: &str,
         record: &Record<'_>,
-        outcome: Outcome,
+        outcome: &str,
         figures: Node<'_>,
         message: &str,
     ) -> usize {
@@ -79,7 +79,7 @@ impl Columns {
         }
         rows.push(itoa::Buffer::new().format(record.line));
         record.kept.iter().for_each(|cell| rows.push(cell));
-        rows.push(outcome.word());
+        rows.push(outcome);
         let figures = figures.children().map(|(_, figure)| match figure.kind() {
             Kind::Null => "",
             Kind::Array | Kind::Object => figure.source(),

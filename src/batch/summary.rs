@@ -24,6 +24,8 @@ pub struct Counts {
     by_outcome: [u64; 4],
     /// Of the refused, those that could not be read and so have no receipt.
     pub unreadable: u64,
+    /// Those whose run ended in a fault, and so have no outcome and no receipt.
+    pub faulted: u64,
 }
 
 impl Counts {
@@ -36,7 +38,7 @@ impl Counts {
     /// How many there were.
     #[must_use]
     pub fn total(&self) -> u64 {
-        self.by_outcome.iter().sum()
+        self.by_outcome.iter().sum::<u64>() + self.faulted
     }
 
     /// Counts one more.
@@ -57,6 +59,7 @@ impl Counts {
     pub fn add(&mut self, other: Self) {
         add_each(&mut self.by_outcome, &other.by_outcome);
         self.unreadable += other.unreadable;
+        self.faulted += other.faulted;
     }
 }
 
@@ -114,13 +117,14 @@ impl Discrepancy {
     pub const TOO_LARGE: &str =
         "This record is too large to explain here. A table of results has its message.";
 
-    /// Runs it again, for its findings and its explanation, unless it was too large to hold.
+    /// Runs it again, for its findings and its explanation, unless it was too large to hold or
+    /// explaining it goes past a limit.
     #[must_use]
     pub fn replay(&self, tool: &dyn Tool) -> Option<Run> {
         let parameters =
             Document::parse(self.parameters.as_ref()?.as_bytes(), limits::RECEIPT_NESTING).ok()?;
         let mut run = Run::with_detail();
-        run.execute(tool, parameters.root());
+        run.try_execute(tool, parameters.root()).ok()?;
         Some(run)
     }
 
@@ -146,7 +150,7 @@ pub struct Spread {
 }
 
 impl Spread {
-    pub(super) fn extend(&mut self, outcomes: &[Outcome]) {
+    pub(super) fn extend(&mut self, outcomes: &[Option<Outcome>]) {
         for outcome in outcomes {
             if self.records == self.stretch * self.failures.len() as u64 {
                 if self.failures.len() == MOST_STRETCHES {
@@ -158,7 +162,7 @@ impl Spread {
             self.failures
                 .last_mut()
                 .into_iter()
-                .for_each(|last| *last += u64::from(*outcome == Outcome::Fail));
+                .for_each(|last| *last += u64::from(*outcome == Some(Outcome::Fail)));
             self.records += 1;
         }
     }
@@ -223,7 +227,7 @@ impl Summary {
     }
 
     /// Each check's name, how many records had each of the tool's verdicts, and how many had no
-    /// finding or were refused.
+    /// finding, were refused or faulted.
     pub fn checks(&self) -> impl Iterator<Item = (&'static str, &[u64], u64)> {
         let checks = self.spec.checks.iter().zip(&self.verdicts);
         checks.map(|(check, counts)| {

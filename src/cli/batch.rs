@@ -10,8 +10,9 @@ use super::files::{self, Output, is_standard};
 use super::options::{Signing, Threads};
 use super::progress::Progress;
 use super::reading::{self, Reading, file_named_by};
+use super::rules::{Rules, TOOL_HELP, choose};
 use super::status::{Failure, Status};
-use super::{Tools, fresh_tool, summary};
+use super::{Tools, summary};
 use crate::audit::{Sequence, manifest};
 use crate::batch::{self, Columns, Results, Summary};
 use crate::export::{self, Export};
@@ -21,7 +22,7 @@ use crate::{Outcome, report};
 
 #[derive(Args)]
 pub struct Batch {
-    /// The tool's id or short name
+    #[arg(help = TOOL_HELP)]
     tool: String,
     /// CSV, TSV, xlsx, Parquet, JSON Lines or a JSON list; text may be gzip or zstd (- is standard
     /// input)
@@ -50,6 +51,8 @@ pub struct Batch {
     #[arg(long, requires_all = ["key", "manifest"])]
     sign_manifest_only: bool,
     #[command(flatten)]
+    rules: Rules,
+    #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
     signing: Signing,
@@ -76,13 +79,18 @@ struct Extras {
 
 impl Batch {
     pub fn run(self, tools: Tools<'_>) -> Result<Status, Failure> {
-        let tool = fresh_tool(tools, &self.tool)?;
+        let mut catalog = self.rules.with_project(tools)?;
+        let tool = choose(&mut catalog, &self.tool)?.tool;
+
         let (spec, format, issuing, options) =
             (tool.spec(), self.format()?, self.signing.issuing()?, self.reading.options()?);
         let mapping = Arc::new(reading::mapping(spec, &options)?);
-        let (output, extras) = self.outputs(
-            options.set.iter().filter_map(|(input, value)| file_named_by(spec, input, value)),
-        )?;
+
+        let specs = catalog.files();
+        let set_files =
+            options.set.iter().filter_map(|(input, value)| file_named_by(spec, input, value));
+        let (output, extras) = self.outputs(set_files.chain(specs.iter().map(PathBuf::as_path)))?;
+
         let for_each_receipt = Issuing {
             signer: issuing.signer.clone().filter(|_| !self.sign_manifest_only),
             ..issuing.clone()
@@ -134,6 +142,10 @@ impl Batch {
         ];
         finished.into_iter().flatten().try_for_each(Output::finish)?;
         summary::write(&mut anstream::stderr().lock(), tool, &summary)?;
+
+        if counts.faulted > 0 {
+            return Ok(Status::CouldNotRun);
+        }
         let worst =
             [Outcome::Fail, Outcome::Refused].into_iter().find(|outcome| counts.of(*outcome) > 0);
         Ok(worst.map_or(Status::Fine, Status::from))
@@ -141,13 +153,13 @@ impl Batch {
 
     fn outputs<'a>(
         &'a self,
-        set_files: impl Iterator<Item = &'a Path>,
+        also_read: impl Iterator<Item = &'a Path>,
     ) -> io::Result<(Output, Extras)> {
         let inputs: Vec<_> = self
             .files
             .iter()
             .map(PathBuf::as_path)
-            .chain(set_files)
+            .chain(also_read)
             .chain(self.signing.files())
             .collect();
         let paths = [

@@ -1,4 +1,4 @@
-//! `check`: the compiler's diagnostics, without a build.
+//! `check`: the compiler's diagnostics.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -61,7 +61,7 @@ impl Check {
     }
 
     fn sources(&self) -> Result<Sources, Failure> {
-        let shipped = project::shipped_libraries();
+        let shipped = crate::load::shipped_libraries();
         Ok(match self.specs.as_slice() {
             [] => rulemint_build::read_directory(&project::folder("spec")?, shipped)?,
             [folder] if folder.is_dir() => rulemint_build::read_directory(folder, shipped)?,

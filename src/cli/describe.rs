@@ -5,11 +5,12 @@ use std::io::{self, Write};
 use clap::Args;
 use serde_json::Value;
 
+use super::Tools;
 use super::options::Format;
 use super::report::write_not_proven;
+use super::rules::{Rules, TOOL_HELP, choose};
 use super::status::{Failure, Status};
-use super::terminal::{FAINT, HEADING, program, write_columns};
-use super::{Tools, tool_named};
+use super::terminal::{FAINT, HEADING, program, prose, write_columns};
 use crate::description::{current, description, identity};
 use crate::json::{Document, Kind, Node};
 use crate::source::quoted;
@@ -20,15 +21,19 @@ pub struct List {
     /// How to print it
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
+    #[command(flatten)]
+    rules: Rules,
 }
 
 #[derive(Args)]
 pub struct Describe {
-    /// The tool's id or short name
+    #[arg(help = TOOL_HELP)]
     tool: String,
     /// How to print it
     #[arg(long, value_enum, default_value = "text")]
     format: Page,
+    #[command(flatten)]
+    rules: Rules,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -40,7 +45,17 @@ enum Page {
 
 impl List {
     pub fn run(self, tools: Tools<'_>) -> Result<Status, Failure> {
-        let (specs, mut out) = (current(tools), anstream::stdout().lock());
+        let mut usable = Vec::new();
+        let mut status = Status::Fine;
+        for found in self.rules.with_project(tools)?.all_current() {
+            match found.tool {
+                Ok(tool) => usable.push(tool),
+                Err(error) => status = status.or_worse(Failure::from(error).report()),
+            }
+        }
+
+        let specs = current(&usable);
+        let mut out = anstream::stdout().lock();
         if self.format == Format::Json {
             writeln!(out, "{:#}", Value::from_iter(specs.into_iter().map(identity)))?;
         } else {
@@ -50,43 +65,50 @@ impl List {
                 } else {
                     format!(" {FAINT}({}){FAINT:#}", spec.id)
                 };
-                (spec.name.to_owned(), format!("{}{id}", spec.summary))
+                (spec.name.to_owned(), format!("{}{id}", prose(spec.summary)))
             };
             write_columns(&mut out, &specs.iter().map(row).collect::<Vec<_>>())?;
         }
-        Ok(Status::Fine)
+        Ok(status)
     }
 }
 
 impl Describe {
     pub fn run(self, tools: Tools<'_>) -> Result<Status, Failure> {
-        let (spec, mut out) = (tool_named(tools, &self.tool)?.spec(), anstream::stdout().lock());
+        let chosen = choose(&mut self.rules.with_project(tools)?, &self.tool)?;
+        let spec = chosen.tool.spec();
+        let example = example_command(spec, &chosen.as_argument());
+
+        let mut out = anstream::stdout().lock();
         match self.format {
             Page::Json => writeln!(out, "{:#}", description(spec))?,
-            Page::Markdown => super::markdown::write(&mut out, spec)?,
-            Page::Text => write_description(&mut out, spec)?,
+            Page::Markdown => super::markdown::write(&mut out, spec, example)?,
+            Page::Text => write_description(&mut out, spec, example)?,
         }
         Ok(Status::Fine)
     }
 }
 
-fn write_description(out: &mut impl Write, spec: &Spec) -> io::Result<()> {
+fn write_description(out: &mut impl Write, spec: &Spec, example: Option<String>) -> io::Result<()> {
     writeln!(
         out,
         "{HEADING}{}{HEADING:#} {} {FAINT}(id {}){FAINT:#}\n{}",
-        spec.name, spec.version, spec.id, spec.summary
+        spec.name,
+        spec.version,
+        spec.id,
+        prose(spec.summary)
     )?;
     let described = |entries: &[Described]| {
         let source = |entry: &Described| {
             if entry.source.is_empty() {
                 String::new()
             } else {
-                format!(" {FAINT}[{}]{FAINT:#}", entry.source)
+                format!(" {FAINT}[{}]{FAINT:#}", prose(entry.source))
             }
         };
         entries
             .iter()
-            .map(|entry| (entry.name.to_owned(), format!("{}{}", entry.doc, source(entry))))
+            .map(|entry| (entry.name.to_owned(), format!("{}{}", prose(entry.doc), source(entry))))
             .collect::<Vec<_>>()
     };
     let sections = [
@@ -95,7 +117,12 @@ fn write_description(out: &mut impl Write, spec: &Spec) -> io::Result<()> {
             input_rows(spec.inputs, "")
                 .into_iter()
                 .map(|[name, doc, ty]| {
-                    (name, format!("{doc} {FAINT}({ty}){FAINT:#}").trim_start().to_owned())
+                    (
+                        name,
+                        format!("{} {FAINT}({}){FAINT:#}", prose(&doc), prose(&ty))
+                            .trim_start()
+                            .to_owned(),
+                    )
                 })
                 .collect(),
         ),
@@ -120,17 +147,15 @@ fn write_description(out: &mut impl Write, spec: &Spec) -> io::Result<()> {
     }
     writeln!(out)?;
     write_not_proven(out, spec)?;
-    example_command(spec)
-        .map_or(Ok(()), |command| writeln!(out, "\n{HEADING}Example{HEADING:#}\n  {command}"))
+    example.map_or(Ok(()), |command| writeln!(out, "\n{HEADING}Example{HEADING:#}\n  {command}"))
 }
 
-pub fn example_command(spec: &Spec) -> Option<String> {
+fn example_command(spec: &Spec, tool: &str) -> Option<String> {
     let example = Document::parse(spec.example?.as_bytes(), limits::RECEIPT_NESTING).ok()?;
     Some(format!(
-        "{} run {} {}",
+        "{} run {tool} {}",
         program(),
-        spec.name,
-        arguments(example.root(), spec.inputs, "").join(" ")
+        prose(&arguments(example.root(), spec.inputs, "").join(" "))
     ))
 }
 

@@ -7,15 +7,18 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::Tools;
 use super::files::Input;
 use super::options::Threads;
+use super::rules::Rules;
 use super::status::{Failure, Status};
 use super::terminal::{GOOD, HEADING, Printable, UNSURE, counted, write_columns};
-use super::{Tools, project};
 use crate::audit::{Place, for_each_receipt};
-use crate::history::{Change, change_of};
-use crate::json::Difference;
-use crate::{Run, limits};
+use crate::history::{Change, NotCompared, change_of};
+use crate::json::{Difference, Node};
+use crate::load::{ByRule, Catalog};
+use crate::receipt::Claimed;
+use crate::{LoadError, Run, Tool, limits};
 
 const MOST_PATHS: usize = 200;
 const MOST_DIFFERENCES_EACH: usize = 12;
@@ -28,6 +31,8 @@ pub struct Diff {
     #[arg(long, value_name = "N", default_value_t = 20)]
     show: usize,
     #[command(flatten)]
+    rules: Rules,
+    #[command(flatten)]
     threads: Threads,
 }
 
@@ -35,7 +40,52 @@ pub struct Diff {
 struct Worker {
     run: Run,
     unchanged: u64,
-    others: Vec<(Place, Result<Change, String>)>,
+    others: Vec<(Place, Result<Change, NotCompared>)>,
+    editions: ByRule<Result<Editions, LoadError>>,
+    /// Why today's rule for some receipt cannot be loaded.
+    broken: Option<LoadError>,
+}
+
+/// The tools for the receipts of one rule.
+#[derive(Clone, Copy, Default)]
+struct Editions {
+    today: Option<&'static dyn Tool>,
+    issuer: Option<&'static dyn Tool>,
+}
+
+impl Editions {
+    fn of(rule: Claimed<'_>, catalog: &Catalog) -> Result<Self, LoadError> {
+        let Some(today) = catalog.current(rule.id) else { return Ok(Self::default()) };
+        let today = today.tool?;
+
+        // It only tells the stored outcome, which is left unknown without it.
+        let issuer = catalog.issuer(rule.id, rule.version, rule.digest);
+        let issuer = issuer.and_then(|issuer| issuer.tool().ok());
+        let issuer = issuer.filter(|issuer| issuer.spec().digest != today.spec().digest);
+        Ok(Self { today: Some(today), issuer })
+    }
+}
+
+impl Worker {
+    fn compare(&mut self, place: Place, receipt: Result<Node<'_>, String>, catalog: &Catalog) {
+        let receipt = match receipt {
+            Ok(receipt) => receipt,
+            Err(cause) => return self.others.push((place, Err(NotCompared::Skipped(cause)))),
+        };
+
+        let rule = Claimed::by(receipt);
+        let editions = match self.editions.get(rule, || Editions::of(rule, catalog)) {
+            Ok(editions) => *editions,
+            Err(error) => return self.broken = Some(error.clone()),
+        };
+
+        match change_of(receipt, editions.today, editions.issuer, &mut self.run) {
+            Ok(change) if change.differences.is_empty() && change.before == Some(change.after) => {
+                self.unchanged += 1;
+            }
+            other => self.others.push((place, other)),
+        }
+    }
 }
 
 #[derive(Default)]
@@ -43,37 +93,48 @@ struct Tally {
     unchanged: u64,
     changed: u64,
     skipped: u64,
+    faulted: u64,
     outcomes: BTreeMap<String, u64>,
     paths: BTreeMap<String, u64>,
 }
 
 impl Diff {
     pub fn run(self, tools: Tools<'_>) -> Result<Status, Failure> {
-        tools.iter().try_for_each(|tool| project::refuse_stale(tool.spec()))?;
+        let catalog = self.rules.with_project(tools)?;
         let input = Input::open(&self.receipts)?;
-        let (name, mut tally) = (input.name.clone(), Tally::default());
-        for_each_receipt(
+        let name = input.name.clone();
+
+        let mut tally = Tally::default();
+        let mut broken = None;
+        let compared = for_each_receipt(
             input,
             limits::receipt_bytes(),
             self.threads.count(),
             Worker::default,
-            |worker, place, receipt| match receipt
-                .and_then(|receipt| change_of(receipt, tools, &mut worker.run))
-            {
-                Ok(change)
-                    if change.differences.is_empty() && change.before == Some(change.after) =>
-                {
-                    worker.unchanged += 1
-                }
-                other => worker.others.push((place, other)),
-            },
+            |worker, place, receipt| worker.compare(place, receipt, &catalog),
             |worker| {
+                broken = worker.broken.take();
+                if broken.is_some() {
+                    return Err(io::ErrorKind::InvalidData.into());
+                }
                 tally.unchanged += std::mem::take(&mut worker.unchanged);
                 worker.others.drain(..).try_for_each(|(place, change)| {
                     tally.count(&format!("{name}:{place}"), change, self.show)
                 })
             },
-        )?;
+        );
+        if let Some(error) = broken {
+            return Err(error.into());
+        }
+        compared?;
+
+        if tally.faulted > 0 {
+            if tally.changed > 0 {
+                tally.summarize(&mut anstream::stdout().lock(), self.show)?;
+            }
+            let receipts = counted(tally.faulted, "receipt");
+            return Err(Failure::could_not_run(format!("{receipts} could not be run again")));
+        }
         if tally.unchanged + tally.changed == 0 {
             return Err(Failure::could_not_run(format!(
                 "{name} holds no receipt of a tool that is here"
@@ -92,12 +153,16 @@ impl Tally {
     fn count(
         &mut self,
         place: &str,
-        change: Result<Change, String>,
+        change: Result<Change, NotCompared>,
         most_shown: usize,
     ) -> io::Result<()> {
         let Change { before, after, differences } = match change {
             Ok(change) => change,
-            Err(cause) => {
+            Err(NotCompared::Faulted(fault)) => {
+                self.faulted += 1;
+                return writeln!(io::stderr(), "{place}: fault: {}", Printable(&fault.to_string()));
+            }
+            Err(NotCompared::Skipped(cause)) => {
                 self.skipped += 1;
                 return writeln!(io::stderr(), "{place}: skipped: {}", Printable(&cause));
             }

@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use super::describe::{example_command, input_rows};
+use super::describe::input_rows;
 use crate::{Described, Spec};
 
-pub fn write(out: &mut impl Write, spec: &Spec) -> io::Result<()> {
+pub fn write(out: &mut impl Write, spec: &Spec, example: Option<String>) -> io::Result<()> {
     writeln!(
         out,
         "<!-- Generated from the spec by `describe {} --format markdown`. -->\n",
@@ -19,7 +19,7 @@ pub fn write(out: &mut impl Write, spec: &Spec) -> io::Result<()> {
         spec.id,
         spec.version
     )?;
-    if let Some(command) = example_command(spec) {
+    if let Some(command) = example {
         writeln!(out, "\n    {}", command.replace('\n', "\n    "))?;
     }
     write_table(out, "Inputs", "type", input_rows(spec.inputs, ""))?;
@@ -52,7 +52,7 @@ fn write_table(
 /// On one line, with nothing that Markdown would take for markup.
 fn as_text(text: &str) -> String {
     let words = text.split_whitespace().collect::<Vec<_>>().join(" ");
-    words
+    super::terminal::prose(&words)
         .chars()
         .flat_map(|character| {
             "\\`*_[]<>|#&~".contains(character).then_some('\\').into_iter().chain([character])

@@ -13,6 +13,7 @@ mod progress;
 mod project;
 mod reading;
 mod report;
+mod rules;
 mod run;
 mod scaffold;
 mod serve;
@@ -28,7 +29,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use self::status::{Failure, Status};
+use self::status::Failure;
 use crate::Tool;
 
 type Tools<'a> = &'a [&'static dyn Tool];
@@ -67,7 +68,7 @@ enum Command {
     Mcp(serve::Mcp),
     /// Hold the tools to the vectors in fixtures/
     Test(test::Test),
-    /// Find the mistakes in specs, without building
+    /// Find the mistakes in specs
     Check(check::Check),
     /// Write a spec and its fixtures to start from, or a whole crate
     New(new::New),
@@ -99,30 +100,8 @@ pub fn status_of(tools: &[&'static dyn Tool], arguments: Vec<OsString>) -> u8 {
             Command::Mcp(command) => command.run(tools),
             Command::Test(command) => command.run(tools),
             Command::Check(command) => command.run(),
-            Command::New(command) => command.run(),
+            Command::New(command) => command.run(tools),
             Command::Diff(command) => command.run(tools),
         });
     result.unwrap_or_else(Failure::report) as u8
-}
-
-/// The tool to run, which must not be stale.
-fn fresh_tool(tools: Tools<'_>, name: &str) -> Result<&'static dyn Tool, Failure> {
-    let tool = tool_named(tools, name)?;
-    project::refuse_stale(tool.spec()).map(|()| tool)
-}
-
-fn tool_named(tools: Tools<'_>, name: &str) -> Result<&'static dyn Tool, Failure> {
-    crate::find_tool(tools, name).ok_or_else(|| {
-        let hint = match crate::input::closest(
-            name,
-            tools.iter().flat_map(|tool| [tool.spec().name, tool.spec().id]),
-        ) {
-            _ if project::has_tool(name) => {
-                format!("its spec is newer than this program, so {}", project::REBUILD)
-            }
-            Some(meant) => format!("did you mean {meant}?"),
-            None => format!("`{} list` shows those that there are", terminal::program()),
-        };
-        Failure::new(Status::CouldNotRun, format!("there is no tool {name}: {hint}"))
-    })
 }

@@ -2,13 +2,16 @@
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use clap::Args;
 
-use super::project;
-use super::scaffold::crate_files;
+use super::scaffold::{crate_files, schema_files};
 use super::status::{Failure, Status};
+use super::terminal::program;
+use super::{Tools, project};
+use crate::find_tool;
+use crate::load::Catalog;
 
 const STARTER_ID: &str = "starter";
 const SPEC: &str = include_str!("starter/spec.yaml");
@@ -18,7 +21,7 @@ const FIXTURES: &str = include_str!("starter/fixtures.json");
 pub struct New {
     /// The tool's id, or with --project the crate's folder
     name: String,
-    /// Make a crate of your own, with one tool in it
+    /// Make a Rust crate that compiles its specs in, with one tool in it
     #[arg(long)]
     project: bool,
     /// The Rulemint checkout or git URL that the crate depends on [default: where this program was
@@ -28,52 +31,66 @@ pub struct New {
 }
 
 impl New {
-    pub fn run(self) -> Result<Status, Failure> {
-        let (root, name, next) = if self.project {
-            let name = Path::new(&self.name)
-                .file_name()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .into_owned();
-            (
-                PathBuf::from(&self.name),
-                name.clone(),
-                format!("cd {} && cargo test && cargo run -- describe {name}", self.name),
-            )
-        } else {
-            let specs = project::folder("spec").map_err(|_| {
-                Failure::could_not_run(
-                    "there is no spec/ folder here or above: `new --project NAME` starts a project",
-                )
-            })?;
-            (
-                specs.parent().map(Path::to_owned).unwrap_or_default(),
-                self.name.clone(),
-                format!("cargo run -- test {}", self.name),
-            )
-        };
-        let is_name = name.starts_with(|first: char| first.is_ascii_alphabetic())
-            && name
-                .chars()
-                .all(|character| character.is_ascii_alphanumeric() || "-_".contains(character));
-        if !is_name {
-            return Err(Failure::could_not_run(format!(
-                "{name:?} cannot be a name: start with a letter, and use letters, digits, - and _"
-            )));
-        }
-        let mut files = vec![
-            (format!("spec/{name}.yaml"), SPEC.replace(STARTER_ID, &name)),
-            (format!("fixtures/{name}.fixtures.json"), FIXTURES.replace(STARTER_ID, &name)),
-        ];
-        if self.project {
-            files.extend(crate_files(&name, self.from.as_deref())?);
-        } else if project::has_tool(&name) {
-            return Err(Failure::could_not_run(format!("this project has a tool {name} already")));
-        }
-        write_new(&root, &files)?;
+    pub fn run(self, tools: Tools<'_>) -> Result<Status, Failure> {
+        let next = if self.project { self.write_crate()? } else { self.write_tool(tools)? };
         writeln!(io::stdout(), "Next: {next}")?;
         Ok(Status::Fine)
     }
+
+    /// Returns the command to try next.
+    fn write_crate(&self) -> Result<String, Failure> {
+        let root = Path::new(&self.name);
+        let name = root.file_name().unwrap_or(root.as_os_str()).to_string_lossy();
+
+        let mut files = starter_files(&name)?;
+        files.extend(crate_files(&name, self.from.as_deref())?);
+        write_new(root, &files)?;
+        Ok(format!("cd {} && cargo test && cargo run -- describe {name}", self.name))
+    }
+
+    /// Returns the command to try next.
+    fn write_tool(&self, tools: Tools<'_>) -> Result<String, Failure> {
+        let name = &self.name;
+        let mut files = starter_files(name)?;
+
+        let specs = project::specs();
+        let mut catalog = Catalog::new(&[]);
+        catalog.add_project(&specs);
+        if catalog.editions().iter().any(|edition| edition.is_called(name)) {
+            return Err(Failure::could_not_run(format!("this project has a tool {name} already")));
+        }
+
+        // A spec/ above that holds no spec is likely another program's.
+        let is_ours = catalog.editions().iter().any(|edition| edition.is_spec());
+        let root = specs.parent().filter(|_| is_ours).unwrap_or(Path::new(""));
+        files.extend(schema_files().filter(|(path, _)| !root.join(path).exists()));
+        write_new(root, &files)?;
+
+        if find_tool(tools, name).is_some() {
+            writeln!(
+                io::stderr(),
+                "note: in this folder it takes the name of the built-in {name}"
+            )?;
+        }
+        Ok(format!("{} test {name}", program()))
+    }
+}
+
+fn starter_files(name: &str) -> Result<Vec<(String, String)>, Failure> {
+    let is_name = name.starts_with(|first: char| first.is_ascii_alphabetic())
+        && name
+            .chars()
+            .all(|character| character.is_ascii_alphanumeric() || "-_".contains(character));
+    if !is_name {
+        return Err(Failure::could_not_run(format!(
+            "{name:?} cannot be a name: start with a letter, and use letters, digits, - and _"
+        )));
+    }
+
+    Ok(vec![
+        (format!("spec/{name}.yaml"), SPEC.replace(STARTER_ID, name)),
+        (format!("fixtures/{name}.fixtures.json"), FIXTURES.replace(STARTER_ID, name)),
+    ])
 }
 
 /// Writes all of the files or, if any is there already, none.

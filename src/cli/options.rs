@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 
-use super::Tools;
 use super::files::{Input, read_receipt};
 use super::status::{Failure, Status};
 use crate::Timestamp;
-use crate::receipt::{Chain, Issuing, Key, Signer, Verifier};
+use crate::load::{Catalog, Replayer};
+use crate::receipt::{Chain, Issuing, Key, Signer};
 
 const MOST_JOBS: NonZeroUsize = NonZeroUsize::MIN.saturating_add(255);
 const MOST_SECRET_BYTES: usize = 1 << 16;
@@ -68,21 +68,20 @@ impl Signing {
 }
 
 /// The chain of a receipt that follows from those in these files, each of which must verify.
-pub fn chain_of(parents: &[PathBuf], tools: Tools<'_>) -> Result<Chain, Failure> {
+pub fn chain_of(parents: &[PathBuf], catalog: &Catalog) -> Result<Chain, Failure> {
     let mut chain = Chain::default();
     for path in parents {
-        let added = read_receipt(path)?.and_then(|parent| {
-            match Verifier::new(tools).verify(parent.root()).failure() {
-                Some(cause) => Err(cause.to_owned()),
-                None => Ok(chain.add(parent.root())?),
-            }
-        });
-        added.map_err(|cause| {
-            Failure::new(
-                Status::Discrepancy,
-                format!("{} cannot be a parent: {cause}", path.display()),
-            )
-        })?;
+        let unfit = |status, cause: &str| {
+            Failure::new(status, format!("{} cannot be a parent: {cause}", path.display()))
+        };
+        let parent = read_receipt(path)?.map_err(|cause| unfit(Status::Discrepancy, &cause))?;
+
+        let found = Replayer::new(catalog).verify(parent.root());
+        if let Some(cause) = found.failure() {
+            super::rules::report_failures(catalog);
+            return Err(unfit(Status::of_bad(&found), cause));
+        }
+        chain.add(parent.root()).map_err(|cause| unfit(Status::Discrepancy, cause))?;
     }
     Ok(chain)
 }

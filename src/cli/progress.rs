@@ -1,4 +1,5 @@
-//! What a batch says while it runs: each refused record, and on a terminal a progress bar.
+//! What a batch says while it runs: each record that was refused or faulted, and on a terminal a
+//! progress bar.
 
 use std::fmt::Write as _;
 use std::io::{self, IsTerminal, Write};
@@ -8,7 +9,7 @@ use std::sync::Arc;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::terminal::Printable;
-use crate::batch::{BadLine, Results};
+use crate::batch::{BadKind, BadLine, Results};
 use crate::report::grouped;
 use crate::source::{Meter, Source};
 
@@ -21,13 +22,14 @@ pub struct Progress {
     /// With the meter that moves it, unless it counts rows.
     bar: Option<(ProgressBar, Option<Arc<Meter>>)>,
     refused: u64,
+    faulted: u64,
 }
 
 impl Progress {
     pub fn new(writes_to_stdout: bool) -> Self {
         let is_on_a_terminal = io::stderr().is_terminal();
         let has_bar = is_on_a_terminal && !(writes_to_stdout && io::stdout().is_terminal());
-        Self { is_on_a_terminal, has_bar, bar: None, refused: 0 }
+        Self { is_on_a_terminal, has_bar, bar: None, refused: 0, faulted: 0 }
     }
 
     pub fn start(&mut self, path: &Path, source: &Source, meter: Arc<Meter>) {
@@ -52,10 +54,15 @@ impl Progress {
 
     pub fn advance(&mut self, file: &str, results: &Results) -> io::Result<()> {
         let mut text = String::new();
-        for BadLine { number, cause, has_receipt } in &results.bad_lines {
-            self.refused += 1;
-            if !self.is_on_a_terminal || self.refused <= MOST_ON_A_TERMINAL {
-                let verdict = if *has_receipt { "refused" } else { "refused, with no receipt" };
+        for BadLine { number, cause, kind } in &results.bad_lines {
+            // Counted apart, so that many refusals do not hide a fault.
+            let (count, verdict) = match kind {
+                BadKind::Refused => (&mut self.refused, "refused"),
+                BadKind::Unreadable => (&mut self.refused, "refused, with no receipt"),
+                BadKind::Faulted => (&mut self.faulted, "fault, with no receipt"),
+            };
+            *count += 1;
+            if !self.is_on_a_terminal || *count <= MOST_ON_A_TERMINAL {
                 writeln!(text, "{}:{number}: {verdict}: {}", Printable(file), Printable(cause))
                     .map_err(io::Error::other)?;
             }
@@ -72,15 +79,16 @@ impl Progress {
 
     pub fn finish(self) -> io::Result<()> {
         drop(self.bar);
-        match self.refused.saturating_sub(MOST_ON_A_TERMINAL) {
-            more @ 1.. if self.is_on_a_terminal => {
-                writeln!(
-                    io::stderr(),
-                    "and {} more refused: --only refused -o refused.csv lists them all",
-                    grouped(more)
-                )
+
+        let kinds = [
+            (self.refused, "refused: --only refused -o refused.csv lists them all"),
+            (self.faulted, "faulted: -o results.csv lists them all"),
+        ];
+        for (count, what) in kinds {
+            if self.is_on_a_terminal && count > MOST_ON_A_TERMINAL {
+                writeln!(io::stderr(), "and {} more {what}", grouped(count - MOST_ON_A_TERMINAL))?;
             }
-            _ => Ok(()),
         }
+        Ok(())
     }
 }

@@ -3,7 +3,7 @@
 
 use std::io::{self, Write};
 
-use super::terminal::{FAINT, HEADING, Printable, program, style_of, write_columns};
+use super::terminal::{FAINT, HEADING, Printable, program, prose, style_of, write_columns};
 use crate::json::{Document, Kind, Node};
 use crate::receipt::ExecutionHash;
 use crate::{Detail, Outcome, Refusal, Run, Spec, limits};
@@ -46,12 +46,17 @@ pub fn write(
 
 pub fn write_not_proven(out: &mut impl Write, spec: &Spec) -> io::Result<()> {
     writeln!(out, "{HEADING}Not proven{HEADING:#}")?;
-    spec.not_proven.iter().try_for_each(|sentence| writeln!(out, "  - {sentence}"))
+    spec.not_proven.iter().try_for_each(|sentence| writeln!(out, "  - {}", prose(sentence)))
 }
 
 fn write_refusal(out: &mut impl Write, spec: &Spec, refusal: &Refusal) -> io::Result<()> {
     for error in refusal.errors() {
-        writeln!(out, "  {} {FAINT}[{}]{FAINT:#}", Printable(&error.message), error.code)?;
+        writeln!(
+            out,
+            "  {} {FAINT}[{}]{FAINT:#}",
+            Printable(&error.message),
+            Printable(error.code)
+        )?;
     }
     writeln!(
         out,
@@ -124,6 +129,7 @@ fn write_findings(out: &mut impl Write, spec: &Spec, detail: &Detail) -> io::Res
     writeln!(out, "{HEADING}Findings{HEADING:#}")?;
     for ([check, verdict, message], outcome) in findings.iter().take(MOST_ITEMS) {
         let style = style_of(*outcome);
+        let verdict = prose(verdict);
         writeln!(
             out,
             "  {style}{verdict:width$}{style:#}  {FAINT}{check}:{FAINT:#} {}",

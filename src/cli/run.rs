@@ -8,9 +8,10 @@ use clap::{Args, ValueEnum};
 use super::files::Input;
 use super::options::{Signing, chain_of};
 use super::reading::with_files;
+use super::rules::{Rules, TOOL_HELP, choose};
 use super::status::{Failure, Status};
 use super::terminal::Printable;
-use super::{Tools, fresh_tool, report};
+use super::{Tools, report};
 use crate::input::{Arguments, Unreadable, parse_record, unused_keys};
 use crate::json::{self, Document};
 use crate::receipt::{Issuer, Issuing};
@@ -19,7 +20,7 @@ use crate::{Spec, limits};
 
 #[derive(Args)]
 pub struct Run {
-    /// The tool's id or short name
+    #[arg(help = TOOL_HELP)]
     tool: String,
     /// A JSON file (- is standard input), and inputs as name=value. A nested name takes dots, and a
     /// list or a record JSON or @FILE
@@ -39,6 +40,8 @@ pub struct Run {
     parent: Vec<PathBuf>,
     #[command(flatten)]
     signing: Signing,
+    #[command(flatten)]
+    rules: Rules,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -53,11 +56,17 @@ enum Printed {
 
 impl Run {
     pub fn run(self, tools: Tools<'_>) -> Result<Status, Failure> {
-        let tool = fresh_tool(tools, &self.tool)?;
-        let issuing = Issuing { chain: chain_of(&self.parent, tools)?, ..self.signing.issuing()? };
+        let mut catalog = self.rules.with_project(tools)?;
+        let tool = choose(&mut catalog, &self.tool)?.tool;
+
+        let issuing =
+            Issuing { chain: chain_of(&self.parent, &catalog)?, ..self.signing.issuing()? };
         let (issuer, record) = (Issuer::with(tool.spec(), &issuing), self.record(tool.spec())?);
         let mut run = crate::Run::with_findings(self.explain);
-        let outcome = run.execute(tool, record.root());
+        let outcome = run
+            .try_execute(tool, record.root())
+            .map_err(|fault| Failure::could_not_run(format!("{}{fault}", self.place())))?;
+
         match self.format {
             Printed::Text => {
                 let mut out = BufWriter::new(anstream::stdout());
@@ -77,11 +86,18 @@ impl Run {
         Ok(outcome.into())
     }
 
+    /// What an error about the record starts with.
+    fn place(&self) -> String {
+        match self.inputs.iter().find(|input| !is_argument(input)) {
+            Some(file) if file == "-" => "stdin:1: ".to_owned(),
+            Some(file) => format!("{file}:1: "),
+            None => String::new(),
+        }
+    }
+
     fn record(&self, spec: &'static Spec) -> Result<Document, Failure> {
-        let (arguments, files): (Vec<_>, Vec<_>) = self
-            .inputs
-            .iter()
-            .partition(|input| input.contains('=') && !Path::new(input).is_file());
+        let (arguments, files): (Vec<_>, Vec<_>) =
+            self.inputs.iter().partition(|input| is_argument(input));
         let mut record = match files.as_slice() {
             [] => Document::object(),
             [file] => read_record(Path::new(file))?,
@@ -106,6 +122,10 @@ impl Run {
         );
         Ok(record)
     }
+}
+
+fn is_argument(input: &str) -> bool {
+    input.contains('=') && !Path::new(input).is_file()
 }
 
 fn read_record(path: &Path) -> Result<Document, Failure> {

@@ -43,16 +43,21 @@ pub fn crate_files(name: &str, from: Option<&str>) -> Result<Vec<(String, String
         (".cargo/config.toml", CARGO_CONFIG.to_owned()),
         (".gitignore", "target/\n__pycache__/\n".to_owned()),
     ];
-    let schemas =
-        rulemint_build::schemas().map(|file| (format!("generated/{}", file.name), file.text));
     let python =
         PYTHON_PACKAGE.map(|(file, text)| (format!("python/{package}/{file}"), text.to_owned()));
     Ok(files
         .into_iter()
         .map(|(path, text)| (path.to_owned(), text))
-        .chain(schemas)
+        .chain(schema_files())
         .chain(python)
         .collect())
+}
+
+/// What the starter's first line points an editor to.
+pub fn schema_files() -> impl Iterator<Item = (String, String)> {
+    rulemint_build::schemas()
+        .into_iter()
+        .map(|file| (format!("generated/{}", file.name), file.text))
 }
 
 /// Where a crate gets Rulemint from, as parts of its manifest.

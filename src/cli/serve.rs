@@ -8,9 +8,10 @@ use std::time::Duration;
 use clap::Args;
 
 use super::options::{Signing, read_secret};
+use super::rules::Rules;
 use super::status::{Failure, Status};
 use super::{Tools, project};
-use crate::serve::{self, Limits, Service, Settings};
+use crate::serve::{self, Limits, Origins, Service, Settings};
 
 const TOKEN_VARIABLE: &str = "RULEMINT_TOKEN";
 
@@ -33,6 +34,8 @@ pub struct Serve {
     log: bool,
     #[command(flatten)]
     signing: Signing,
+    #[command(flatten)]
+    rules: Rules,
     /// The largest input, receipt or MCP message, in MiB
     #[arg(long, value_name = "MIB", default_value_t = Limits::DEFAULT.body_bytes >> 20, help_heading = "Limits")]
     max_body: u64,
@@ -51,11 +54,20 @@ pub struct Serve {
 pub struct Mcp {
     #[command(flatten)]
     signing: Signing,
+    #[command(flatten)]
+    rules: Rules,
 }
 
-fn service(tools: Tools<'_>, signing: &Signing) -> Result<Service, Failure> {
-    tools.iter().try_for_each(|tool| project::refuse_stale(tool.spec()))?;
-    Ok(Service::new(tools, signing.issuing()?.signer, signing.fixed_time()?))
+fn service(tools: Tools<'_>, rules: &Rules, signing: &Signing) -> Result<Service, Failure> {
+    // A path that is wrong from the start is more likely a typo than an edit under way.
+    rules.trusted(tools)?;
+
+    let origins = Origins {
+        compiled: tools.to_vec(),
+        rules: rules.paths.clone(),
+        project: Some(project::specs()),
+    };
+    Ok(Service::reloading(origins, signing.issuing()?.signer, signing.fixed_time()?))
 }
 
 impl Serve {
@@ -85,14 +97,14 @@ impl Serve {
                 "Listening on http://{address}, with MCP at /mcp. Ctrl-C stops it."
             ))
         };
-        serve::http(service(tools, &self.signing)?, settings, listening)?;
+        serve::http(service(tools, &self.rules, &self.signing)?, settings, listening)?;
         Ok(Status::Fine)
     }
 }
 
 impl Mcp {
     pub fn run(self, tools: Tools<'_>) -> Result<Status, Failure> {
-        serve::mcp_on_stdio(service(tools, &self.signing)?)?;
+        serve::mcp_on_stdio(service(tools, &self.rules, &self.signing)?)?;
         Ok(Status::Fine)
     }
 }

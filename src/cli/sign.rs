@@ -8,11 +8,14 @@ use clap::Args;
 use super::Tools;
 use super::files::{self, Input, Output};
 use super::options::{Signing, Threads};
+use super::rules::{Rules, report_failures};
 use super::status::{Failure, Status};
+use super::terminal::Printable;
 use crate::audit::{Place, for_each_receipt};
 use crate::json::Node;
 use crate::limits;
-use crate::receipt::{Key, Verifier};
+use crate::load::{Replayer, RulesUsed};
+use crate::receipt::{Key, Signer};
 use crate::source::named;
 
 #[derive(Args)]
@@ -62,64 +65,97 @@ pub struct Sign {
     #[command(flatten)]
     signing: Signing,
     #[command(flatten)]
+    rules: Rules,
+    #[command(flatten)]
     threads: Threads,
 }
 
 /// One thread's signed receipts since it last handed them over, up to the first that it would not
 /// sign.
-struct Worker<'t> {
-    verifier: Verifier<'t>,
+struct Worker<'c> {
+    replayer: Replayer<'c>,
     lines: String,
-    fault: Option<(Place, String)>,
+    declined: Option<(Place, Declined)>,
+}
+
+/// Why a receipt is not signed.
+struct Declined {
+    status: Status,
+    cause: String,
+}
+
+impl From<String> for Declined {
+    fn from(cause: String) -> Self {
+        Self { status: Status::Discrepancy, cause }
+    }
 }
 
 impl Sign {
     pub fn run(self, tools: Tools<'_>) -> Result<Status, Failure> {
-        let signer = self
-            .signing
-            .issuing()?
-            .signer
-            .ok_or_else(|| Failure::could_not_run("`sign` needs --key"))?;
+        let signer = self.signing.issuing()?.signer;
+        let signer = signer.ok_or_else(|| Failure::could_not_run("`sign` needs --key"))?;
+        let catalog = self.rules.trusted(tools)?;
+
         let path = self.output.as_deref().unwrap_or(Path::new("-"));
-        files::keep_apart(&self.signing.files().chain([&*self.file]).collect::<Vec<_>>(), &[path])?;
-        let (input, mut output) = (Input::open(&self.file)?, Output::create(path)?);
-        let (name, mut fault, mut is_empty) = (input.name.clone(), None, true);
-        let new_worker =
-            || Worker { verifier: Verifier::new(tools), lines: String::new(), fault: None };
-        let work = |worker: &mut Worker<'_>, place, receipt: Result<Node<'_>, String>| {
-            let signed =
-                receipt.and_then(|receipt| match worker.verifier.verify(receipt).failure() {
-                    Some(cause) => Err(cause.to_owned()),
-                    None => signer.sign(receipt, self.countersign),
-                });
-            match signed {
-                _ if worker.fault.is_some() => {}
-                Ok(line) => worker.lines.extend([&line, "\n"]),
-                Err(cause) => worker.fault = Some((place, cause)),
-            }
-        };
+        let specs = catalog.files();
+        let read =
+            self.signing.files().chain([&*self.file]).chain(specs.iter().map(PathBuf::as_path));
+        files::keep_apart(&read.collect::<Vec<_>>(), &[path])?;
+        let input = Input::open(&self.file)?;
+        let name = input.name.clone();
+        let mut output = Output::create(path)?;
+
+        let mut used = RulesUsed::default();
+        let mut declined = None;
+        let mut is_empty = true;
         let signed = for_each_receipt(
             input,
             limits::receipt_bytes(),
             self.threads.count(),
-            new_worker,
-            work,
+            || Worker { replayer: Replayer::new(&catalog), lines: String::new(), declined: None },
+            |worker, place, receipt| match self.signed(receipt, &mut worker.replayer, &signer) {
+                _ if worker.declined.is_some() => {}
+                Ok(line) => worker.lines.extend([&line, "\n"]),
+                Err(why) => worker.declined = Some((place, why)),
+            },
             |worker| {
+                used.absorb(std::mem::take(&mut worker.replayer.used));
                 is_empty &= worker.lines.is_empty();
                 output.write_all(std::mem::take(&mut worker.lines).as_bytes())?;
-                fault = worker.fault.take();
-                if fault.is_some() { Err(io::ErrorKind::InvalidData.into()) } else { Ok(()) }
+                declined = worker.declined.take();
+                if declined.is_some() { Err(io::ErrorKind::InvalidData.into()) } else { Ok(()) }
             },
         );
-        match (fault, signed.map(drop)) {
-            (Some((place, cause)), _) => Err(Failure::new(
-                Status::Discrepancy,
-                format!("{name}:{place}: not signed, because {cause}"),
-            )),
-            (None, Ok(())) if is_empty => {
-                Err(Failure::new(Status::Discrepancy, format!("{name} holds no receipt")))
-            }
-            (None, signed) => Ok(signed.and_then(|()| output.finish()).map(|()| Status::Fine)?),
+
+        report_failures(&catalog);
+        for line in used.lines() {
+            writeln!(io::stderr(), "note: {}", Printable(&line))?;
         }
+        if let Some((place, Declined { status, cause })) = declined {
+            return Err(Failure::new(
+                status,
+                format!("{name}:{place}: not signed, because {cause}"),
+            ));
+        }
+        signed?;
+        if is_empty {
+            return Err(Failure::new(Status::Discrepancy, format!("{name} holds no receipt")));
+        }
+        output.finish()?;
+        Ok(Status::Fine)
+    }
+
+    fn signed(
+        &self,
+        receipt: Result<Node<'_>, String>,
+        replayer: &mut Replayer<'_>,
+        signer: &Signer,
+    ) -> Result<String, Declined> {
+        let receipt = receipt?;
+        let found = replayer.verify(receipt);
+        if let Some(cause) = found.failure() {
+            return Err(Declined { status: Status::of_bad(&found), cause: cause.to_owned() });
+        }
+        Ok(signer.sign(receipt, self.countersign)?)
     }
 }

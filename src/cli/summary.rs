@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::terminal::{FAINT, HEADING, Printable, counted, style_of, write_columns};
+use super::terminal::{BAD, FAINT, HEADING, Printable, counted, style_of, write_columns};
 use crate::batch::{Summary, amount_text};
 use crate::report::{grouped, signed};
 use crate::{Outcome, Tool};
@@ -18,7 +18,7 @@ pub fn write(out: &mut impl Write, tool: &dyn Tool, summary: &Summary) -> io::Re
     }
     let styled = |count: u64, word: &str, outcome| {
         let style = if count > 0 { style_of(outcome) } else { anstyle::Style::new() };
-        format!("{style}{count} {word}{style:#}")
+        format!("{style}{count} {}{style:#}", Printable(word))
     };
     let each = Outcome::ALL.map(|outcome| styled(counts.of(outcome), outcome.word(), outcome));
     let unreadable = if counts.unreadable > 0 {
@@ -26,15 +26,20 @@ pub fn write(out: &mut impl Write, tool: &dyn Tool, summary: &Summary) -> io::Re
     } else {
         String::new()
     };
+    let faulted = if counts.faulted > 0 {
+        format!(", {BAD}{} faulted{BAD:#} (not checked, and with no receipt)", counts.faulted)
+    } else {
+        String::new()
+    };
     writeln!(
         out,
-        "{}: {}: {}{unreadable}",
+        "{}: {}: {}{unreadable}{faulted}",
         spec.name,
         counted(counts.total(), "record"),
         each.join(", ")
     )?;
 
-    let has_results = counts.total() > counts.of(Outcome::Refused);
+    let has_results = counts.total() > counts.of(Outcome::Refused) + counts.faulted;
     let checks = summary.checks().filter(|_| has_results).map(|(name, verdicts, none)| {
         let found = spec.verdicts.iter().zip(verdicts).filter(|(_, count)| **count > 0);
         let found = found.map(|((word, outcome), count)| styled(*count, word, *outcome));
@@ -46,7 +51,8 @@ pub fn write(out: &mut impl Write, tool: &dyn Tool, summary: &Summary) -> io::Re
                 .join(", "),
         )
     });
-    let errors = summary.errors.iter().map(|(code, count)| ((*code).to_owned(), count.to_string()));
+    let errors =
+        summary.errors.iter().map(|(code, count)| (Printable(code).to_string(), count.to_string()));
     let totals = summary
         .totals
         .iter()

@@ -56,6 +56,12 @@ impl Display for Printable<'_> {
     }
 }
 
+/// The same for a spec's own words, which may have several lines. The spec may be a stranger's.
+pub fn prose(text: &str) -> String {
+    let lines: Vec<_> = text.split('\n').map(|line| Printable(line).to_string()).collect();
+    lines.join("\n")
+}
+
 /// `1 receipt`, `2 receipts`.
 pub fn counted(count: impl Into<u64>, noun: &str) -> String {
     let count = count.into();

@@ -8,6 +8,7 @@ use clap::Args;
 use super::Tools;
 use super::files::{Input, read_receipt};
 use super::options::{Format, Threads};
+use super::rules::{Rules, report_failures};
 use super::status::{Failure, Status};
 use super::terminal::{BAD, GOOD, HEADING, Printable};
 use crate::audit::{Audit, Demands, Fault, Faults};
@@ -37,6 +38,8 @@ pub struct Verify {
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
     #[command(flatten)]
+    rules: Rules,
+    #[command(flatten)]
     threads: Threads,
 }
 
@@ -63,7 +66,10 @@ impl Verify {
             require_replay: self.require_replay,
             signers: self.signer.clone(),
         };
-        let (mut audit, mut kept) = (Audit::new(tools, demands), Faults::default());
+        let catalog = self.rules.trusted(tools)?;
+        let mut audit = Audit::with_catalog(catalog.clone(), demands);
+
+        let mut kept = Faults::default();
         let mut report = |fault: Fault| match self.format {
             Format::Text => {
                 writeln!(io::stdout(), "{}: {}", Printable(&fault.place), Printable(&fault.cause))
@@ -84,16 +90,22 @@ impl Verify {
             audit.read(&input.name.clone(), input, self.threads.count(), &mut report)?;
         }
         audit.finish().into_iter().try_for_each(report)?;
+        report_failures(&catalog);
+
         let mut out = anstream::stdout().lock();
         match self.format {
             Format::Json => writeln!(out, "{:#}", audit.to_json(&kept.0))?,
             Format::Text => write(&mut out, &audit)?,
         }
+
+        if audit.has_faulted() {
+            return Ok(Status::CouldNotRun);
+        }
         Ok(Status::discrepancy_if(!audit.is_ok()))
     }
 }
 
-fn write(out: &mut impl Write, audit: &Audit<'_>) -> io::Result<()> {
+fn write(out: &mut impl Write, audit: &Audit) -> io::Result<()> {
     let (style, verdict) = if audit.is_ok() { (GOOD, "OK") } else { (BAD, "FAILED") };
     writeln!(out, "{style}{verdict}{style:#}: {}", audit.extent())?;
     audit

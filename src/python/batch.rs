@@ -13,7 +13,8 @@ use arrow_array::{RecordBatch, RecordBatchIterator, RecordBatchReader};
 use arrow_pyarrow::{FromPyArrow, IntoPyArrow};
 use pyo3::prelude::*;
 
-use super::{issuing, tool_named, value_error};
+use super::loaded::tool_of;
+use super::{issuing, value_error};
 use crate::batch::{Batch, Columns, Results, Summary, all_cores};
 use crate::receipt::Issuer;
 use crate::source::{Mapping, Meter, Options, Origin, Source, named};
@@ -53,11 +54,12 @@ struct Job {
 /// Returns a `pyarrow.RecordBatchReader` over the results.
 #[pyfunction]
 pub fn batch<'py>(
-    tool: &str,
+    tool: &Bound<'py, PyAny>,
     table: &Bound<'py, PyAny>,
     settings: Settings,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let (python, job, stop) = (table.py(), Job::new(tool, &settings)?, AtomicBool::new(false));
+    let (python, job, stop) =
+        (table.py(), Job::new(tool_of(tool)?, &settings)?, AtomicBool::new(false));
     let table = match table.extract() {
         Ok(path) => Table::File(path),
         Err(_) => Table::Stream(Box::new(RecordBatchStreamReader::from_pyarrow_bound(table)?)),
@@ -102,8 +104,8 @@ pub fn batch<'py>(
 }
 
 impl Job {
-    fn new(tool: &str, settings: &Settings) -> PyResult<Self> {
-        let (tool, mut options) = (tool_named(tool)?, Options::default());
+    fn new(tool: &'static dyn Tool, settings: &Settings) -> PyResult<Self> {
+        let mut options = Options::default();
         settings
             .reading
             .iter()

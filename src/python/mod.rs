@@ -2,6 +2,7 @@
 //! users call.
 
 mod batch;
+mod loaded;
 mod values;
 
 use std::cell::RefCell;
@@ -10,7 +11,7 @@ use std::sync::OnceLock;
 
 #[doc(hidden)]
 pub use pyo3;
-use pyo3::exceptions::{PyLookupError, PyValueError};
+use pyo3::exceptions::{PyLookupError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -41,6 +42,12 @@ macro_rules! python_module {
 pub fn register(tools: &'static [&'static dyn Tool], module: &Bound<'_, PyModule>) -> PyResult<()> {
     limits::check().map_err(value_error)?;
     TOOLS.get_or_init(|| tools);
+
+    // A pickle finds the class by its module, and each package has its own.
+    module.add_class::<loaded::Loaded>()?;
+    module.getattr("Tool")?.setattr("__module__", module.name()?)?;
+
+    module.add_function(wrap_pyfunction!(loaded::load_file, module)?)?;
     module.add_function(wrap_pyfunction!(run, module)?)?;
     module.add_function(wrap_pyfunction!(batch::batch, module)?)?;
     module.add_function(wrap_pyfunction!(values::cell, module)?)?;
@@ -59,7 +66,7 @@ fn tool_named(name: &str) -> PyResult<&'static dyn Tool> {
         let names: Vec<_> = description::current(tools()).iter().map(|spec| spec.name).collect();
         let meant = crate::input::closest(name, names.iter().copied());
         let hint = meant.map_or_else(
-            || format!("the tools are {}", names.join(", ")),
+            || format!("`load` gives a spec's tool, and the tools are {}", names.join(", ")),
             |meant| format!("did you mean {meant}?"),
         );
         PyLookupError::new_err(format!("there is no tool {name}: {hint}"))
@@ -91,7 +98,7 @@ fn now() -> PyResult<String> {
 /// Fills `receipt`, and returns the outcome.
 #[pyfunction]
 fn run(
-    tool: &str,
+    tool: &Bound<'_, PyAny>,
     parameters: &Bound<'_, PyAny>,
     receipt: &Bound<'_, PyDict>,
     at: Option<&str>,
@@ -100,11 +107,13 @@ fn run(
     thread_local! {
         static MEMORY: RefCell<Option<(Document, Run, values::Strings)>> = const { RefCell::new(None) };
     }
-    let (tool, issuing) = (tool_named(tool)?, issuing(at, key)?);
+    let (tool, issuing) = (loaded::tool_of(tool)?, issuing(at, key)?);
     // Taken and not borrowed, since reading a value can call Python code that calls this again.
     let (mut document, mut run, mut strings) = MEMORY.take().unwrap_or_default();
     values::read_record(&mut document, parameters, ValueKind::Record(tool.spec().inputs))?;
-    let outcome = run.execute(tool, document.root());
+    let outcome = run
+        .try_execute(tool, document.root())
+        .map_err(|fault| PyRuntimeError::new_err(fault.to_string()))?;
     let line = Issuer::with(tool.spec(), &issuing).receipt(&run);
     document.reparse(line.as_bytes(), limits::RECEIPT_NESTING).map_err(value_error)?;
     values::fill_receipt(receipt, document.root(), &mut strings)?;
@@ -114,12 +123,14 @@ fn run(
 
 /// What `verify --format json` prints for this text.
 #[pyfunction]
+#[pyo3(signature = (receipts, signers, require_replay, hash_only, rules = Vec::new()))]
 fn verify(
     python: Python<'_>,
     receipts: &[u8],
     signers: Vec<String>,
     require_replay: bool,
     hash_only: bool,
+    rules: Vec<Bound<'_, PyAny>>,
 ) -> PyResult<String> {
     let named = |signer: &String| {
         signer_in(signer)
@@ -131,9 +142,9 @@ fn verify(
         require_replay,
         signers: signers.iter().map(named).collect::<PyResult<_>>()?,
     };
-    Ok(python
-        .detach(|| Audit::new(tools(), demands).json_of("receipt", receipts, NonZeroUsize::MIN))?
-        .to_string())
+
+    let audit = Audit::with_catalog(loaded::catalog_of(&rules)?, demands);
+    Ok(python.detach(|| audit.json_of("receipt", receipts, NonZeroUsize::MIN))?.to_string())
 }
 
 /// What `describe --format json` prints, for each tool.

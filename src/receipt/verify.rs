@@ -27,6 +27,10 @@ pub enum Replay {
     Matched(Outcome),
     /// They differ, or cannot be compared although they should be, for this reason.
     Failed(String),
+    /// The run ended in a [`Fault`](crate::Fault), which this describes.
+    Faulted(String),
+    /// The tool's spec is here but cannot be loaded, for this reason.
+    NotLoaded(String),
     /// The tool with this id is not here.
     UnknownTool(String),
     /// It was not asked for, or there is nothing to run.
@@ -38,9 +42,40 @@ impl Verification {
     #[must_use]
     pub fn failure(&self) -> Option<&str> {
         match (&self.hash, &self.replay, &self.signers) {
-            (Err(cause), ..) | (_, Replay::Failed(cause), _) | (.., Err(cause)) => Some(cause),
+            (Err(cause), ..)
+            | (_, Replay::Failed(cause) | Replay::Faulted(cause) | Replay::NotLoaded(cause), _)
+            | (.., Err(cause)) => Some(cause),
             _ => None,
         }
+    }
+}
+
+/// The rule that a receipt says it was issued by. The hash covers none of this.
+#[derive(Clone, Copy)]
+pub(crate) struct Claimed<'a> {
+    pub id: &'a str,
+    pub version: &'a str,
+    pub digest: Option<&'a str>,
+}
+
+impl<'a> Claimed<'a> {
+    pub fn by(receipt: Node<'a>) -> Self {
+        Self {
+            id: receipt.get("tool_id").map_or("", Node::text),
+            version: receipt.get("tool_version").map_or("none", Node::text),
+            digest: receipt.at("audit_signature.build_identity.kernel_digest").map(Node::text),
+        }
+    }
+
+    /// That very rule, or else that version of it, or else the current one.
+    fn among(self, tools: &[&'static dyn Tool]) -> Option<&'static dyn Tool> {
+        let id = self.id.trim();
+        let is_exact = |spec: &Spec| {
+            spec.id == id && spec.version == self.version && Some(spec.digest) == self.digest
+        };
+
+        let exact = tools.iter().copied().find(|tool| is_exact(tool.spec()));
+        exact.or_else(|| find_edition(tools, id, self.version)).or_else(|| find_tool(tools, id))
     }
 }
 
@@ -66,6 +101,18 @@ impl<'t> Verifier<'t> {
 
     /// Checks one receipt.
     pub fn verify(&mut self, receipt: Node<'_>) -> Verification {
+        let rule = Claimed::by(receipt);
+        let tool = self.tools.and_then(|tools| rule.among(tools));
+        self.verify_with(receipt, rule, tool)
+    }
+
+    /// The same, for a caller who has chosen the tool.
+    pub(crate) fn verify_with(
+        &mut self,
+        receipt: Node<'_>,
+        rule: Claimed<'_>,
+        tool: Option<&dyn Tool>,
+    ) -> Verification {
         let claimed = receipt.get("execution_hash").and_then(Node::as_str);
         let (Some(claimed), Some(parameters), Some(payload)) =
             (claimed, receipt.get("policy_parameters"), receipt.get("output_payload"))
@@ -80,16 +127,11 @@ impl<'t> Verifier<'t> {
             };
         };
         let mut remarks = envelope::remarks(receipt);
-        let id = receipt.get("tool_id").map_or("", Node::text);
-        let version = receipt.get("tool_version").map_or("none", Node::text);
-        let tool = self.tools.and_then(|tools| {
-            find_edition(tools, id.trim(), version).or_else(|| find_tool(tools, id.trim()))
-        });
-        let replayed = tool.map(|tool| (tool.spec(), self.run.execute(tool, parameters)));
+        let replayed = tool.map(|tool| (tool.spec(), self.run.try_execute(tool, parameters)));
 
         // What we wrote is canonical already, so if the replay gives the same bytes there is no
         // need to sort them.
-        let same_bytes = replayed.is_some()
+        let same_bytes = matches!(replayed, Some((_, Ok(_))))
             && payload.source() == self.run.payload()
             && parameters.source() == self.run.parameters();
         let preimage = if same_bytes {
@@ -99,10 +141,15 @@ impl<'t> Verifier<'t> {
         };
         let hash = preimage.and_then(|preimage| check_hash(preimage, claimed));
         let replay = match replayed {
-            Some((spec, outcome)) => self
-                .compare(spec, receipt, version, &mut remarks)
+            Some((spec, _)) if spec.version != rule.version => Replay::Failed(format!(
+                "it cannot be replayed: its version of {} is {}, and the one here is {}",
+                spec.name, rule.version, spec.version
+            )),
+            Some((_, Err(fault))) => Replay::Faulted(format!("it cannot be replayed: {fault}")),
+            Some((spec, Ok(outcome))) => self
+                .compare(spec, receipt, rule, &mut remarks)
                 .map_or_else(Replay::Failed, |()| Replay::Matched(outcome)),
-            None if self.tools.is_some() => Replay::UnknownTool(id.to_owned()),
+            None if self.tools.is_some() => Replay::UnknownTool(rule.id.to_owned()),
             None => Replay::Skipped,
         };
         Verification { hash, replay, signers: proof::signers_of(receipt), remarks }
@@ -112,15 +159,9 @@ impl<'t> Verifier<'t> {
         &self,
         spec: &Spec,
         receipt: Node<'_>,
-        version: &str,
+        rule: Claimed<'_>,
         remarks: &mut Vec<String>,
     ) -> Result<(), String> {
-        if version != spec.version {
-            return Err(format!(
-                "it cannot be replayed: its version of {} is {version}, and the one here is {}",
-                spec.name, spec.version
-            ));
-        }
         if receipt.get("compliance_flags").is_none() && self.run.flags() != "[]" {
             remarks.push("leaves out the compliance_flags that the replay gives".to_owned());
         }
@@ -129,8 +170,7 @@ impl<'t> Verifier<'t> {
         else {
             return Ok(());
         };
-        let digest = receipt.at("audit_signature.build_identity.kernel_digest").map(Node::text);
-        let edition = if digest.is_some_and(|digest| digest != spec.digest) {
+        let edition = if rule.digest.is_some_and(|digest| digest != spec.digest) {
             "; another edition of the rule issued it"
         } else {
             ""

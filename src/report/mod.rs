@@ -11,6 +11,9 @@ use serde_json::{Map, Value, json};
 use crate::batch::{Summary, Total, amount_text};
 use crate::{Outcome, Tool};
 
+/// The key of the figure that counts the records whose run ended in a fault.
+pub(crate) const FAULTED: &str = "faulted";
+
 /// The counts and the totals, in which every amount is a string.
 #[must_use]
 pub fn figures(summary: &Summary) -> Map<String, Value> {
@@ -33,13 +36,16 @@ pub fn figures(summary: &Summary) -> Map<String, Value> {
     let members = [
         ("records", summary.counts.total().into()),
         ("outcomes", object(outcomes.into())),
-        ("no_receipt", summary.counts.unreadable.into()),
+        ("no_receipt", (summary.counts.unreadable + summary.counts.faulted).into()),
         ("checks", object(checks.collect())),
         ("errors", json!(summary.errors)),
         ("totals", object(summary.totals.iter().map(|each| (each.name, total(each))).collect())),
         ("at_stake", summary.at_stake.as_ref().map(total).into()),
     ];
-    members.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
+
+    // Manifests are held to these figures, and those of a batch with no fault have no such key.
+    let faulted = (summary.counts.faulted > 0).then(|| (FAULTED, summary.counts.faulted.into()));
+    members.into_iter().chain(faulted).map(|(key, value)| (key.to_owned(), value)).collect()
 }
 
 /// The whole summary: the tool, the files, the [`figures`] and the largest discrepancies. `kept`

@@ -61,7 +61,9 @@ fn headline(summary: &Summary) -> String {
                 if fail == 1 { "has" } else { "have" }
             ),
         ),
-        [pass, _, 0, 0] if pass > 0 => ("pass", format!("Every check holds for {all}.")),
+        [pass, _, 0, 0] if pass > 0 && counts.faulted == 0 => {
+            ("pass", format!("Every check holds for {all}."))
+        }
         [0, ..] => ("undetermined", format!("Nothing could be compared in {all}.")),
         [pass, ..] => (
             "undetermined",
@@ -97,7 +99,18 @@ fn headline(summary: &Summary) -> String {
             ),
         )
     });
-    format!(r#"<p class="finding {class}">{finding}</p>{tiles}{}"#, at_stake.collect::<String>())
+    let at_stake: String = at_stake.collect();
+    format!(r#"<p class="finding {class}">{finding}</p>{}{tiles}{at_stake}"#, faults(summary))
+}
+
+fn faults(summary: &Summary) -> String {
+    if summary.counts.faulted == 0 {
+        return String::new();
+    }
+
+    let records = counted(summary.counts.faulted, "record");
+    let cause = "the rule went past a limit or met an internal error";
+    format!(r#"<p class="finding fail">{records} could not be checked, because {cause}.</p>"#)
 }
 
 fn discrepancies(tool: &dyn Tool, summary: &Summary, kept: &[String]) -> String {

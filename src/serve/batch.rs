@@ -14,7 +14,7 @@ use serde_json::json;
 use super::body::off_thread;
 use super::problem::Problem;
 use super::routes::{Named, NoOptions, Options, Shared};
-use crate::batch::{Batch, Results, Summary};
+use crate::batch::{BadKind, Batch, Results, Summary};
 use crate::receipt::Chain;
 use crate::source::{self, JsonLayout, Mapping, Meter, Origin, Source};
 use crate::{Outcome, report};
@@ -23,17 +23,17 @@ pub const JSON_LINES: &str = "application/x-ndjson";
 
 /// A line for each record: its receipt, or why it has none.
 fn lines(results: &Results) -> Bytes {
-    if results.bad_lines.iter().all(|bad| bad.has_receipt) {
+    if results.bad_lines.iter().all(|bad| bad.kind == BadKind::Refused) {
         return Bytes::copy_from_slice(results.receipts.lines());
     }
-    let (mut receipts, mut refused, mut lines) =
-        (results.receipts.each(), results.bad_lines.iter(), Vec::new());
+
+    let mut receipts = results.receipts.each();
+    let mut bad_lines = results.bad_lines.iter();
+    let mut lines = Vec::new();
     for outcome in &results.outcomes {
-        match if *outcome == Outcome::Refused {
-            refused.next().filter(|bad| !bad.has_receipt)
-        } else {
-            None
-        } {
+        let is_bad = matches!(outcome, None | Some(Outcome::Refused));
+        let bad = if is_bad { bad_lines.next() } else { None };
+        match bad.filter(|bad| bad.kind != BadKind::Refused) {
             Some(bad) => lines
                 .extend(json!({"line": bad.number, "error": bad.cause}).to_string().into_bytes()),
             None => lines.extend(receipts.next().map(|(receipt, _)| receipt).unwrap_or_default()),

@@ -68,7 +68,7 @@ pub async fn explain(
     let result = whole.work(move |bytes| {
         let (mut record, mut run) = (Document::default(), Run::with_detail());
         parse_record(&mut record, bytes).map_err(Problem::bad_request)?;
-        let outcome = run.execute(tool, record.root());
+        let outcome = run.try_execute(tool, record.root())?;
         Ok(result(
             tool.spec(),
             &run,

@@ -10,14 +10,19 @@ mod mcp;
 mod openapi;
 mod page;
 mod problem;
+mod reload;
 mod routes;
+mod served;
 
 use std::io;
 use std::net::SocketAddr;
+use std::sync::Arc;
 use std::time::Duration;
 
 pub use mcp::mcp_on_stdio;
+pub use served::Origins;
 
+use self::reload::Reloading;
 use crate::receipt::{Chain, Issuer, Issuing, Signer, this_second};
 use crate::{Spec, Timestamp, Tool};
 
@@ -25,7 +30,7 @@ const SHORTEST_TOKEN: usize = 16;
 
 /// The tools to serve, and how their receipts are issued.
 pub struct Service {
-    tools: Vec<&'static dyn Tool>,
+    tools: Arc<Reloading>,
     signer: Option<Signer>,
     fixed_time: Option<Timestamp>,
 }
@@ -38,7 +43,19 @@ impl Service {
         signer: Option<Signer>,
         fixed_time: Option<Timestamp>,
     ) -> Self {
-        Self { tools: tools.to_vec(), signer, fixed_time }
+        let origins = Origins { compiled: tools.to_vec(), rules: Vec::new(), project: None };
+        Self::reloading(origins, signer, fixed_time)
+    }
+
+    /// The same with specs too, which are loaded again when they change. What goes wrong with one
+    /// is written to standard error.
+    #[must_use]
+    pub fn reloading(
+        origins: Origins,
+        signer: Option<Signer>,
+        fixed_time: Option<Timestamp>,
+    ) -> Self {
+        Self { tools: Reloading::new(origins), signer, fixed_time }
     }
 
     fn now(&self) -> Timestamp {
@@ -123,6 +140,14 @@ pub fn http(
         }
         _ => {}
     }
+
+    // Only then, so that the address is the first thing in the log.
+    let tools = Arc::clone(&service.tools);
+    let listening = |address| {
+        listening(address);
+        tools.look_while_idle();
+    };
+
     let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build()?;
     let served = runtime.block_on(connections::serve(
         address,

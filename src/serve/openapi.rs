@@ -24,10 +24,13 @@ fn operation(
     responses: Vec<(&str, Value)>,
     more: Vec<(&str, Value)>,
 ) -> Value {
-    let problem =
-        content("A problem with the request, or a limit.", problem::MEDIA_TYPE, &named("Problem"));
-    let responses =
-        Value::from_iter(responses.into_iter().chain([("4XX", problem.clone()), ("503", problem)]));
+    let problem = content(
+        "A problem with the request, a limit, or an internal error.",
+        problem::MEDIA_TYPE,
+        &named("Problem"),
+    );
+    let problems = ["4XX", "500", "503"].map(|status| (status, problem.clone()));
+    let responses = Value::from_iter(responses.into_iter().chain(problems));
     Value::from_iter(
         [("operationId", id.into()), ("summary", summary.into()), ("responses", responses)]
             .into_iter()
@@ -58,7 +61,7 @@ fn tool_paths(spec: &Spec) -> [(String, Value); 4] {
     let receipts =
         vec![("200", receipt("The receipt.")), ("422", receipt("The receipt of a refusal."))];
     let lines = content(
-        "A receipt for each line, or {line, error} for one that cannot be read.",
+        "A receipt for each line, or {line, error} for one that cannot be read or faults.",
         JSON_LINES,
         &text,
     );

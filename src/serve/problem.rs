@@ -6,6 +6,8 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde_json::json;
 
+use crate::Fault;
+
 pub const MEDIA_TYPE: &str = "application/problem+json";
 
 #[derive(Clone, Debug)]
@@ -37,6 +39,16 @@ impl From<io::Error> for Problem {
             },
             error,
         )
+    }
+}
+
+impl From<Fault> for Problem {
+    fn from(fault: Fault) -> Self {
+        let status = match fault {
+            Fault::Internal(_) => StatusCode::INTERNAL_SERVER_ERROR,
+            Fault::TooManySteps | Fault::TooMuchMemory => StatusCode::PAYLOAD_TOO_LARGE,
+        };
+        Self::new(status, fault)
     }
 }
 

@@ -1,29 +1,27 @@
 //! The routes, and those of them that answer in one piece.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
 use std::io::Write;
 use std::sync::Arc;
 use std::time::Instant;
 
 use axum::Router;
-use axum::body::{Body, Bytes};
+use axum::body::Body;
 use axum::extract::{FromRequestParts, MatchedPath, Path, Query, Request, State};
 use axum::http::request::Parts;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
-use serde_json::Value;
 
 use super::body::{Bodies, off_thread};
 use super::problem::Problem;
-use super::{Service, Settings, batch, explain, guard, mcp, openapi, page};
+use super::{Service, Settings, batch, explain, guard, mcp, page};
 use crate::audit::{Audit, Demands};
 use crate::input::{Shortened, parse_record};
 use crate::json::Document;
 use crate::receipt::{Chain, signer_in};
-use crate::{Outcome, Run, Tool, description};
+use crate::{Outcome, Run, Tool};
 
 pub const OUTCOME_HEADER: &str = "rulemint-outcome";
 
@@ -32,20 +30,13 @@ pub struct App {
     pub bodies: Bodies,
     pub mcp: mcp::OverHttp,
     settings: Settings,
-    /// Each tool's description, by its id.
-    descriptions: HashMap<&'static str, Bytes>,
 }
 
 pub type Shared = State<Arc<App>>;
 
 pub fn router(service: Service, settings: Settings) -> Router {
-    let specs = description::current(&service.tools);
-    let constant = |value: Value| {
-        let text = Bytes::from(value.to_string());
-        get(async move || json(text))
-    };
     let routes = Router::new()
-        .route("/tools", constant(specs.iter().map(|spec| description::identity(spec)).collect()))
+        .route("/tools", get(async |State(app): Shared| json(app.service.tools.now().list())))
         .route("/tools/{tool}", get(describe).post(run))
         .route("/tools/{tool}/batch", post(batch::receipts))
         .route("/tools/{tool}/report", post(batch::report))
@@ -55,22 +46,13 @@ pub fn router(service: Service, settings: Settings) -> Router {
             get(async |Named(tool)| json(explain::form(tool.spec()).to_string())),
         )
         .route("/verify", post(verify))
-        .route("/openapi.json", constant(openapi::document(&specs, settings.token.is_some())))
-        .route("/healthz", constant(serde_json::json!({"status": "ok"})))
+        .route("/openapi.json", get(openapi))
+        .route("/healthz", get(async || json(r#"{"status":"ok"}"#)))
         .route("/mcp", post(mcp::over_http))
         .merge(page::routes());
-    let descriptions = specs
-        .iter()
-        .map(|spec| (spec.id, description::description(spec).to_string().into()))
-        .collect();
+
     let (service, bodies) = (Arc::new(service), Bodies::new(settings.limits));
-    let app = Arc::new(App {
-        mcp: mcp::OverHttp::new(&service),
-        service,
-        bodies,
-        settings,
-        descriptions,
-    });
+    let app = Arc::new(App { mcp: mcp::OverHttp::new(&service), service, bodies, settings });
     routes
         .fallback(async || {
             Problem::new(StatusCode::NOT_FOUND, "there is no such route: /openapi.json lists them")
@@ -123,12 +105,23 @@ impl FromRequestParts<Arc<App>> for Named {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Problem> {
-        let name = Path::<String>::from_request_parts(parts, app).await.ok();
-        let tool = name.and_then(|Path(name)| crate::find_tool(&app.service.tools, &name));
-        tool.map(Self).ok_or_else(|| {
-            Problem::new(StatusCode::NOT_FOUND, "there is no such tool: /tools lists them")
-        })
+        let name = Path::<String>::from_request_parts(parts, app).await;
+        let Path(name) = name.map_err(|_| no_such_tool())?;
+
+        let served = app.service.tools.now();
+        match served.find(&name) {
+            Some(tool) => Ok(Self(tool)),
+            None if served.is_broken(&name) => Err(Problem::new(
+                StatusCode::SERVICE_UNAVAILABLE,
+                "this tool's spec has a mistake, which the server's log shows",
+            )),
+            None => Err(no_such_tool()),
+        }
     }
+}
+
+fn no_such_tool() -> Problem {
+    Problem::new(StatusCode::NOT_FOUND, "there is no such tool: /tools lists them")
 }
 
 /// The query's names and values, in order.
@@ -160,8 +153,12 @@ impl FromRequestParts<Arc<App>> for NoOptions {
     }
 }
 
-async fn describe(State(app): Shared, Named(tool): Named) -> Response {
-    json(app.descriptions.get(tool.spec().id).cloned().unwrap_or_default())
+async fn describe(State(app): Shared, Named(tool): Named) -> Result<Response, Problem> {
+    app.service.tools.now().description(tool.spec().id).map(json).ok_or_else(no_such_tool)
+}
+
+async fn openapi(State(app): Shared) -> Response {
+    json(app.service.tools.now().openapi(app.settings.token.is_some()))
 }
 
 async fn run(
@@ -179,7 +176,7 @@ async fn run(
         let answer = |(record, run): &mut (Document, Run)| {
             parse_record(record, bytes).map_err(Problem::bad_request)?;
             Ok((
-                run.execute(tool, record.root()),
+                run.try_execute(tool, record.root())?,
                 app.service.issuer(tool.spec(), Chain::default()).receipt(run),
             ))
         };
@@ -214,8 +211,9 @@ async fn verify(
     }
     let upload = app.bodies.upload(body).await?;
     off_thread(move || {
+        let trusted = app.service.tools.now().trusted.clone();
         let audit =
-            Audit::new(&app.service.tools, demands).within(app.settings.limits.body_bytes as usize);
+            Audit::with_catalog(trusted, demands).within(app.settings.limits.body_bytes as usize);
         let text = crate::source::text_of(std::io::BufReader::new(upload.clone()), None);
         let result = text.and_then(|text| audit.json_of("body", text, std::num::NonZeroUsize::MIN));
         Ok(json(result.map_err(|error| upload.explain(error))?.to_string()))

@@ -1,19 +1,15 @@
-//! `new`, `diff`, and noticing a spec that is newer than the program.
+//! `new`, `check` and `diff`.
 
-use crate::{Folder, RIGHT, WRONG};
-
-const ROYALTY_FILE: &str = "spec/art-608-erc2981-royalty-calculator.yaml";
-const ROYALTY: &str = include_str!("../../spec/art-608-erc2981-royalty-calculator.yaml");
+use crate::{Folder, RIGHT, ROYALTY, ROYALTY_FILE, WRONG};
 
 #[test]
 fn new_writes_a_spec_that_checks_and_never_over_another() {
     let folder = Folder::new();
-    folder.run("new tip").shows(2, "new --project");
     folder.write(ROYALTY_FILE, ROYALTY);
     folder.run("new tip").shows(0, "fixtures/tip.fixtures.json");
     folder.run("check").shows(0, "OK: 2 specs\n");
-    folder.run("run tip").shows(2, "rebuild first");
-    folder.run("test").shows(2, "rebuild first");
+    folder.run("run tip amount=1999 rate_bps=250 claimed=50").shows(0, "PASS");
+    folder.run("test").shows(0, "passed, 0 failed");
     folder.run("new royalty").shows(2, "has a tool royalty already");
     folder.run("new ../tip").shows(2, "cannot be a name");
     folder.write("fixtures/toll.fixtures.json", "mine");
@@ -44,18 +40,6 @@ fn check_finds_the_shipped_libraries_and_speaks_json() {
     let place =
         ["code", "file", "line", "column", "text"].map(|key| found[0][key].to_string()).join(" ");
     assert_eq!(place, r#""unknown-name" "fee.yaml" 7 18 "term""#);
-}
-
-#[test]
-fn a_stale_rule_is_not_run() {
-    let folder = Folder::new();
-    folder.write("fixtures/none.txt", "");
-    folder.write(ROYALTY_FILE, ROYALTY.replace('\n', "\r\n"));
-    folder.pipe("run royalty -", RIGHT).shows(0, "PASS");
-    folder.write(ROYALTY_FILE, ROYALTY.replace("floor(sale_price", "ceil(sale_price"));
-    for command in ["run royalty", "batch royalty -", "test", "diff -"] {
-        folder.run(command).shows(2, "differs from the one that this program was built from");
-    }
 }
 
 #[test]

@@ -1,12 +1,16 @@
 //! The `rulemint` command, as a user runs it.
 
 mod authoring;
+mod back_ends;
 mod batch;
 mod export;
 mod faults;
 mod fixtures;
 mod limits;
+mod loading;
 mod mapping;
+mod replaying;
+mod rule_faults;
 mod run;
 mod serve;
 mod signing;
@@ -15,9 +19,11 @@ mod tables;
 mod typed_tables;
 mod verify;
 
-use std::io::Write;
+use std::io::{BufRead, BufReader, Read, Write};
 use std::path::PathBuf;
-use std::process::{Command, Output, Stdio};
+use std::process::{Child, Command, Output, Stdio};
+use std::sync::mpsc;
+use std::time::Duration;
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -29,6 +35,69 @@ const WRONG: &str =
 const UNUSABLE: &str = r#"{"sale_price":"ten","royalty_fraction_bps":250}"#;
 
 const MARCH: &str = include_str!("../../examples/march.csv");
+
+const ROYALTY_FILE: &str = "spec/art-608-erc2981-royalty-calculator.yaml";
+const ROYALTY: &str = include_str!("../../spec/art-608-erc2981-royalty-calculator.yaml");
+const SWELL: &str = include_str!("swell.yaml");
+const PAST_THE_LIMIT: &str = "the rule takes more memory for this record";
+
+/// A record for which [`SWELL`] faults.
+fn swelling() -> String {
+    format!(r#"{{"t":"{}","amount":1000}}"#, "a".repeat(100_000))
+}
+
+/// A spec that checks a claimed fee of this many percent.
+fn fee_spec(id: &str, version: &str, percent: u32) -> String {
+    format!(
+        "id: {id}
+version: {version}
+summary: Takes {percent}%.
+inputs: {{amount: u64, claimed: u64}}
+values:
+  fee: floor(amount * {percent} / 100)
+checks:
+  claim:
+    - {{when: claimed == fee, verdict: pass, message: It is the fee.}}
+    - {{verdict: fail, message: It is not the fee.}}
+not_proven: [Anything.]
+example: {{amount: 100, claimed: {percent}}}
+"
+    )
+}
+
+/// A command that runs until it is stopped, as it is when the test ends.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.0.kill().and_then(|()| self.0.wait()).unwrap();
+    }
+}
+
+/// What such a command prints, as it comes.
+struct Log(mpsc::Receiver<String>);
+
+impl Log {
+    fn of(stream: impl Read + Send + 'static) -> Self {
+        let (sender, receiver) = mpsc::channel();
+        let mut lines = BufReader::new(stream).lines().map_while(Result::ok);
+        std::thread::spawn(move || lines.try_for_each(|line| sender.send(line)));
+        Self(receiver)
+    }
+
+    /// The next line that has this in it.
+    #[track_caller]
+    fn wait_for(&self, part: &str) -> String {
+        let mut passed = Vec::new();
+        while let Ok(line) = self.0.recv_timeout(Duration::from_secs(30)) {
+            if line.contains(part) {
+                return line;
+            }
+            passed.push(line);
+        }
+        panic!("wanted {part:?}: {passed:#?}");
+    }
+}
 
 /// An empty folder to run in.
 struct Folder(TempDir);

@@ -3,28 +3,34 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
-use std::process::{Child, ChildStderr};
 
-use crate::{Folder, RIGHT, UNUSABLE};
+use crate::{
+    Folder, Log, PAST_THE_LIMIT, RIGHT, ROYALTY, ROYALTY_FILE, Running, SWELL, UNUSABLE, fee_spec,
+    swelling,
+};
 
 struct Server {
-    child: Child,
-    log: BufReader<ChildStderr>,
+    child: Running,
+    log: Log,
     address: String,
     folder: Folder,
 }
 
 impl Server {
     fn start(options: &str) -> Self {
-        let folder = Folder::new();
+        Self::start_in(Folder::new(), options)
+    }
+
+    fn start_in(folder: Folder, options: &str) -> Self {
         folder.write("token", "0123456789abcdef\n");
         let mut child =
             folder.command(format!("serve --port 0 {options}").trim_end()).spawn().unwrap();
-        let (mut log, mut line) = (BufReader::new(child.stderr.take().unwrap()), String::new());
-        log.read_line(&mut line).unwrap();
+        let log = Log::of(child.stderr.take().unwrap());
+        // Clients take the address from the first line.
+        let line = log.wait_for("");
         let address = line.split_once("http://").unwrap().1.split(',').next().unwrap().to_owned();
         assert!(address.starts_with("127.0.0.1:"));
-        Self { child, log, address, folder }
+        Self { child: Running(child), log, address, folder }
     }
 
     /// Sends a request's head, for a body of this length.
@@ -44,12 +50,6 @@ impl Server {
         let mut stream = self.open(line, headers, body.len());
         stream.write_all(body.as_bytes()).unwrap();
         answer(stream)
-    }
-}
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        self.child.kill().and_then(|()| self.child.wait()).unwrap();
     }
 }
 
@@ -175,7 +175,7 @@ fn stopping_lets_a_request_finish_and_the_log_holds_no_input() {
     stream.read_exact(&mut [0; "HTTP/1.1 100 Continue\r\n\r\n".len()]).unwrap();
     assert!(
         std::process::Command::new("kill")
-            .arg(server.child.id().to_string())
+            .arg(server.child.0.id().to_string())
             .status()
             .unwrap()
             .success()
@@ -185,12 +185,103 @@ fn stopping_lets_a_request_finish_and_the_log_holds_no_input() {
     }
     stream.write_all(UNUSABLE.as_bytes()).unwrap();
     assert_answer(&answer(stream), 422, "execution_hash");
-    assert!(server.child.wait().unwrap().success());
-    let mut log = String::new();
-    server.log.read_to_string(&mut log).unwrap();
+    assert!(server.child.0.wait().unwrap().success());
+    let log = server.log.0.iter().collect::<Vec<_>>().join("\n");
     assert!(
         log.starts_with("POST /tools/{tool} 400 ") && log.contains("\nPOST /tools/{tool} 422 "),
         "{log}"
     );
     assert!(!log.contains("secret") && !log.contains("ten"), "{log}");
+}
+
+impl Server {
+    /// Saves a spec, and waits for the log to say this.
+    fn after_saving(&self, path: &str, spec: &str, logged: &str) {
+        self.folder.write(path, spec);
+        self.log.wait_for(logged);
+    }
+
+    fn fee_on_100(&self) -> String {
+        self.ask("POST /tools/fee", "", r#"{"amount": 100, "claimed": 2}"#)
+    }
+}
+
+fn body_of(answer: &str) -> &str {
+    answer.split_once("\r\n\r\n").unwrap().1
+}
+
+#[test]
+fn new_edited_and_removed_specs_are_picked_up() {
+    let server = Server::start("");
+    assert_answer(&server.fee_on_100(), 404, "no such tool");
+
+    server.after_saving("spec/fee.yaml", &fee_spec("fee", "1.0.0", 2), "fee 1.0.0 now answers");
+    assert_answer(&server.fee_on_100(), 200, r#""fee":"2""#);
+    for route in ["GET /tools", "GET /tools/fee", "GET /openapi.json"] {
+        assert_answer(&server.ask(route, "", ""), 200, "Takes 2%.");
+    }
+
+    server.after_saving("spec/fee.yaml", &fee_spec("fee", "1.0.0", 3), "fee 1.0.0 now answers");
+    assert_answer(&server.fee_on_100(), 200, r#""fee":"3""#);
+    assert_answer(&server.ask("GET /tools/fee", "", ""), 200, "Takes 3%.");
+
+    std::fs::remove_file(server.folder.path("spec/fee.yaml")).unwrap();
+    server.log.wait_for("fee is no longer served");
+    assert_answer(&server.fee_on_100(), 404, "no such tool");
+}
+
+#[test]
+fn the_last_good_spec_answers_while_it_has_a_mistake() {
+    const STANDS_IN: &str = "the last good fee answers";
+    let folder = Folder::new();
+    let spec = fee_spec("fee", "1.0.0", 2).replace("* 2 /", "* rate /") + "use: [rates]\n";
+    folder.write("rules/any-name.yaml", &spec);
+    folder.write("rules/lib/rates.yaml", "constants: {rate: 2}");
+    let server = Server::start_in(folder, "--rules rules");
+    let receipt = body_of(&server.fee_on_100()).to_owned();
+
+    let broken = spec.replace("floor(", "(");
+    server.after_saving("rules/any-name.yaml", &broken, "error[unrounded-quotient]");
+    server.log.wait_for(STANDS_IN);
+    assert_answer(&server.fee_on_100(), 200, &receipt);
+    assert_answer(
+        &server.ask("POST /verify?require_replay=true", "", &receipt),
+        200,
+        r#""valid":true"#,
+    );
+    server.after_saving("rules/any-name.yaml", "", STANDS_IN);
+    assert_answer(&server.fee_on_100(), 200, &receipt);
+
+    server.after_saving("rules/any-name.yaml", &spec, "now answers");
+    server.after_saving("rules/lib/rates.yaml", "constants: {rate: 7}", "now answers");
+    assert_answer(&server.fee_on_100(), 200, r#""fee":"7""#);
+}
+
+#[test]
+fn the_projects_specs_run_but_neither_verify_nor_fall_back() {
+    let folder = Folder::new();
+    folder.write("spec/fee.yaml", fee_spec("fee", "1.0.0", 2));
+    folder.write(ROYALTY_FILE, ROYALTY.replace("floor(", "("));
+    let server = Server::start_in(folder, "");
+
+    server.log.wait_for("error[unrounded-quotient]");
+    assert_answer(&server.ask("POST /tools/royalty", "", RIGHT), 503, "has a mistake");
+    let receipt = server.fee_on_100();
+    assert_answer(&server.ask("POST /verify", "", body_of(&receipt)), 200, r#""not_replayed":1"#);
+}
+
+#[test]
+fn a_fault_is_a_problem_and_in_a_batch_a_line_of_its_own() {
+    let folder = Folder::new();
+    folder.write("spec/swell.yaml", SWELL);
+    let server = Server::start_in(folder, "");
+
+    for route in ["POST /tools/swell", "POST /tools/swell/explain"] {
+        assert_answer(&server.ask(route, "", &swelling()), 413, PAST_THE_LIMIT);
+    }
+    let lines = format!("{{}}\n{}\n{{\n{{}}\n", swelling());
+    let answer = server.ask("POST /tools/swell/batch", "", &lines);
+    let answered: Vec<_> = answer.lines().filter(|line| line.starts_with('{')).collect();
+    assert!(answered[1].contains(PAST_THE_LIMIT) && answered[1].ends_with(r#""line":2}"#));
+    assert!(answered[0].contains("execution_hash") && answered[0] == answered[3]);
 }

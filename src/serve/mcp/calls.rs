@@ -1,5 +1,6 @@
 //! What an agent can call: each tool, and the verification of a receipt.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use rmcp::model::{
@@ -15,7 +16,8 @@ use super::super::Service;
 use crate::audit::{Demands, NOT_REPLAYED};
 use crate::input::{closest, parse_record, unused_keys};
 use crate::json::{Document, Kind, Node};
-use crate::receipt::{Chain, ExecutionHash, Replay, Verifier, computed_hash, signer_in};
+use crate::load::Replayer;
+use crate::receipt::{Chain, ExecutionHash, Replay, computed_hash, signer_in};
 use crate::{Outcome, Run, Spec, Tool, description, limits};
 
 /// The one argument that the SDK sees, which holds all the others.
@@ -28,7 +30,6 @@ const INSTRUCTIONS: &str = "Each tool recomputes an amount exactly and gives a r
 #[derive(Clone)]
 pub struct Calls {
     service: Arc<Service>,
-    listed: Arc<[Listed]>,
 }
 
 fn listed(name: &'static str, description: String, properties: Value, required: &[&str]) -> Listed {
@@ -57,20 +58,27 @@ fn listed_tool(spec: &'static Spec) -> Listed {
     .with_title(spec.name)
 }
 
+fn listed_verification() -> Listed {
+    let properties = json!({
+        "artifact": {"type": "object", "description": "A whole receipt. Or else give policy_parameters, output_payload and claimed_hash, which checks the hash alone."},
+        "policy_parameters": {"type": "object"}, "output_payload": {"type": "object"}, "claimed_hash": {"type": "string"},
+        "require_replay": {"type": "boolean", "description": "Fail a receipt that cannot be replayed here. Set it before you rely on the amounts."},
+        "signer": {"type": "string", "description": "Fail a receipt that this did:key has not signed."},
+    });
+    let summary = "Verifies a receipt: recomputes its hash, replays it if its tool is here, and checks its signatures.";
+    listed(VERIFY, summary.to_owned(), properties, &[])
+}
+
 impl Calls {
     pub fn new(service: Arc<Service>) -> Self {
-        let properties = json!({
-            "artifact": {"type": "object", "description": "A whole receipt. Or else give policy_parameters, output_payload and claimed_hash, which checks the hash alone."},
-            "policy_parameters": {"type": "object"}, "output_payload": {"type": "object"}, "claimed_hash": {"type": "string"},
-            "require_replay": {"type": "boolean", "description": "Fail a receipt that cannot be replayed here. Set it before you rely on the amounts."},
-            "signer": {"type": "string", "description": "Fail a receipt that this did:key has not signed."},
-        });
-        let summary = "Verifies a receipt: recomputes its hash, replays it if its tool is here, and checks its signatures.";
-        let tools = description::current(&service.tools).into_iter().map(listed_tool);
-        Self {
-            listed: tools.chain([listed(VERIFY, summary.to_owned(), properties, &[])]).collect(),
-            service,
-        }
+        Self { service }
+    }
+
+    /// Each name for agents means one thing: the verification, or else the first tool that has it.
+    fn callable(&self) -> Vec<&'static dyn Tool> {
+        let mut taken = HashSet::from([VERIFY]);
+        let served = self.service.tools.now();
+        served.tools().filter(|tool| taken.insert(tool.spec().mcp_name)).collect()
     }
 }
 
@@ -87,7 +95,8 @@ impl ServerHandler for Calls {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(self.listed.to_vec()))
+        let tools = description::current(&self.callable()).into_iter().map(listed_tool);
+        Ok(ListToolsResult::with_all_items(tools.chain([listed_verification()]).collect()))
     }
 
     async fn call_tool(
@@ -95,14 +104,11 @@ impl ServerHandler for Calls {
         request: CallToolRequestParams,
         _: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let tool = self
-            .service
-            .tools
-            .iter()
-            .copied()
-            .find(|tool| tool.spec().is_current && tool.spec().mcp_name == request.name);
+        let callable = self.callable();
+        let tool = callable.iter().copied().find(|tool| tool.spec().mcp_name == request.name);
         if tool.is_none() && request.name != VERIFY {
-            let names: Vec<_> = self.listed.iter().map(|tool| &*tool.name).collect();
+            let names: Vec<_> =
+                callable.iter().map(|tool| tool.spec().mcp_name).chain([VERIFY]).collect();
             return Err(ErrorData::invalid_params(
                 format!("there is no such tool; there are {}", names.join(", ")),
                 None,
@@ -143,7 +149,7 @@ fn run(service: &Service, tool: &dyn Tool, arguments: Node<'_>) -> Result<CallTo
     let source =
         parameters.ok_or("the inputs go in policy_parameters, which is an object")?.source();
     parse_record(&mut record, source.as_bytes()).map_err(|unreadable| unreadable.to_string())?;
-    let outcome = run.execute(tool, record.root());
+    let outcome = run.try_execute(tool, record.root()).map_err(|fault| fault.to_string())?;
     let note = unused_keys(tool.spec(), record.root());
     let receipt = service.issuer(tool.spec(), Chain::read(arguments)?).receipt(&run);
     let artifact: Value = receipt.parse().map_err(|error| format!("{error}"))?;
@@ -212,19 +218,25 @@ fn verify(service: &Service, arguments: Node<'_>) -> Result<CallToolResult, Stri
     {
         receipt.set("execution_hash", claimed);
     }
-    let (receipt, found) = (receipt.root(), Verifier::new(&service.tools).verify(receipt.root()));
+
+    let receipt = receipt.root();
+    let served = service.tools.now();
+    let mut replayer = Replayer::new(&served.trusted);
+    let found = replayer.verify(receipt);
     let cause = demands(arguments)?.failure_of(&found);
     let (replay, not_established) = match &found.replay {
         Replay::Matched(_) => ("same", None),
         Replay::Failed(_) => ("contradicted", None),
-        Replay::UnknownTool(_) | Replay::Skipped => ("not replayed", Some(NOT_REPLAYED)),
+        Replay::Faulted(_) | Replay::NotLoaded(_) | Replay::UnknownTool(_) | Replay::Skipped => {
+            ("not replayed", Some(NOT_REPLAYED))
+        }
     };
     let signature = found
         .signers
         .as_ref()
         .map_or("failed", |signers| if signers.is_empty() { "unsigned" } else { "holds" });
     Ok(CallToolResult::structured(json!({
-        "valid": cause.is_none(), "cause": cause, "not_established": not_established,
+        "valid": cause.is_none(), "cause": cause, "not_established": not_established, "rules": replayer.used.lines(),
         "computed_hash": computed_hash(receipt).ok().as_ref().map(ExecutionHash::as_str), "claimed_hash": receipt.get("execution_hash").map(Node::text),
         "hash_valid": found.hash.is_ok(), "replay": replay, "signature": signature, "signers": found.signers.as_deref().unwrap_or_default(),
     })))

@@ -86,6 +86,7 @@ pub fn mcp_on_stdio(service: Service) -> io::Result<()> {
         }
         io::Result::Ok(())
     })?;
+    service.tools.look_while_idle();
     runtime.block_on(async {
         let running = Calls::new(Arc::new(service)).serve((reader, tokio::io::stdout())).await;
         running

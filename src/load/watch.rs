@@ -1,0 +1,91 @@
+//! Noticing that files were edited, added or removed. It asks the file system each time, since
+//! notifications come too late for a request that follows a save, and not at all on some mounts.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use sha2::{Digest, Sha256};
+
+/// The coarsest step of a file's time. A second edit within it may leave the time as it was.
+const TICK: Duration = Duration::from_secs(2);
+const EXTENSIONS: [&str; 3] = ["yaml", "yml", "json"];
+
+/// Watches specs with their libraries, and fixture files.
+pub struct Watch {
+    places: Vec<PathBuf>,
+    seen: BTreeMap<PathBuf, Seen>,
+}
+
+#[derive(Clone, Copy)]
+struct Seen {
+    size: u64,
+    modified: SystemTime,
+    /// Its digest, if it was so young that its time may not show the next edit.
+    content: Option<[u8; 32]>,
+}
+
+impl Watch {
+    /// Starts to watch these files and folders, each with its lib/. They need not be there yet.
+    #[must_use]
+    pub fn new(places: Vec<PathBuf>) -> Self {
+        let mut watch = Self { places, seen: BTreeMap::new() };
+        watch.has_changed();
+        watch
+    }
+
+    /// Whether anything has changed since it was last asked.
+    pub fn has_changed(&mut self) -> bool {
+        let mut has_changed = false;
+        let mut now_seen = BTreeMap::new();
+        for path in self.places.iter().flat_map(|place| files_at(place)) {
+            let Some(mut seen) = Seen::of(&path) else { continue };
+            let before = self.seen.get(&path);
+            let earlier_content = before.and_then(|before| before.content);
+
+            let is_young = seen.modified.elapsed().is_ok_and(|age| age < TICK);
+            let content = (is_young || earlier_content.is_some()).then(|| digest_of(&path));
+            has_changed |= before
+                .is_none_or(|it| (it.size, it.modified) != (seen.size, seen.modified))
+                || earlier_content.is_some_and(|earlier| Some(earlier) != content);
+
+            seen.content = content.filter(|_| is_young);
+            now_seen.insert(path, seen);
+        }
+
+        has_changed |= now_seen.len() != self.seen.len();
+        self.seen = now_seen;
+        has_changed
+    }
+}
+
+impl Seen {
+    fn of(path: &Path) -> Option<Self> {
+        let metadata = fs::metadata(path).ok().filter(fs::Metadata::is_file)?;
+        Some(Self { size: metadata.len(), modified: metadata.modified().ok()?, content: None })
+    }
+}
+
+/// A file that cannot be read counts as empty, and whoever needs it gets the cause.
+fn digest_of(path: &Path) -> [u8; 32] {
+    Sha256::digest(fs::read(path).as_deref().unwrap_or(b"")).into()
+}
+
+fn files_at(place: &Path) -> Vec<PathBuf> {
+    let (mut files, libraries) = if place.is_dir() {
+        (files_in(place), place.join("lib"))
+    } else {
+        (vec![place.to_owned()], place.with_file_name("lib"))
+    };
+    files.extend(files_in(&libraries));
+    files
+}
+
+fn files_in(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let is_watched = |path: &PathBuf| {
+        path.extension().is_some_and(|extension| EXTENSIONS.iter().any(|it| extension == *it))
+    };
+    entries.map(|entry| entry.path()).filter(is_watched).collect()
+}
