@@ -1,11 +1,12 @@
-//! docs/tutorial.md, followed as a reader would: each file is written, each command run, and its
-//! output compared.
+//! docs/tutorial.md and the section on crates in docs/rust.md, followed as a reader would: each
+//! file is written, each command run, and its output compared.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 const TUTORIAL: &str = include_str!("../../docs/tutorial.md");
+const RUST: &str = include_str!("../../docs/rust.md");
 
 /// Whether `printed` is `shown`, where `...` stands for anything.
 fn fits(printed: &str, shown: &str) -> bool {
@@ -17,17 +18,32 @@ fn fits(printed: &str, shown: &str) -> bool {
 }
 
 #[test]
-fn a_reader_gets_what_it_shows() {
+fn a_rule_author_needs_no_cargo() {
+    assert!(!TUTORIAL.contains("cargo"));
+    follow("tutorial", TUTORIAL, "/usr/bin:/bin");
+}
+
+#[test]
+fn a_crate_has_its_specs_built_in() {
+    let (_, section) = RUST.split_once("## Building tools into a crate").unwrap();
+    let (commands, _) = section.split_once("```rust").unwrap();
+
+    let folder = follow("crate", commands, &std::env::var("PATH").unwrap());
+    assert!(folder.join("generated/payout.rs").is_file());
+}
+
+/// `search_path` is where programs besides `rulemint` are found. Returns the last folder.
+fn follow(name: &str, page: &str, search_path: &str) -> PathBuf {
     let scratch = Path::new(env!("CARGO_TARGET_TMPDIR")).join("scratch");
-    let mut folder = scratch.join("tutorial");
+    let mut folder = scratch.join(name);
     fs::create_dir_all(&folder)
         .and_then(|()| fs::remove_dir_all(&folder))
         .and_then(|()| fs::create_dir(&folder))
         .unwrap();
     let programs = Path::new(env!("CARGO_BIN_EXE_rulemint")).parent().unwrap();
-    let path = format!("{}:{}", programs.display(), std::env::var("PATH").unwrap());
+    let path = format!("{}:{search_path}", programs.display());
 
-    let parts: Vec<_> = TUTORIAL.split("```").collect();
+    let parts: Vec<_> = page.split("```").collect();
     for [prose, block] in parts.as_chunks().0 {
         let (language, text) = block.split_once('\n').unwrap();
         if language != "console" {
@@ -70,5 +86,5 @@ fn a_reader_gets_what_it_shows() {
             );
         }
     }
-    assert!(folder.join("generated/payout_v1_0_0.rs").is_file());
+    folder
 }
