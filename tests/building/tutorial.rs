@@ -20,7 +20,10 @@ fn fits(printed: &str, shown: &str) -> bool {
 #[test]
 fn a_rule_author_needs_no_cargo() {
     assert!(!TUTORIAL.contains("cargo"));
-    follow("tutorial", TUTORIAL, "/usr/bin:/bin");
+
+    // Away from the checkout, whose spec/ would be taken for the reader's project.
+    let folder = tempfile::tempdir().unwrap();
+    follow(TUTORIAL, folder.path().to_owned(), "/usr/bin:/bin");
 }
 
 #[test]
@@ -28,18 +31,18 @@ fn a_crate_has_its_specs_built_in() {
     let (_, section) = RUST.split_once("## Building tools into a crate").unwrap();
     let (commands, _) = section.split_once("```rust").unwrap();
 
-    let folder = follow("crate", commands, &std::env::var("PATH").unwrap());
-    assert!(folder.join("generated/payout.rs").is_file());
-}
-
-/// `search_path` is where programs besides `rulemint` are found. Returns the last folder.
-fn follow(name: &str, page: &str, search_path: &str) -> PathBuf {
-    let scratch = Path::new(env!("CARGO_TARGET_TMPDIR")).join("scratch");
-    let mut folder = scratch.join(name);
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("scratch/crate");
     fs::create_dir_all(&folder)
         .and_then(|()| fs::remove_dir_all(&folder))
         .and_then(|()| fs::create_dir(&folder))
         .unwrap();
+
+    let folder = follow(commands, folder, &std::env::var("PATH").unwrap());
+    assert!(folder.join("generated/payout.rs").is_file());
+}
+
+/// `search_path` is where programs besides `rulemint` are found. Returns the last folder.
+fn follow(page: &str, mut folder: PathBuf, search_path: &str) -> PathBuf {
     let programs = Path::new(env!("CARGO_BIN_EXE_rulemint")).parent().unwrap();
     let path = format!("{}:{search_path}", programs.display());
 
@@ -64,7 +67,8 @@ fn follow(name: &str, page: &str, search_path: &str) -> PathBuf {
                     folder.join("Cargo.lock"),
                 )
                 .unwrap();
-                std::os::unix::fs::symlink(scratch.join("../.."), folder.join("target")).unwrap();
+                let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("..");
+                std::os::unix::fs::symlink(target, folder.join("target")).unwrap();
                 continue;
             }
             let mut shell = Command::new("sh");
