@@ -21,7 +21,7 @@ static IS_ON_TRIAL: AtomicBool = AtomicBool::new(false);
 static LAST_PANIC: Mutex<Option<String>> = Mutex::new(None);
 
 pub enum Loaded {
-    Accepted(Audited),
+    Accepted(Box<Audited>),
     Rejected(Rejection),
     Panicked(Failure),
 }
@@ -105,7 +105,7 @@ fn take_panic() -> Option<String> {
 pub fn load(spec: &str) -> Loaded {
     let sources = Sources { specs: vec![Source::new("spec.yaml", spec)], libraries: Vec::new() };
     match on_trial(|| panic::catch_unwind(|| Audited::load(&sources))) {
-        Ok(Ok(audited)) => Loaded::Accepted(audited),
+        Ok(Ok(audited)) => Loaded::Accepted(Box::new(audited)),
         Ok(Err(diagnostics)) => Loaded::Rejected(Rejection { sources, diagnostics }),
         Err(_) => {
             Loaded::Panicked(Failure::of_message("compiler", take_panic().unwrap_or_default()))

@@ -24,7 +24,7 @@ const LAWS: &[Law] = &[
     law("hidden_condition", "(if $boolean1 then 1 else 0) == count([$boolean1])"),
     law("hidden_sum", "$decimal1 `+|-|*` $decimal2 == [$decimal1][0] `+|-|*` [$decimal2][0]"),
     law("hidden_extreme", "`min|max`($decimal1, $decimal2) == `min|max`([$decimal1, $decimal2])"),
-    law("hidden_length", "len($sequence1) == len([$sequence1][0])"),
+    law("hidden_length", "len($sequence1) == len([$sequence1, $sequence1][1])"),
     law("through_text", "(text($whole1) as i300 otherwise $whole1) == $whole1"),
     law("same_json", "canonical_json($any1) == canonical_json(same($any1))"),
     law(
