@@ -42,7 +42,9 @@ impl Outline {
                 (members.iter().map(entry).collect(), 0)
             }
             Ok(NodeKind::Sequence(_)) => return None,
-            Ok(NodeKind::Scalar(_)) | Err(_) => (entries_by_line(&source.text), 1),
+            Ok(NodeKind::Scalar(_)) | Err(_) => {
+                (entries_by_line(&source.text).collect::<Vec<_>>(), 1)
+            }
         };
 
         let usual = USUAL_KEYS.iter().filter(|key| has(&entries, key)).count();
@@ -63,8 +65,14 @@ impl Outline {
     /// Whether the start of a long file shows that it is of another kind.
     #[must_use]
     pub fn is_ruled_out_by(start: &str) -> bool {
-        let entries = entries_by_line(start);
+        let entries: Vec<_> = entries_by_line(start).collect();
         strays(&entries) > 1 && is_mostly_stray(&entries) && !has(&entries, TELLING_KEY)
+    }
+
+    /// Whether the start of a file has a line that gives an `id`. Nothing is parsed to tell.
+    #[must_use]
+    pub fn shows_an_id(start: &str) -> bool {
+        entries_by_line(start).any(|entry| entry.key == "id" && entry.word.is_some())
     }
 }
 
@@ -96,7 +104,7 @@ fn text_of(node: &Node) -> &str {
 }
 
 /// The lines that start with `key:`, for a file that is not valid YAML or not all there.
-fn entries_by_line(text: &str) -> Vec<Entry> {
+fn entries_by_line(text: &str) -> impl Iterator<Item = Entry> {
     let entry = |line: &str| {
         let (key, rest) = line.split_once(':')?;
         let key = key.trim_end().trim_matches(['"', '\'']);
@@ -104,7 +112,7 @@ fn entries_by_line(text: &str) -> Vec<Entry> {
         let value = value.trim_matches(|character: char| !character.is_ascii_alphanumeric());
         is_word(key).then(|| Entry::new(key.to_owned(), value))
     };
-    text.trim_start_matches('\u{feff}').lines().filter_map(entry).collect()
+    text.trim_start_matches('\u{feff}').lines().filter_map(entry)
 }
 
 fn is_word(text: &str) -> bool {

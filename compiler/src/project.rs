@@ -129,10 +129,11 @@ pub fn yaml_files(directory: &Path) -> io::Result<Vec<PathBuf>> {
     let is_hidden = |path: &Path| {
         path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
     };
-    paths.retain(|path| {
-        path.extension().is_some_and(|extension| extension == "yaml" || extension == "yml")
-            && !is_hidden(path)
-    });
+    let is_yaml = |path: &Path| {
+        path.extension()
+            .is_some_and(|it| it.eq_ignore_ascii_case("yaml") || it.eq_ignore_ascii_case("yml"))
+    };
+    paths.retain(|path| is_yaml(path) && !is_hidden(path));
     paths.sort();
     Ok(paths)
 }

@@ -42,11 +42,16 @@ impl Rules {
     pub fn with_project(&self, compiled: Tools<'_>) -> Result<Catalog, Failure> {
         let mut catalog = self.trusted(compiled)?;
         catalog.add_project(&project::specs());
+
+        for note in catalog.notes_on_missing_ids() {
+            writeln!(io::stderr(), "note: {}", Printable(&note))?;
+        }
         Ok(catalog)
     }
 }
 
 pub fn is_path(tool: &str) -> bool {
+    let tool = tool.to_ascii_lowercase();
     tool.contains(std::path::is_separator) || tool.ends_with(".yaml") || tool.ends_with(".yml")
 }
 

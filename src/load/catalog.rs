@@ -183,6 +183,15 @@ impl Catalog {
         self.editions.iter().filter_map(|edition| edition.loaded()?.as_ref().err())
     }
 
+    /// A sentence for each file that may be meant as a tool's newest version, but has no id.
+    #[must_use]
+    pub fn notes_on_missing_ids(&self) -> BTreeSet<String> {
+        let note = |edition: &Arc<Edition>| {
+            format!("{} has no readable `id`, so no tool runs from it", edition.origin())
+        };
+        self.editions.iter().filter(|edition| edition.lacks_an_id()).map(note).collect()
+    }
+
     /// The specs and the libraries beside them, which no output may replace.
     #[must_use]
     pub fn files(&self) -> Vec<PathBuf> {

@@ -142,6 +142,11 @@ impl Edition {
         }
     }
 
+    /// Whether it may be any tool, since it is empty or is a spec with no readable id.
+    pub(super) fn lacks_an_id(&self) -> bool {
+        matches!(&self.kind, Kind::OnDisk { file, .. } if file.lacks_an_id())
+    }
+
     /// What came of loading it, if that was asked for.
     pub(super) fn loaded(&self) -> Option<&Result<&'static dyn Tool, LoadError>> {
         match &self.kind {

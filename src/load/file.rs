@@ -15,10 +15,16 @@ const START_BYTES: usize = 16 << 10;
 
 pub struct SpecOnDisk {
     pub path: PathBuf,
-    start: OnceLock<String>,
+    start: OnceLock<Start>,
     source: OnceLock<Result<Source, LoadError>>,
     outline: OnceLock<Option<Outline>>,
     sources: OnceLock<Result<Sources, LoadError>>,
+}
+
+struct Start {
+    text: String,
+    /// Whether the file may go on after it.
+    is_partial: bool,
 }
 
 impl SpecOnDisk {
@@ -41,16 +47,21 @@ impl SpecOnDisk {
         if self.source.get().is_some() || self.has_stem(name) {
             return true;
         }
-        self.start().len() >= START_BYTES || self.start().contains(name)
+        self.start().is_partial || self.start().text.contains(name)
+    }
+
+    /// Whether it is a spec, or what is left of one, with no id to say which tool it is.
+    pub fn lacks_an_id(&self) -> bool {
+        self.path.is_file()
+            && !Outline::shows_an_id(&self.start().text)
+            && self.outline().is_some_and(|outline| outline.id.is_none())
     }
 
     /// `None` if it is not a spec.
     pub fn outline(&self) -> Option<&Outline> {
         let outline = self.outline.get_or_init(|| {
             let is_unread = self.source.get().is_none();
-            if is_unread
-                && self.start().len() >= START_BYTES
-                && Outline::is_ruled_out_by(self.start())
+            if is_unread && self.start().is_partial && Outline::is_ruled_out_by(&self.start().text)
             {
                 return None;
             }
@@ -58,7 +69,7 @@ impl SpecOnDisk {
             match self.source() {
                 Ok(source) => Outline::of(source),
                 // A spec that is too large or is not UTF-8 must still claim its name.
-                Err(_) => Outline::of(&Source::new("", self.start())),
+                Err(_) => Outline::of(&Source::new("", &self.start().text)),
             }
         });
         outline.as_ref()
@@ -80,7 +91,7 @@ impl SpecOnDisk {
     }
 
     /// Empty if it cannot be read. Whoever needs the whole file gets the cause.
-    fn start(&self) -> &str {
+    fn start(&self) -> &Start {
         self.start.get_or_init(|| {
             let mut bytes = Vec::with_capacity(START_BYTES);
             // Opening a pipe would wait for its writer.
@@ -89,8 +100,24 @@ impl SpecOnDisk {
             {
                 let _cut_short = file.take(START_BYTES as u64).read_to_end(&mut bytes);
             }
-            String::from_utf8(bytes)
-                .unwrap_or_else(|invalid| String::from_utf8_lossy(invalid.as_bytes()).into_owned())
+            Start { is_partial: bytes.len() == START_BYTES, text: decode(bytes) }
         })
     }
+}
+
+/// As UTF-16 if a byte order mark says so, or else as UTF-8, with whatever is invalid replaced.
+fn decode(bytes: Vec<u8>) -> String {
+    let unit = match bytes.as_slice() {
+        [0xff, 0xfe, ..] => u16::from_le_bytes,
+        [0xfe, 0xff, ..] => u16::from_be_bytes,
+        _ => {
+            return String::from_utf8(bytes).unwrap_or_else(|invalid| {
+                String::from_utf8_lossy(invalid.as_bytes()).into_owned()
+            });
+        }
+    };
+
+    let (pairs, _odd_byte) = bytes.as_chunks();
+    let units: Vec<_> = pairs.iter().skip(1).copied().map(unit).collect();
+    String::from_utf16_lossy(&units)
 }

@@ -85,7 +85,8 @@ fn files_at(place: &Path) -> Vec<PathBuf> {
 fn files_in(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let is_watched = |path: &PathBuf| {
-        path.extension().is_some_and(|extension| EXTENSIONS.iter().any(|it| extension == *it))
+        path.extension()
+            .is_some_and(|extension| EXTENSIONS.iter().any(|it| extension.eq_ignore_ascii_case(it)))
     };
     entries.map(|entry| entry.path()).filter(is_watched).collect()
 }

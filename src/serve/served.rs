@@ -76,6 +76,7 @@ impl Served {
             }
         }
         problems.extend(broken.iter().map(|broken| broken.error.to_string()));
+        problems.extend(all.notes_on_missing_ids());
 
         let mut served = Self {
             answering,

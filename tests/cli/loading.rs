@@ -255,3 +255,51 @@ fn watch_tests_again_after_each_edit() {
     folder.write("fixtures/tip.fixtures.json", fixtures.replace("is the fee", "is the tip"));
     shows("is the tip");
 }
+
+#[test]
+fn a_newer_spec_in_utf_16_stops_the_command() {
+    let folder = Folder::new();
+    folder.write("spec/fee-1.yaml", fee_spec("fee", "1.0.0", 2));
+    folder.batch("fee", "in.csv", "amount,claimed\n100,2\n", "-o r.jsonl").shows(0, "1 pass");
+
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        let encoded = |text: &str| -> Vec<u8> {
+            format!("\u{feff}{text}").encode_utf16().flat_map(order).collect()
+        };
+        folder.write("spec/fee-2.yaml", encoded(&fee_spec("fee", "2.0.0", 4)));
+        folder.write("spec/my-rule.yaml", encoded(ROYALTY));
+
+        for command in ["run fee", "batch fee in.csv", "diff r.jsonl", "run fee --rules spec"] {
+            folder.run(command).shows(2, "spec/fee-2.yaml: it is not valid UTF-8");
+        }
+        folder.run("run royalty").shows(2, "spec/my-rule.yaml: it is not valid UTF-8");
+        folder.run("describe vault").shows(0, "total_assets");
+    }
+}
+
+#[test]
+fn a_spec_with_no_id_is_named_in_a_note() {
+    let folder = Folder::new();
+    folder.write("spec/fee-1.yaml", fee_spec("fee", "1.0.0", 2));
+    let newer = fee_spec("fee", "2.0.0", 4);
+
+    for text in [String::new(), newer.replace("id: fee\n", ""), newer.replace("id: fee", "id:")] {
+        folder.write("spec/fee-2.yaml", text);
+        let ran = folder.run("run fee amount=100 claimed=2").shows(0, "(fee 1.0.0)");
+        assert_eq!(
+            ran.err,
+            "note: spec/fee-2.yaml has no readable `id`, so no tool runs from it\n"
+        );
+    }
+}
+
+#[test]
+fn a_specs_extension_may_be_in_any_case() {
+    let folder = Folder::new();
+    folder.write("spec/fee.YAML", fee_spec("fee", "1.0.0", 2));
+    folder.write("one.Yml", fee_spec("one", "1.0.0", 1));
+
+    folder.run("run fee amount=100 claimed=2").shows(0, "PASS");
+    folder.run("run one.Yml amount=100 claimed=1").shows(0, "PASS");
+    folder.run("check").shows(0, "OK: 1 spec");
+}
