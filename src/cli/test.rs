@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use clap::Args;
@@ -12,7 +13,7 @@ use super::status::{Failure, Status};
 use super::terminal::{BAD, FAINT, GOOD, Printable, counted};
 use super::{Tools, project};
 use crate::fixtures::{FixtureFile, Vector, example_faults, refused_example, unreached, untested};
-use crate::load::{Catalog, Rank, Watch};
+use crate::load::{Catalog, Edition, Rank, Watch};
 use crate::{LoadError, Tool};
 
 const WATCH_REST: Duration = Duration::from_millis(20);
@@ -101,6 +102,14 @@ impl Test {
             let folder = folder.display();
             return Err(Failure::could_not_run(format!("{folder} has no vectors for {missing}")));
         }
+        if let Some(spec) = self.named_but_not_run(&catalog, &files) {
+            return Err(Failure::could_not_run(format!(
+                "no vector in {} ran against {}: a fixture file tests the version in its \
+                 `tool_version`, or else the highest",
+                folder.display(),
+                spec.origin()
+            )));
+        }
 
         for tool in &chosen {
             if let Some(cause) = refused_example(*tool) {
@@ -121,6 +130,23 @@ impl Test {
             return Ok(Status::CouldNotRun);
         }
         Ok(Status::discrepancy_if(score.failed > 0 || gaps > 0))
+    }
+
+    /// A spec that was given by its own path, and that no vector ran against.
+    fn named_but_not_run<'c>(&self, catalog: &'c Catalog, files: &[Paired]) -> Option<&'c Edition> {
+        let is_named = |edition: &Edition| {
+            edition.rank == Rank::Named
+                || self.rules.paths.iter().any(|path| edition.path() == Some(path))
+        };
+        let has_run = |edition: &Edition| {
+            let digest = edition.digest();
+            files.iter().any(|(tool, file)| {
+                digest.as_deref() == Some(tool.spec().digest) && file.vectors().next().is_some()
+            })
+        };
+
+        let mut editions = catalog.editions().iter().map(Arc::as_ref);
+        editions.find(|edition| is_named(edition) && !has_run(edition))
     }
 
     fn run_file(

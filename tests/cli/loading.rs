@@ -303,3 +303,25 @@ fn a_specs_extension_may_be_in_any_case() {
     folder.run("run one.Yml amount=100 claimed=1").shows(0, "PASS");
     folder.run("check").shows(0, "OK: 1 spec");
 }
+
+#[test]
+fn test_fails_if_no_vector_ran_against_a_spec_that_was_named() {
+    let folder = Folder::new();
+    folder.run("new tip").shows(0, "Wrote");
+    let spec = folder.read("spec/tip.yaml");
+    folder.write("draft.yaml", spec.replace("version: 1.0.0", "version: 0.5.0"));
+
+    folder.run("test draft.yaml").shows(0, "0 failed");
+    folder.run("test --rules spec/tip.yaml").shows(0, "0 failed");
+    for command in ["test draft.yaml spec/tip.yaml", "test --rules draft.yaml"] {
+        folder.run(command).shows(2, "ran against draft.yaml");
+    }
+
+    let fixtures = folder.read("fixtures/tip.fixtures.json");
+    let pinned = fixtures.replacen('{', r#"{"tool_version": "1.0.0","#, 1);
+    folder.write("fixtures/tip.fixtures.json", pinned);
+    folder.write("spec/next.yaml", spec.replace("version: 1.0.0", "version: 2.0.0"));
+    folder.run("test spec/next.yaml").shows(2, "ran against spec/next.yaml");
+    folder.run("test spec/tip.yaml").shows(0, "0 failed");
+    folder.run("test tip").shows(0, "tip 2.0.0 has no vectors");
+}
