@@ -20,10 +20,24 @@ pub struct Watch {
 
 #[derive(Clone, Copy)]
 struct Seen {
-    size: u64,
-    modified: SystemTime,
+    stamp: Stamp,
     /// Its digest, if it was so young that its time may not show the next edit.
     content: Option<[u8; 32]>,
+}
+
+/// What the file system says of a file.
+#[derive(Clone, Copy, PartialEq)]
+struct Stamp {
+    size: u64,
+    modified: SystemTime,
+    /// A copy or a rename can keep the size and the time of modification, but not this.
+    inode: Option<Inode>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Inode {
+    number: u64,
+    changed: SystemTime,
 }
 
 impl Watch {
@@ -44,10 +58,9 @@ impl Watch {
             let before = self.seen.get(&path);
             let earlier_content = before.and_then(|before| before.content);
 
-            let is_young = seen.modified.elapsed().is_ok_and(|age| age < TICK);
+            let is_young = seen.stamp.is_young();
             let content = (is_young || earlier_content.is_some()).then(|| digest_of(&path));
-            has_changed |= before
-                .is_none_or(|it| (it.size, it.modified) != (seen.size, seen.modified))
+            has_changed |= before.is_none_or(|it| it.stamp != seen.stamp)
                 || earlier_content.is_some_and(|earlier| Some(earlier) != content);
 
             seen.content = content.filter(|_| is_young);
@@ -63,7 +76,36 @@ impl Watch {
 impl Seen {
     fn of(path: &Path) -> Option<Self> {
         let metadata = fs::metadata(path).ok().filter(fs::Metadata::is_file)?;
-        Some(Self { size: metadata.len(), modified: metadata.modified().ok()?, content: None })
+        let stamp = Stamp {
+            size: metadata.len(),
+            modified: metadata.modified().ok()?,
+            inode: Inode::of(&metadata),
+        };
+        Some(Self { stamp, content: None })
+    }
+}
+
+impl Stamp {
+    fn is_young(&self) -> bool {
+        let is_recent = |time: SystemTime| time.elapsed().is_ok_and(|age| age < TICK);
+        is_recent(self.modified) || self.inode.is_some_and(|inode| is_recent(inode.changed))
+    }
+}
+
+impl Inode {
+    #[cfg(unix)]
+    fn of(metadata: &fs::Metadata) -> Option<Self> {
+        use std::os::unix::fs::MetadataExt;
+
+        let seconds = metadata.ctime().try_into().ok()?;
+        let nanoseconds = metadata.ctime_nsec().try_into().ok()?;
+        let changed = SystemTime::UNIX_EPOCH.checked_add(Duration::new(seconds, nanoseconds))?;
+        Some(Self { number: metadata.ino(), changed })
+    }
+
+    #[cfg(not(unix))]
+    fn of(_: &fs::Metadata) -> Option<Self> {
+        None
     }
 }
 

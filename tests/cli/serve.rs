@@ -285,3 +285,22 @@ fn a_fault_is_a_problem_and_in_a_batch_a_line_of_its_own() {
     assert!(answered[1].contains(PAST_THE_LIMIT) && answered[1].ends_with(r#""line":2}"#));
     assert!(answered[0].contains("execution_hash") && answered[0] == answered[3]);
 }
+
+#[test]
+#[cfg(unix)]
+fn a_spec_that_is_replaced_with_the_same_size_and_time_is_picked_up() {
+    let write_old = |folder: &Folder, name: &str, percent| {
+        folder.write(name, fee_spec("fee", "1.0.0", percent));
+        let file = std::fs::File::options().write(true).open(folder.path(name)).unwrap();
+        file.set_modified(std::time::UNIX_EPOCH).unwrap();
+    };
+    let folder = Folder::new();
+    write_old(&folder, "spec/fee.YAML", 2);
+    let server = Server::start_in(folder, "");
+    assert_answer(&server.ask("GET /tools/fee", "", ""), 200, "Takes 2%");
+
+    write_old(&server.folder, "next", 3);
+    std::fs::rename(server.folder.path("next"), server.folder.path("spec/fee.YAML")).unwrap();
+    server.log.wait_for("fee 1.0.0 now answers");
+    assert_answer(&server.ask("GET /tools/fee", "", ""), 200, "Takes 3%");
+}
