@@ -1,12 +1,13 @@
 //! The tools that answer at one moment, and what the server says about them.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use axum::body::Bytes;
 use serde_json::Value;
 
+use super::mcp::VERIFY;
 use super::openapi;
 use crate::load::{Catalog, Current, Edition, Rank};
 use crate::{LoadError, Spec, Tool, description};
@@ -25,6 +26,10 @@ pub struct Served {
     /// The current version of each tool, the highest rank first.
     answering: Vec<Answering>,
     broken: Vec<Broken>,
+    /// The tools that an agent can call, in the same order.
+    pub callable: Vec<&'static dyn Tool>,
+    /// The names for agents that are refused, since two tools have an equal claim to each.
+    pub contested: BTreeSet<&'static str>,
     /// What may vouch for a receipt.
     pub trusted: Catalog,
     all: Catalog,
@@ -81,6 +86,8 @@ impl Served {
         let mut served = Self {
             answering,
             broken,
+            callable: Vec::new(),
+            contested: BTreeSet::new(),
             trusted,
             all,
             problems,
@@ -91,7 +98,41 @@ impl Served {
         for last_good in before.iter().flat_map(|before| &before.answering) {
             served.keep_if_broken(last_good);
         }
+        served.assign_mcp_names();
         served
+    }
+
+    /// Each name for agents means one thing: the verification, or else the tool from the first
+    /// source that has it. If that source has two, it means neither.
+    fn assign_mcp_names(&mut self) {
+        let mut claims = BTreeMap::<_, Vec<_>>::new();
+        for answering in &self.answering {
+            claims.entry(answering.tool.spec().mcp_name).or_default().push(answering);
+        }
+
+        for Answering { edition, tool, .. } in &self.answering {
+            let name = tool.spec().mcp_name;
+            let rivals = claims.get(name).into_iter().flatten().map(|other| &other.edition);
+            let strongest =
+                rivals.filter(|other| !Arc::ptr_eq(other, edition)).max_by_key(|other| other.rank);
+
+            let rival = match strongest {
+                _ if name == VERIFY => "the verification of receipts".to_owned(),
+                Some(rival) if rival.rank >= edition.rank => rival.origin(),
+                _ => {
+                    self.callable.push(*tool);
+                    continue;
+                }
+            };
+            if name != VERIFY && strongest.is_some_and(|rival| rival.rank == edition.rank) {
+                self.contested.insert(name);
+            }
+            self.problems.insert(format!(
+                "agents cannot call {}, since {rival} is also {name} to them: give each its own \
+                 `mcp_name`",
+                edition.origin()
+            ));
+        }
     }
 
     fn keep_if_broken(&mut self, last_good: &Answering) {

@@ -304,3 +304,24 @@ fn a_spec_that_is_replaced_with_the_same_size_and_time_is_picked_up() {
     server.log.wait_for("fee 1.0.0 now answers");
     assert_answer(&server.ask("GET /tools/fee", "", ""), 200, "Takes 3%");
 }
+
+#[test]
+fn a_name_for_agents_that_two_specs_have_is_refused() {
+    let folder = Folder::new();
+    folder.write("spec/one.yaml", fee_spec("a_b", "1.0.0", 1));
+    folder.write("spec/two.yaml", fee_spec("a-b", "1.0.0", 2));
+    let server = Server::start_in(folder, "");
+    let ask = |method: &str, params: &str| {
+        let headers =
+            "Content-Type: application/json\r\nAccept: application/json, text/event-stream\r\n";
+        let body = format!(r#"{{"jsonrpc":"2.0","id":1,"method":"{method}","params":{params}}}"#);
+        server.ask("POST /mcp", headers, &body)
+    };
+
+    let called = ask("tools/call", r#"{"name":"a_b","arguments":{"policy_parameters":{}}}"#);
+    assert!(called.contains("two tools are called a_b"), "{called}");
+    let listed = ask("tools/list", "{}");
+    assert!(listed.contains("royalty") && !listed.contains(r#""a_b""#), "{listed}");
+    server.log.wait_for("agents cannot call spec/one.yaml, since spec/two.yaml is also a_b");
+    assert_answer(&server.ask("GET /tools/a-b", "", ""), 200, "Takes 2%");
+}

@@ -1,6 +1,5 @@
 //! What an agent can call: each tool, and the verification of a receipt.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use rmcp::model::{
@@ -24,7 +23,7 @@ use crate::{Outcome, Run, Spec, Tool, description, limits};
 pub const SOURCE_KEY: &str = "arguments as they were sent";
 const ARGUMENTS: [&str; 5] =
     ["policy_parameters", "parent_hashes", "parent_tool_ids", "chain_depth", "compute"];
-const VERIFY: &str = "verify_execution_hash";
+pub const VERIFY: &str = "verify_execution_hash";
 const INSTRUCTIONS: &str = "Each tool recomputes an amount exactly and gives a receipt. Use them instead of doing the arithmetic, and send amounts as strings of digits.";
 
 #[derive(Clone)]
@@ -73,13 +72,6 @@ impl Calls {
     pub fn new(service: Arc<Service>) -> Self {
         Self { service }
     }
-
-    /// Each name for agents means one thing: the verification, or else the first tool that has it.
-    fn callable(&self) -> Vec<&'static dyn Tool> {
-        let mut taken = HashSet::from([VERIFY]);
-        let served = self.service.tools.now();
-        served.tools().filter(|tool| taken.insert(tool.spec().mcp_name)).collect()
-    }
 }
 
 impl ServerHandler for Calls {
@@ -95,7 +87,8 @@ impl ServerHandler for Calls {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let tools = description::current(&self.callable()).into_iter().map(listed_tool);
+        let served = self.service.tools.now();
+        let tools = description::current(&served.callable).into_iter().map(listed_tool);
         Ok(ListToolsResult::with_all_items(tools.chain([listed_verification()]).collect()))
     }
 
@@ -104,7 +97,14 @@ impl ServerHandler for Calls {
         request: CallToolRequestParams,
         _: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let callable = self.callable();
+        let served = self.service.tools.now();
+        if served.contested.contains(&*request.name) {
+            let cause =
+                format!("two tools are called {}: the server's log names them", request.name);
+            return Err(ErrorData::invalid_params(cause, None));
+        }
+
+        let callable = &served.callable;
         let tool = callable.iter().copied().find(|tool| tool.spec().mcp_name == request.name);
         if tool.is_none() && request.name != VERIFY {
             let names: Vec<_> =

@@ -15,6 +15,7 @@ use rmcp::transport::streamable_http_server::session::never::NeverSessionManager
 use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, StreamableHttpService};
 use tokio::io::AsyncWriteExt;
 
+pub(super) use self::calls::VERIFY;
 use self::calls::{Calls, SOURCE_KEY};
 use super::Service;
 use super::problem::Problem;
