@@ -18,11 +18,16 @@ fn first_few(mut lines: impl ExactSizeIterator<Item = String>) -> Vec<String> {
 }
 
 impl Audit {
-    /// `12 receipts`, or if some are bad `1 of 12 receipts`.
+    /// `12 receipts`, or `12 receipts, 2 not replayed`, or if some are bad `1 of 12 receipts`.
     #[must_use]
     pub fn extent(&self) -> String {
         let all = counted(self.tally.receipts, "receipt");
-        if self.tally.bad == 0 { all } else { format!("{} of {all}", self.tally.bad) }
+        let not_replayed = self.tally.receipts - self.tally.replayed.total();
+        match (self.tally.bad, not_replayed) {
+            (0, 0) => all,
+            (0, _) => format!("{all}, {not_replayed} not replayed"),
+            (bad, _) => format!("{bad} of {all}"),
+        }
     }
 
     /// What was found, each line under its topic.

@@ -10,12 +10,12 @@ use super::files::{self, Input, Output};
 use super::options::{Signing, Threads};
 use super::rules::{Rules, report_failures};
 use super::status::{Failure, Status};
-use super::terminal::Printable;
-use crate::audit::{Place, for_each_receipt};
+use super::terminal::{Printable, counted};
+use crate::audit::{Demands, Place, for_each_receipt};
 use crate::json::Node;
 use crate::limits;
 use crate::load::{Replayer, RulesUsed};
-use crate::receipt::{Key, Signer};
+use crate::receipt::{Key, Replay, Signer};
 use crate::source::named;
 
 #[derive(Args)]
@@ -75,6 +75,7 @@ pub struct Sign {
 struct Worker<'c> {
     replayer: Replayer<'c>,
     lines: String,
+    not_replayed: u64,
     declined: Option<(Place, Declined)>,
 }
 
@@ -108,18 +109,25 @@ impl Sign {
         let mut used = RulesUsed::default();
         let mut declined = None;
         let mut is_empty = true;
+        let mut not_replayed = 0;
         let signed = for_each_receipt(
             input,
             limits::receipt_bytes(),
             self.threads.count(),
-            || Worker { replayer: Replayer::new(&catalog), lines: String::new(), declined: None },
-            |worker, place, receipt| match self.signed(receipt, &mut worker.replayer, &signer) {
+            || Worker {
+                replayer: Replayer::new(&catalog),
+                lines: String::new(),
+                not_replayed: 0,
+                declined: None,
+            },
+            |worker, place, receipt| match self.signed(receipt, worker, &signer) {
                 _ if worker.declined.is_some() => {}
                 Ok(line) => worker.lines.extend([&line, "\n"]),
                 Err(why) => worker.declined = Some((place, why)),
             },
             |worker| {
                 used.absorb(std::mem::take(&mut worker.replayer.used));
+                not_replayed += std::mem::take(&mut worker.not_replayed);
                 is_empty &= worker.lines.is_empty();
                 output.write_all(std::mem::take(&mut worker.lines).as_bytes())?;
                 declined = worker.declined.take();
@@ -142,20 +150,29 @@ impl Sign {
             return Err(Failure::new(Status::Discrepancy, format!("{name} holds no receipt")));
         }
         output.finish()?;
+
+        if not_replayed > 0 {
+            let receipts = counted(not_replayed, "receipt");
+            writeln!(io::stderr(), "note: signed {receipts} without a replay")?;
+        }
         Ok(Status::Fine)
     }
 
     fn signed(
         &self,
         receipt: Result<Node<'_>, String>,
-        replayer: &mut Replayer<'_>,
+        worker: &mut Worker<'_>,
         signer: &Signer,
     ) -> Result<String, Declined> {
         let receipt = receipt?;
-        let found = replayer.verify(receipt);
-        if let Some(cause) = found.failure() {
-            return Err(Declined { status: Status::of_bad(&found), cause: cause.to_owned() });
+        let found = worker.replayer.verify(receipt);
+        let demands =
+            Demands { require_replay: !self.rules.paths.is_empty(), ..Demands::default() };
+        if let Some(cause) = demands.failure_of(&found) {
+            return Err(Declined { status: Status::of_bad(&found), cause });
         }
+
+        worker.not_replayed += u64::from(!matches!(found.replay, Replay::Matched(_)));
         Ok(signer.sign(receipt, self.countersign)?)
     }
 }

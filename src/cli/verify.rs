@@ -24,7 +24,7 @@ pub struct Verify {
     /// Replay nothing
     #[arg(long, conflicts_with = "require_replay")]
     hash_only: bool,
-    /// Fail a receipt whose tool is not here
+    /// Fail a receipt whose tool is not here. --rules implies it
     #[arg(long)]
     require_replay: bool,
     /// Fail a receipt that this key has not signed, unless it signed the manifest
@@ -63,7 +63,7 @@ impl Verify {
         }
         let demands = Demands {
             hash_only: self.hash_only,
-            require_replay: self.require_replay,
+            require_replay: self.require_replay || !self.rules.paths.is_empty(),
             signers: self.signer.clone(),
         };
         let catalog = self.rules.trusted(tools)?;

@@ -139,7 +139,7 @@ fn verify(
     };
     let demands = Demands {
         hash_only,
-        require_replay,
+        require_replay: require_replay || !rules.is_empty(),
         signers: signers.iter().map(named).collect::<PyResult<_>>()?,
     };
 

@@ -107,3 +107,21 @@ fn a_parent_is_replayed_with_its_loaded_rule() {
         .run("run royalty --parent parent.json")
         .shows(1, "cannot be a parent: the replay differs");
 }
+
+#[test]
+fn the_wrong_rules_are_no_success_and_no_rules_are_said_first() {
+    let (folder, _) = with_receipts();
+    folder.write("other.yaml", fee_spec("other", "1.0.0", 2));
+    folder.run("keygen -o key.pem").shows(0, "did:key");
+
+    folder.run("verify r.jsonl --rules other.yaml").shows(1, "FAILED: 2 of 2 receipts");
+    let declined = folder.run("sign r.jsonl --key key.pem --rules other.yaml");
+    assert_eq!(declined.shows(1, r#"the tool "fee" is not here"#).out, "");
+
+    for command in ["verify r.jsonl", "verify r.jsonl --rules other.yaml --hash-only"] {
+        folder.run(command).shows(0, "OK: 2 receipts, 2 not replayed\n");
+    }
+    folder.run("verify r.jsonl --rules spec").shows(0, "OK: 2 receipts\n");
+    folder.run("sign r.jsonl --key key.pem").shows(0, "signed 2 receipts without a replay");
+    assert!(!folder.run("sign r.jsonl --key key.pem --rules spec").err.contains("without"));
+}
