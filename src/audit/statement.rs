@@ -45,6 +45,8 @@ impl Audit {
         let outcomes = Outcome::ALL.into_iter().filter(|outcome| tally.replayed.of(*outcome) > 0);
         let outcomes: Vec<_> =
             outcomes.map(|outcome| format!("{} {outcome}", tally.replayed.of(outcome))).collect();
+        let of_other_versions = self.rules.of_other_versions;
+        let contradicted = tally.replays_failed - of_other_versions;
         let replay = vec![
             (
                 tally.replayed.total(),
@@ -54,7 +56,11 @@ impl Audit {
                     outcomes.join(", ")
                 ),
             ),
-            (tally.replays_failed, format!("contradicts {}", tally.replays_failed)),
+            (contradicted, format!("contradicts {contradicted}")),
+            (
+                of_other_versions,
+                format!("{of_other_versions} not replayed, because that version is not here"),
+            ),
             (tally.replays_faulted, format!("ends in a fault for {}", tally.replays_faulted)),
             (
                 tally.not_loaded,

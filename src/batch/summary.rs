@@ -230,8 +230,9 @@ impl Summary {
     /// finding, were refused or faulted.
     pub fn checks(&self) -> impl Iterator<Item = (&'static str, &[u64], u64)> {
         let checks = self.spec.checks.iter().zip(&self.verdicts);
-        checks.map(|(check, counts)| {
-            (check.name, &**counts, self.counts.total() - counts.iter().sum::<u64>())
+        let checked = self.counts.total() - self.counts.faulted;
+        checks.map(move |(check, counts)| {
+            (check.name, &**counts, checked - counts.iter().sum::<u64>())
         })
     }
 

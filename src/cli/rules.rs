@@ -76,9 +76,11 @@ impl Chosen {
     /// What the user may not expect about the choice.
     fn surprise(&self, catalog: &Catalog) -> Option<String> {
         let spec = self.tool.spec();
-        if self.edition.rank == Rank::Project && catalog.is_replaced_by(spec) {
+        if self.edition.rank == Rank::Project
+            && let Some(built_in) = catalog.replaced_by(spec)
+        {
             let path = self.edition.origin();
-            return Some(format!("{path} is used in place of the built-in {}", spec.name));
+            return Some(format!("{path} is used in place of the built-in {built_in}"));
         }
 
         let passed_over = catalog.editions().iter().find(|other| {

@@ -166,12 +166,12 @@ impl Catalog {
         self.compiled().any(|edition| edition.digest().as_deref() == Some(digest))
     }
 
-    /// Whether this is a loaded tool that takes a compiled one's name.
+    /// The short name of the compiled tool whose name or id this loaded one takes.
     #[must_use]
-    pub fn is_replaced_by(&self, spec: &Spec) -> bool {
+    pub fn replaced_by(&self, spec: &Spec) -> Option<&str> {
         let is_namesake =
-            |edition: &Edition| edition.is_called(spec.id) || edition.is_called(spec.name);
-        self.compiled().any(is_namesake) && !self.has_compiled(spec.digest)
+            |edition: &&Edition| edition.is_called(spec.id) || edition.is_called(spec.name);
+        self.compiled().find(is_namesake).filter(|_| !self.has_compiled(spec.digest))?.name()
     }
 
     fn compiled(&self) -> impl Iterator<Item = &Edition> {

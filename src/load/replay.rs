@@ -27,8 +27,10 @@ pub struct Replayer<'c> {
 pub struct RulesUsed {
     /// By digest.
     loaded: BTreeMap<&'static str, Used>,
-    /// Each as its id and its version.
+    /// Each as a clause that names it and says how it is lacking.
     lacked: BTreeSet<String>,
+    /// How many receipts failed because their tool is here only at another version.
+    pub(crate) of_other_versions: u64,
 }
 
 /// A loaded rule that replayed receipts.
@@ -85,16 +87,20 @@ impl<'c> Replayer<'c> {
             (Some(edition), Ok(Some(tool))) if tool.spec().version == rule.version => {
                 self.used.count(edition, tool.spec());
                 if rule.digest.is_some_and(|digest| digest != tool.spec().digest) {
-                    self.used.lack(rule);
+                    self.used.lack(rule, "is here only in another edition");
                     found.remarks.push(format!(
                         "has another kernel_digest than {}, which replayed it",
                         edition.origin()
                     ));
                 }
             }
+            (_, Ok(Some(_))) => {
+                self.used.of_other_versions += 1;
+                self.used.lack(rule, "is not here, though another version is");
+            }
             // A manifest names no rule of its own.
             _ if rule.id == crate::receipt::MANIFEST_ID => {}
-            _ => self.used.lack(rule),
+            _ => self.used.lack(rule, "is not here"),
         }
         found
     }
@@ -114,8 +120,8 @@ impl RulesUsed {
         }
     }
 
-    fn lack(&mut self, rule: Claimed<'_>) {
-        self.keep_lacked(format!("{} {}", Shortened(rule.id), Shortened(rule.version)));
+    fn lack(&mut self, rule: Claimed<'_>, how: &str) {
+        self.keep_lacked(format!("{} {} {how}", Shortened(rule.id), Shortened(rule.version)));
     }
 
     /// The first in order, so that the account does not depend on the threads.
@@ -132,6 +138,7 @@ impl RulesUsed {
             let receipts = used.receipts;
             self.loaded.entry(digest).or_insert(Used { receipts: 0, ..used }).receipts += receipts;
         }
+        self.of_other_versions += other.of_other_versions;
         for rule in other.lacked {
             self.keep_lacked(rule);
         }
@@ -148,9 +155,8 @@ impl RulesUsed {
         let loaded = self.loaded().map(|Used { file, spec, receipts }| {
             format!("{file} ({} {}, {}) replayed {receipts}", spec.id, spec.version, spec.digest)
         });
-        let lacked = self.lacked.iter().map(|rule| {
-            format!("{rule} is not here, or is another edition: give its spec with --rules PATH")
-        });
+        let lacked =
+            self.lacked.iter().map(|rule| format!("{rule}: give its spec with --rules PATH"));
         loaded.chain(lacked).collect()
     }
 }

@@ -185,7 +185,7 @@ impl Served {
                     .answering
                     .iter()
                     .any(|earlier| !earlier.stands_in && earlier.tool.spec().digest == spec.digest),
-                None => self.all.is_replaced_by(spec),
+                None => self.all.replaced_by(spec).is_some(),
             };
             if is_news {
                 let Spec { name, version, digest, .. } = spec;

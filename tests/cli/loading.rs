@@ -325,3 +325,10 @@ fn test_fails_if_no_vector_ran_against_a_spec_that_was_named() {
     folder.run("test spec/tip.yaml").shows(0, "0 failed");
     folder.run("test tip").shows(0, "tip 2.0.0 has no vectors");
 }
+
+#[test]
+fn the_note_names_the_built_in_tool_that_is_replaced() {
+    let folder = Folder::new();
+    folder.write("spec/mine.yaml", ROYALTY.replace("\nname: royalty", "\nname: mine"));
+    folder.pipe("run mine -", RIGHT).shows(0, "in place of the built-in royalty");
+}

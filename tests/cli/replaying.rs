@@ -125,3 +125,17 @@ fn the_wrong_rules_are_no_success_and_no_rules_are_said_first() {
     folder.run("sign r.jsonl --key key.pem").shows(0, "signed 2 receipts without a replay");
     assert!(!folder.run("sign r.jsonl --key key.pem --rules spec").err.contains("without"));
 }
+
+#[test]
+fn verify_says_how_a_rule_is_lacking() {
+    let (folder, _) = with_receipts();
+    folder.run("verify r.jsonl").shows(0, "fee 1.0.0 is not here: give");
+
+    folder.write("spec/fee.yaml", fee_spec("fee", "1.0.0", 3));
+    folder.run("verify r.jsonl --rules spec").shows(1, "fee 1.0.0 is here only in another edition");
+
+    folder.write("spec/fee.yaml", fee_spec("fee", "2.0.0", 2));
+    folder
+        .run("verify r.jsonl --rules spec")
+        .shows(1, "replay     2 not replayed, because that version is not here\n");
+}

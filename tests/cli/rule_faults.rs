@@ -85,3 +85,10 @@ fn a_vector_that_faults_is_neither_passed_nor_updated() {
     }
     assert_eq!(folder.read("fixtures/swell.json"), fixtures);
 }
+
+#[test]
+fn it_is_not_counted_under_the_checks() {
+    let ran = project().batch("swell", "in.jsonl", format!("{PASSES}\n{}", swelling()), "");
+    let ran = ran.shows(2, "Checks");
+    assert!(!format!("{}{}", ran.out, ran.err).contains("no finding"), "{ran:#?}");
+}

@@ -86,7 +86,7 @@ fn the_statement_counts_each_kind_of_receipt_and_claims_no_more() {
     let expected = [
         "hash       holds for 4 of 5",
         "replay     gives the same result for 3 (2 pass, 1 fail); contradicts 1; 1 not replayed, because the tool is not here",
-        "rule       art-1-erc2981-royalty-calculator 1.0.0 is not here, or is another edition: give its spec with --rules PATH",
+        "rule       art-1-erc2981-royalty-calculator 1.0.0 is not here: give its spec with --rules PATH",
         &format!("signature  1 signed by {}", signer.trim()),
         "signature  fails for 1; 3 not signed",
         "remark     1 has the key \"mode\", which the schema does not allow",
