@@ -140,7 +140,6 @@ impl Arena {
     }
 
     #[inline]
-    #[expect(clippy::mut_from_ref, reason = "each call gives new memory")]
     pub(crate) fn filled<T>(&self, length: usize, item_at: impl FnMut(usize) -> T) -> &mut [T] {
         self.take_room::<T>(length);
         self.bump.alloc_slice_fill_with(length, item_at)

@@ -28,23 +28,29 @@ struct ListedTool {
 
 impl Binary {
     pub fn find() -> Result<Self> {
-        let path = match env::var_os("RULEMINT") {
-            Some(path) => path.into(),
-            None => build()?,
-        };
+        Self::at(env::var_os("RULEMINT").map_or_else(build, |path| Ok(path.into()))?)
+    }
+
+    pub fn at(path: PathBuf) -> Result<Self> {
+        let path = std::path::absolute(path)?;
         let listing = standard_output(Command::new(&path).args(["list", "--format", "json"]))?;
         let tools = serde_json::from_str(&listing)
             .context("cannot read the output of `rulemint list --format json`")?;
         Ok(Self { path, tools })
     }
 
-    pub fn lists(&self, tool: &str) -> bool {
-        self.tools.iter().any(|listed| listed.name == tool || listed.id == tool)
+    pub fn id_of(&self, tool: &str) -> Result<&str> {
+        let listed = self.tools.iter().find(|listed| listed.name == tool);
+        Ok(&listed.with_context(|| format!("{tool} is not listed"))?.id)
+    }
+
+    pub fn command(&self) -> Command {
+        Command::new(&self.path)
     }
 
     /// On all cores and to the null device, until told otherwise.
     pub fn batch(&self, tool: &str, inputs: &Path) -> Batch {
-        let mut command = Command::new(&self.path);
+        let mut command = self.command();
         command.args(["batch", tool]).arg(inputs).args(["--at", GENERATED_AT]);
         Batch(command)
     }

@@ -11,6 +11,7 @@ mod parts;
 mod peak_memory;
 mod receipts;
 mod setup;
+mod specs;
 mod table;
 mod timing;
 
@@ -22,6 +23,7 @@ use anyhow::{Result, ensure};
 use clap::builder::PossibleValuesParser;
 use clap::{Parser, ValueEnum};
 
+use crate::binary::Binary;
 use crate::setup::Setup;
 
 /// Times the rulemint command. Set RULEMINT to time a binary that is already built.
@@ -41,6 +43,9 @@ struct Arguments {
     /// Write the input files to this folder and leave them there
     #[arg(long, value_name = "DIR")]
     keep: Option<PathBuf>,
+    /// An earlier build of rulemint, which `loaded` times too
+    #[arg(long, value_name = "PATH")]
+    baseline: Option<PathBuf>,
     #[arg(long = peak_memory::LAUNCHER_OPTION, hide = true, num_args = 1.., allow_hyphen_values = true)]
     launch: Vec<OsString>,
 }
@@ -51,6 +56,10 @@ enum Part {
     Peers,
     /// Every tool against the floor
     Tools,
+    /// Every tool loaded from its spec, against the compiled one
+    Loaded,
+    /// From saving a spec to its result
+    Edits,
     /// Time and memory as lists grow
     Lists,
     /// The typed API against a hand-written function
@@ -58,6 +67,9 @@ enum Part {
     /// Only write the inputs of `tools`, for --keep
     Inputs,
 }
+
+const MEASURING_PARTS: [Part; 6] =
+    [Part::Peers, Part::Tools, Part::Loaded, Part::Edits, Part::Lists, Part::Typed];
 
 fn main() -> Result<()> {
     // Otherwise RUST_BACKTRACE would charge a peer for a backtrace on every error value.
@@ -72,22 +84,21 @@ fn main() -> Result<()> {
         "a debug build would slow the floor and the peers: pass --release to cargo"
     );
 
-    let setup =
+    let mut setup =
         Setup::new(arguments.records.get(), arguments.seed, arguments.tool, arguments.keep)?;
+    setup.baseline = arguments.baseline.map(Binary::at).transpose()?;
     println!(
         "{}. Seed {}, best of {} interleaved rounds.",
         machine::describe(),
         arguments.seed,
         timing::ROUNDS
     );
-    for part in arguments
-        .part
-        .as_ref()
-        .map_or(&[Part::Peers, Part::Tools, Part::Lists, Part::Typed][..], std::slice::from_ref)
-    {
+    for part in arguments.part.as_ref().map_or(&MEASURING_PARTS[..], std::slice::from_ref) {
         match part {
             Part::Peers => parts::peers::run(&setup)?,
             Part::Tools => parts::tools::run(&setup)?,
+            Part::Loaded => parts::loaded::run(&setup)?,
+            Part::Edits => parts::edits::run(&setup)?,
             Part::Lists => parts::lists::run(&setup)?,
             Part::Typed => parts::typed::run(&setup)?,
             Part::Inputs => parts::tools::write_all_inputs(&setup)?,

@@ -13,14 +13,17 @@ use tempfile::TempDir;
 use crate::binary::Binary;
 use crate::inputs::random::Random;
 use crate::receipts::{self, Receipt};
+use crate::specs::Specs;
 
 pub struct Setup {
     pub binary: Binary,
+    pub baseline: Option<Binary>,
     pub records: usize,
     seed: u64,
     only_tool: Option<String>,
     input_folder: PathBuf,
     scratch: TempDir,
+    specs: Specs,
     failures: Cell<usize>,
 }
 
@@ -37,11 +40,13 @@ impl Setup {
             .with_context(|| format!("cannot create {}", input_folder.display()))?;
         Ok(Self {
             binary: Binary::find()?,
+            baseline: None,
             records,
             seed,
             only_tool,
             input_folder,
             scratch,
+            specs: Specs::with_libraries()?,
             failures: Cell::new(0),
         })
     }
@@ -61,7 +66,7 @@ impl Setup {
         tool: &str,
         measure: impl FnOnce() -> Result<T>,
     ) -> Result<T, &'static str> {
-        if !self.binary.lists(tool) {
+        if self.binary.id_of(tool).is_err() {
             return Err("missing");
         }
         measure().map_err(|error| {
@@ -85,6 +90,11 @@ impl Setup {
         }
         file.flush()?;
         Ok(path)
+    }
+
+    /// What to call a tool so that the command loads it from its spec.
+    pub fn loaded(&self, tool: &str) -> Result<String> {
+        Ok(self.specs.add(self.binary.id_of(tool)?)?.display().to_string())
     }
 
     /// A path at which no file exists, so that no run pays for truncating the last one's output.

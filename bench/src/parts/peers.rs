@@ -16,6 +16,7 @@ use crate::table::{Table, met_or_missed, ratio, share, whole};
 use crate::timing::{Job, best_nanoseconds, time};
 
 const LEAST_TIMES_FASTER: f64 = 10.0;
+const LEAST_TIMES_FASTER_WHEN_LOADED: f64 = 6.0;
 
 pub fn run(setup: &Setup) -> Result<()> {
     for tool in founding::TOOLS.iter().filter(|tool| setup.selects(tool.name)) {
@@ -33,7 +34,8 @@ fn compare(setup: &Setup, tool: &FoundingTool, contenders: &mut Vec<Contender>) 
 
     let (exact, inexact): (Vec<_>, Vec<_>) =
         full.contenders.iter().partition(|row| full.is_exact(row));
-    let mut verdicts: Vec<_> = exact.iter().map(|row| full.verdict_against(row, "")).collect();
+    let mut verdicts: Vec<_> =
+        exact.iter().flat_map(|row| full.verdicts_against(row, "")).collect();
     if !inexact.is_empty() {
         let by_hand = contenders[0].name;
         contenders.retain(|contender| {
@@ -42,8 +44,9 @@ fn compare(setup: &Setup, tool: &FoundingTool, contenders: &mut Vec<Contender>) 
         let short = Race::run(setup, tool, Amounts::Short, contenders)?;
         let remark = format!(", amounts below 10^{SHORT_DIGITS}");
         short.print(&format!("`{}`{remark}", tool.name));
-        verdicts
-            .extend(short.contenders[1..].iter().map(|row| short.verdict_against(row, &remark)));
+        verdicts.extend(
+            short.contenders[1..].iter().flat_map(|row| short.verdicts_against(row, &remark)),
+        );
     }
 
     let table = Table::start(
@@ -91,6 +94,7 @@ struct Race {
     floor: Row,
     /// On one thread to the null device first: the row that ratios and targets refer to.
     ours: [Row; 3],
+    loaded: Row,
     contenders: Vec<Row>,
 }
 
@@ -116,6 +120,12 @@ impl Race {
             our_hashes.push(Some(receipt.execution_hash));
             floor.add(&receipt)
         })?;
+        let spec = &setup.loaded(tool.name)?;
+        let mut loaded_hashes = Vec::new();
+        setup.inspect_receipts(spec, inputs, records, |receipt| {
+            loaded_hashes.push(Some(receipt.execution_hash));
+            Ok(())
+        })?;
         let hashes = contenders
             .iter_mut()
             .map(|contender| hashes_of(contender, inputs))
@@ -134,6 +144,10 @@ impl Race {
                 Box::new(|| batch().on_one_thread().writing_to(&setup.fresh_output()?).time()),
             ),
             (("`rulemint batch`, all cores", None), Box::new(|| batch().time())),
+            (
+                ("loaded from its spec, one thread", tally(&loaded_hashes)),
+                Box::new(|| setup.binary.batch(spec, inputs).on_one_thread().time()),
+            ),
         ];
         for (contender, hashes) in contenders.iter_mut().zip(&hashes) {
             entrants.push((
@@ -152,6 +166,7 @@ impl Race {
             mean_preimage_bytes: floor.mean_bytes(),
             floor: next(),
             ours: [next(), next(), next()],
+            loaded: next(),
             contenders: rows.collect(),
         })
     }
@@ -170,7 +185,8 @@ impl Race {
             &title,
             &["whole job", "ns a record", "times the floor", "times ours", "exact", "no receipt"],
         );
-        for row in [&self.floor].into_iter().chain(&self.ours).chain(&self.contenders) {
+        let ours = self.ours.iter().chain([&self.loaded]);
+        for row in [&self.floor].into_iter().chain(ours).chain(&self.contenders) {
             let mut cells = vec![
                 whole(row.nanoseconds),
                 ratio(row.nanoseconds, self.floor.nanoseconds),
@@ -187,19 +203,26 @@ impl Race {
 
     fn verdict_against_floor(&self, most: f64) -> (String, Vec<String>) {
         let times = self.ours[0].nanoseconds / self.floor.nanoseconds;
-        (format!("at most {most} times the floor"), self.verdict(times, times <= most))
-    }
-
-    fn verdict_against(&self, peer: &Row, remark: &str) -> (String, Vec<String>) {
-        let times = peer.nanoseconds / self.ours[0].nanoseconds;
         (
-            format!("at least {LEAST_TIMES_FASTER} times faster than {}{remark}", peer.name),
-            self.verdict(times, times >= LEAST_TIMES_FASTER),
+            format!("at most {most} times the floor"),
+            self.verdict(&self.ours[0], times, times <= most),
         )
     }
 
-    fn verdict(&self, times: f64, fast_enough: bool) -> Vec<String> {
-        let result = if self.is_exact(&self.ours[0]) {
+    fn verdicts_against(&self, peer: &Row, remark: &str) -> [(String, Vec<String>); 2] {
+        let targets = [
+            ("compiled", &self.ours[0], LEAST_TIMES_FASTER),
+            ("loaded", &self.loaded, LEAST_TIMES_FASTER_WHEN_LOADED),
+        ];
+        targets.map(|(way, ours, least)| {
+            let times = peer.nanoseconds / ours.nanoseconds;
+            let target = format!("{way}, at least {least} times as fast as {}{remark}", peer.name);
+            (target, self.verdict(ours, times, times >= least))
+        })
+    }
+
+    fn verdict(&self, ours: &Row, times: f64, fast_enough: bool) -> Vec<String> {
+        let result = if self.is_exact(ours) {
             met_or_missed(fast_enough)
         } else {
             "missed: ours is not exact"

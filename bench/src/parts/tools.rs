@@ -109,7 +109,7 @@ fn measure(setup: &Setup, tool: &Tool) -> Result<Measurement> {
 
 /// Where the tool takes a claim, half the records get one, and half of those are wrong.
 /// The figure comes from an untimed first run, which saves writing each rule a second time.
-fn write_inputs(setup: &Setup, tool: &Tool) -> Result<PathBuf> {
+pub fn write_inputs(setup: &Setup, tool: &Tool) -> Result<PathBuf> {
     let records = || {
         let mut random = setup.random();
         (0..setup.records).map(move |_| (tool.record)(&mut random))
