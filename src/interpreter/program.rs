@@ -327,3 +327,55 @@ impl Tool for Program {
         stages::run(self, record, arena, written)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rulemint_build::{Source, Sources};
+
+    use super::{Mode, Program};
+    use crate::json::Document;
+    use crate::{Fault, Run};
+
+    fn program(input: &str, formula: &str, mode: Mode) -> Program {
+        let spec = format!(
+            "id: sample\nversion: 1.0.0\nnot_proven: [Anything.]\n\
+             inputs: {{a: {input}}}\nvalues:\n  result: {formula}\n"
+        );
+        let sources = Sources::new(vec![Source::new("sample.yaml", &spec)], Vec::new());
+        rulemint_build::lower(&sources, |tool| Program::of(tool, mode)).unwrap()
+    }
+
+    /// Runs a formula that was proved for `1..9` on a number that is not.
+    fn with_a_false_premise(formula: &str, number: &str, mode: Mode) -> Result<String, Fault> {
+        let input = program("i256", "a", mode).input;
+        let tool = Program { input, ..program("1..9", formula, mode) };
+        let record = Document::parse(format!(r#"{{"a":"{number}"}}"#).as_bytes(), 2).unwrap();
+        let mut run = Run::default();
+        let ran = run.try_execute(&tool, record.root());
+        assert_eq!(ran.is_err(), run.preimage().is_empty());
+        ran.map(|_| run.payload().to_owned())
+    }
+
+    #[test]
+    fn a_wrong_proof_gives_a_fault_or_the_right_number() {
+        for (formula, number) in [
+            ("floor(100 / a)", "0"),
+            ("100 mod a", "-3"),
+            ("a as u8", "256"),
+            ("'[1, 2][a - 1] otherwise 0'", "0"),
+            ("if a > 0 then 1 else 2", "0"),
+            ("shift_left(1, a)", "100000"),
+        ] {
+            let ran = with_a_false_premise(formula, number, Mode::Plain);
+            assert!(matches!(ran, Err(Fault::Internal(_))), "{formula}: {ran:?}");
+        }
+        let square = with_a_false_premise("a * a", "4294967296", Mode::Plain);
+        assert!(square.map_or(true, |payload| payload.contains("18446744073709551616")));
+    }
+
+    #[test]
+    fn the_checking_mode_sees_a_value_outside_its_range() {
+        assert!(with_a_false_premise("a + 1", "9", Mode::Checking).is_ok());
+        assert!(with_a_false_premise("a + 1", "10", Mode::Checking).is_err());
+    }
+}

@@ -14,6 +14,7 @@ mod rule_faults;
 mod run;
 mod serve;
 mod signing;
+mod strangers;
 mod summary;
 mod tables;
 mod typed_tables;

@@ -84,6 +84,17 @@ fn rounded(dividend: &BigInt, divisor: &BigInt, mode: Rounding) -> BigInt {
     .clone()
 }
 
+/// A fault unwinds, where an overflow in a debug build would panic with a message.
+fn unless_faulted<T: Integer>(work: impl FnOnce() -> T) -> Option<BigInt> {
+    match std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)) {
+        Ok(result) => Some(big(result)),
+        Err(cause) => {
+            assert!(matches!(cause.downcast_ref(), Some(rulemint::Fault::Internal(_))));
+            None
+        }
+    }
+}
+
 macro_rules! at_each_width {
     ($($name:ident: $type:ty => $wide:ty;)*) => {$(
         mod $name {
@@ -123,6 +134,19 @@ macro_rules! at_each_width {
                     prop_assert_eq!(big(<$wide>::cast(a) + <$wide>::cast(b)), big(a) + big(b));
                     prop_assert_eq!(big(numeric::abs(<$wide>::cast(a))), big(a).abs());
                     prop_assert_eq!(big(numeric::shift_right(a, shift)), big(a) >> shift);
+                }
+
+                #[test]
+                fn gives_the_exact_result_or_none(a in any_of::<T>(), b in any_of::<T>(), wide in any_of::<$wide>()) {
+                    let exact = |number: BigInt| Some(number).filter(holds::<T>);
+                    prop_assert_eq!(unless_faulted(|| a.plus(b)), exact(big(a) + big(b)));
+                    prop_assert_eq!(unless_faulted(|| a.minus(b)), exact(big(a) - big(b)));
+                    prop_assert_eq!(unless_faulted(|| a.times(b)), exact(big(a) * big(b)));
+                    prop_assert_eq!(unless_faulted(|| <T as Integer>::product(a, b)), exact(big(a) * big(b)));
+                    prop_assert_eq!(unless_faulted(|| numeric::abs(a)), exact(big(a).abs()));
+                    prop_assert_eq!(unless_faulted(|| T::cast(wide)), exact(big(wide)));
+                    let quotient = big(b).is_positive().then(|| big(a).div_floor(&big(b)));
+                    prop_assert_eq!(unless_faulted(|| numeric::floor(a, b)), quotient);
                 }
 
                 #[test]

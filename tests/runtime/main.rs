@@ -4,6 +4,7 @@
 mod batch;
 mod canonical;
 mod delimited;
+mod error_timing;
 mod examples;
 mod input;
 mod kernel;
