@@ -139,9 +139,11 @@ pub(crate) fn closest<'a>(
     typed: &str,
     known: impl IntoIterator<Item = &'a str>,
 ) -> Option<&'a str> {
+    /// A distance takes the product of two lengths, and nobody types a longer name.
+    const LONGEST: usize = 64;
     let typed = typed.to_lowercase();
-    let distances =
-        known.into_iter().map(|name| (strsim::osa_distance(&typed, &name.to_lowercase()), name));
+    let known = known.into_iter().filter(|name| name.len().max(typed.len()) <= LONGEST);
+    let distances = known.map(|name| (strsim::osa_distance(&typed, &name.to_lowercase()), name));
     distances.filter(|(distance, _)| *distance <= typed.len() / 3).min().map(|(_, name)| name)
 }
 

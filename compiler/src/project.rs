@@ -5,9 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 use crate::outline::libraries_used_by;
-use crate::source::{NESTING_VARIABLE, Source, Sources};
-
-const SIZE_VARIABLE: &str = "RULEMINT_MAX_SPEC_MIB";
+use crate::source::{Allowance, NESTING_VARIABLE, SIZE_VARIABLE, Source, Sources};
 
 /// Libraries by name.
 type Libraries = Vec<(String, Source)>;
@@ -100,11 +98,12 @@ pub fn source_in_memory(path: &Path, bytes: &[u8]) -> io::Result<Source> {
     let text = str::from_utf8(bytes)
         .map_err(|_| at(path)(io::Error::other("it is not valid UTF-8: save it as that")))?;
     let max_nesting = limit(NESTING_VARIABLE, Source::NESTING, 128)?;
-    Ok(Source { max_nesting, ..Source::new(path.display().to_string(), text) })
+    let allowance = Allowance(max_mib);
+    Ok(Source { max_nesting, allowance, ..Source::new(path.display().to_string(), text) })
 }
 
 fn max_mib() -> io::Result<usize> {
-    limit(SIZE_VARIABLE, 4, 1024)
+    limit(SIZE_VARIABLE, Allowance::USUAL.0, 1024)
 }
 
 fn limit(variable: &str, default: usize, highest: usize) -> io::Result<usize> {

@@ -5,6 +5,30 @@ use std::ops::Range;
 use sha2::{Digest, Sha256};
 
 pub(crate) const NESTING_VARIABLE: &str = "RULEMINT_MAX_SPEC_NESTING";
+pub(crate) const SIZE_VARIABLE: &str = "RULEMINT_MAX_SPEC_MIB";
+
+/// How large a spec may be, in MiB. The limits on the compiler's work are in step with it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Allowance(pub usize);
+
+impl Allowance {
+    pub const USUAL: Self = Self(4);
+
+    /// Each word or sign can take some 600 bytes of memory.
+    pub fn tokens(self) -> usize {
+        self.0.saturating_mul(125_000)
+    }
+
+    /// Counting each time that a call or a loop repeats one.
+    pub fn formulas(self) -> usize {
+        self.0.saturating_mul(87_500)
+    }
+
+    /// Some seconds of work, where a real spec takes some thousandths.
+    pub fn effort(self) -> usize {
+        self.0.saturating_mul(5_000_000)
+    }
+}
 
 /// One spec or library file.
 #[derive(Clone, Debug)]
@@ -14,6 +38,7 @@ pub struct Source {
     /// The content, with LF line ends and no byte order mark.
     pub text: String,
     pub(crate) max_nesting: usize,
+    pub(crate) allowance: Allowance,
 }
 
 impl Source {
@@ -25,19 +50,38 @@ impl Source {
             path: path.into(),
             text: text.trim_start_matches('\u{feff}').replace("\r\n", "\n"),
             max_nesting: Self::NESTING,
+            allowance: Allowance::USUAL,
         }
     }
 
     /// A file that has compiled before, perhaps under raised limits.
     #[must_use]
     pub fn compiled_before(path: &str, text: &str) -> Self {
-        Self { path: path.to_owned(), text: text.to_owned(), max_nesting: usize::MAX }
+        Self {
+            path: path.to_owned(),
+            text: text.to_owned(),
+            max_nesting: usize::MAX,
+            allowance: Allowance(usize::MAX),
+        }
     }
 
     /// `sha256:` and the digest of its text.
     #[must_use]
     pub fn digest(&self) -> String {
         digest([self])
+    }
+
+    /// How many words and signs it has.
+    pub(crate) fn tokens(&self) -> usize {
+        let mut tokens = 0;
+        let mut is_in_word = false;
+        for byte in self.text.bytes() {
+            let is_letter = byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii();
+            let goes_on = is_letter && is_in_word;
+            tokens += usize::from(!goes_on && !byte.is_ascii_whitespace());
+            is_in_word = is_letter;
+        }
+        tokens
     }
 
     pub(crate) fn file_name(&self) -> &str {

@@ -6,50 +6,25 @@ use std::rc::Rc;
 
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::model::{Edition, EditionFile};
-use crate::source::{Name, Sources, digest};
+use crate::source::{Allowance, Name, Source, Sources, digest};
 use crate::syntax::ast::{Identity, Shared, Spec};
-use crate::syntax::{parse_library, parse_spec};
+use crate::syntax::{parse_library, parse_spec, require_few_tokens};
 
 /// All that one tool is compiled from.
 pub struct Unit {
     pub spec: Spec,
     pub libraries: Vec<Rc<Shared>>,
     pub edition: Edition,
+    /// The words and signs in all its files.
+    pub tokens: usize,
+    pub allowance: Allowance,
 }
 
 pub fn parse_units(sources: &Sources, diagnostics: &mut Diagnostics) -> Vec<Unit> {
-    let library_files = sources.libraries.iter().zip(sources.specs.len()..);
-    let libraries: Vec<_> = library_files
-        .map(|((_, source), file)| parse_library(file, source, diagnostics).map(Rc::new))
-        .collect();
-    let units = sources.specs.iter().enumerate().filter_map(|(file, source)| {
-        let (spec, mut used) = (parse_spec(file, source, diagnostics)?, BTreeSet::new());
-        find_libraries(&spec.shared, sources, &libraries, &mut used, diagnostics)?;
-        let library_sources = used.iter().filter_map(|index| sources.libraries.get(*index));
-        let files = [(source.file_name().to_owned(), source)].into_iter();
-        let files: Vec<_> = files
-            .chain(
-                library_sources.map(|(_, source)| (format!("lib/{}", source.file_name()), source)),
-            )
-            .collect();
-        let edition = Edition {
-            digest: digest(files.iter().map(|(_, source)| *source)),
-            files: files
-                .into_iter()
-                .map(|(path, source)| EditionFile {
-                    path,
-                    digest: source.digest(),
-                    text: source.text.clone(),
-                })
-                .collect(),
-            is_current: true,
-        };
-        Some(Unit {
-            spec,
-            libraries: used.iter().filter_map(|index| libraries.get(*index)?.clone()).collect(),
-            edition,
-        })
-    });
+    let libraries = parse_libraries(sources, diagnostics);
+    let specs = sources.specs.iter().enumerate();
+    let units =
+        specs.filter_map(|(file, spec)| parse_unit(file, spec, sources, &libraries, diagnostics));
     let mut units: Vec<_> = units.collect();
     check_names_differ(&units, diagnostics);
     let mut latest = HashMap::<String, _>::new();
@@ -62,6 +37,51 @@ pub fn parse_units(sources: &Sources, diagnostics: &mut Diagnostics) -> Vec<Unit
             latest.get(&spec.identity.id.text) == Some(&precedence(&spec.identity.version));
     }
     units
+}
+
+/// `None` for each that has a mistake.
+fn parse_libraries(sources: &Sources, diagnostics: &mut Diagnostics) -> Vec<Option<Rc<Shared>>> {
+    let mut tokens = 0;
+    let files = sources.libraries.iter().zip(sources.specs.len()..);
+    let parsed = files.map(|((_, source), file)| {
+        tokens += source.tokens();
+        diagnostics.keep(require_few_tokens(file, source, tokens))?;
+        parse_library(file, source, diagnostics).map(Rc::new)
+    });
+    parsed.collect()
+}
+
+fn parse_unit(
+    file: usize,
+    source: &Source,
+    sources: &Sources,
+    libraries: &[Option<Rc<Shared>>],
+    diagnostics: &mut Diagnostics,
+) -> Option<Unit> {
+    let spec = parse_spec(file, source, diagnostics)?;
+    let mut used = BTreeSet::new();
+    find_libraries(&spec.shared, sources, libraries, &mut used, diagnostics)?;
+
+    let mut files = vec![(source.file_name().to_owned(), source)];
+    for (_, library) in used.iter().filter_map(|index| sources.libraries.get(*index)) {
+        files.push((format!("lib/{}", library.file_name()), library));
+    }
+    let tokens = files.iter().map(|(_, source)| source.tokens()).sum();
+    diagnostics.keep(require_few_tokens(file, source, tokens))?;
+
+    let digest = digest(files.iter().map(|(_, source)| *source));
+    let files = files.into_iter().map(|(path, source)| EditionFile {
+        path,
+        digest: source.digest(),
+        text: source.text.clone(),
+    });
+    Some(Unit {
+        spec,
+        libraries: used.iter().filter_map(|index| libraries.get(*index)?.clone()).collect(),
+        edition: Edition { digest, files: files.collect(), is_current: true },
+        tokens,
+        allowance: source.allowance,
+    })
 }
 
 /// A key that sorts versions from the earliest to the latest.

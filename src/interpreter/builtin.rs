@@ -298,10 +298,7 @@ impl Translator {
             self.constants.patterns(arguments.first().map_or(&Type::Never, |pattern| &pattern.ty));
         let pattern = move |source: Value<'_>, whole: Value<'_>, arena: &Arena| {
             let pattern = builtin::Pattern::among(patterns, source.text());
-            // At worst a search goes through the whole pattern for each byte.
-            arena.take_steps(
-                (whole.text().len() as u64).saturating_mul(source.text().len() as u64 + 1),
-            );
+            arena.take_steps(pattern.steps_for(whole.text().len()));
             pattern
         };
         match builtin {

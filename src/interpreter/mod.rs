@@ -22,7 +22,7 @@ mod wide;
 mod write;
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rulemint_build::{Diagnostic, Source, Sources};
 
@@ -48,11 +48,15 @@ pub fn load(sources: &Sources) -> Result<&'static dyn Tool, Vec<Diagnostic>> {
 
 /// How a tool, compiled or loaded, comes to its result for a record.
 pub(crate) fn explain(spec: &Spec, record: Node<'_>) -> Explanation {
-    let files = spec.files.iter().map(|file| (file.path.to_owned(), file.digest.to_owned()));
-    match load_once((Mode::Explaining, files.collect()), || sources_of(spec)) {
+    match load_once(explaining(spec), || sources_of(spec)) {
         Ok(program) => program.explain(record),
         Err(_) => Fault::Internal(format!("the spec inside {} does not load", spec.name)).raise(),
     }
+}
+
+fn explaining(spec: &Spec) -> Key {
+    let files = spec.files.iter().map(|file| (file.path.to_owned(), file.digest.to_owned()));
+    (Mode::Explaining, files.collect())
 }
 
 fn sources_of(spec: &Spec) -> Sources {
@@ -74,17 +78,24 @@ fn load_once(
     key: Key,
     sources: impl FnOnce() -> Sources,
 ) -> Result<&'static Program, Vec<Diagnostic>> {
-    // The map is whole whatever became of a thread that held it.
-    let loaded = || LOADED.lock().unwrap_or_else(PoisonError::into_inner);
     if let Some(program) = loaded().get(&key) {
         return Ok(program);
     }
     let mode = key.0;
     let program = rulemint_build::lower(&sources(), |tool| Program::of(tool, mode))?;
-    Ok(*loaded().entry(key).or_insert_with(|| Box::leak(Box::new(program))))
+    Ok(remember(key, program))
 }
 
-/// A spec loaded twice, to hold the prover to what really happens.
+fn remember(key: Key, program: Program) -> &'static Program {
+    loaded().entry(key).or_insert_with(|| Box::leak(Box::new(program)))
+}
+
+fn loaded() -> MutexGuard<'static, BTreeMap<Key, &'static Program>> {
+    // The map is whole whatever became of a thread that held it.
+    LOADED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A spec loaded in every mode, to hold the prover to what really happens.
 pub struct Audited {
     plain: Program,
     checking: Program,
@@ -96,10 +107,11 @@ impl Audited {
     /// # Errors
     /// The compiler's diagnostics, if the spec has a mistake.
     pub fn load(sources: &Sources) -> Result<Self, Vec<Diagnostic>> {
-        rulemint_build::lower(sources, |tool| Self {
-            plain: Program::of(tool, Mode::Plain),
-            checking: Program::of(tool, Mode::Checking),
-        })
+        let modes = [Mode::Plain, Mode::Checking, Mode::Explaining];
+        let [plain, checking, explainer] =
+            rulemint_build::lower(sources, |tool| modes.map(|mode| Program::of(tool, mode)))?;
+        remember(explaining(plain.spec()), explainer);
+        Ok(Self { plain, checking })
     }
 
     /// The tool as users get it.

@@ -77,6 +77,9 @@ fn a_run_that_multiplies_its_steps_has_a_fault() {
         "sum(sum(xs) + x for x in xs)",
         "count(x for x in xs where sha256(t) == keccak256(t))",
         "count(x for x in xs where contains(t, 'ab'))",
+        "matches(t, '[ab]*a[ab]{200}c')",
+        "len(find_all(t, '.*[^a]|a'))",
+        "len(substitute(t, '.*[^a]|a', ''))",
     ] {
         run(&format!("values:\n  v: {formula}")).shows(2, TOO_MANY_STEPS);
     }

@@ -4,10 +4,9 @@
 use super::Checker;
 use crate::diagnostic::{Checked, Diagnostic};
 use crate::lower::Value;
-use crate::source::Span;
+use crate::source::{SIZE_VARIABLE, Span};
+use crate::unit::Unit;
 
-/// How many formulas may be checked, counting each time that a call or a loop repeats one.
-const MOST_FORMULAS: usize = 400_000;
 /// How deep formulas may nest, counting through calls.
 const DEEPEST_FORMULA: usize = 800;
 /// How deep the operations that they become may nest.
@@ -15,10 +14,17 @@ const DEEPEST_OPERATION: u32 = 1600;
 const LARGEST_TYPE: usize = 100_000;
 const DEEPEST_TYPE: usize = 100;
 
-#[derive(Default)]
 pub struct Work {
-    formulas: usize,
+    formulas_left: usize,
     depth: usize,
+}
+
+impl Work {
+    /// A long table takes the memory that formulas would, so they share one limit.
+    pub fn allowed_for(unit: &Unit) -> Self {
+        let formulas_left = unit.allowance.formulas().saturating_sub(unit.tokens / 2);
+        Self { formulas_left, depth: 0 }
+    }
 }
 
 impl Checker<'_> {
@@ -28,9 +34,12 @@ impl Checker<'_> {
         span: Span,
         inside: impl FnOnce(&mut Self) -> Checked<T>,
     ) -> Checked<T> {
-        self.work.formulas += 1;
-        if self.work.formulas > MOST_FORMULAS || self.builder.is_exhausted() {
-            let message = "the spec is too large to check: its calls, loops and tables multiply past the limit";
+        self.work.formulas_left = self.work.formulas_left.saturating_sub(1);
+        if self.work.formulas_left == 0 || self.builder.is_exhausted() {
+            let message = format!(
+                "the spec is too large to check: its calls, loops and tables multiply past the \
+                 limit, which {SIZE_VARIABLE} raises"
+            );
             return Err(Diagnostic::new("too-large", span, message)
                 .help("compute what repeats once, as a value")
                 .last());

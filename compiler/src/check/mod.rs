@@ -39,6 +39,7 @@ use crate::lower::{Builder, Lowering, MODES};
 use crate::model::EnumType;
 use crate::resolve::{Definitions, Usage};
 use crate::syntax::ast::Written;
+use crate::unit::Unit;
 
 struct Checker<'s> {
     definitions: &'s Definitions<'s>,
@@ -80,7 +81,7 @@ struct Place {
 
 impl<'s> Checker<'s> {
     /// A checker that knows the spec's constants and types.
-    fn new(definitions: &'s Definitions<'s>, diagnostics: &mut Diagnostics) -> Self {
+    fn new(unit: &Unit, definitions: &'s Definitions<'s>, diagnostics: &mut Diagnostics) -> Self {
         let spec = definitions.spec;
         let verdicts = EnumType {
             name: "Verdict".to_owned(),
@@ -99,10 +100,10 @@ impl<'s> Checker<'s> {
             types: types.collect(),
             scope,
             place: Place { counted: 1, ..Place::default() },
-            builder: Builder::new(spec.numbers_as_json),
+            builder: Builder::new(spec.numbers_as_json, unit.allowance.effort()),
             usage: Usage::default(),
             case_names: CaseNames::default(),
-            work: Work::default(),
+            work: Work::allowed_for(unit),
         };
         for (name, node) in &definitions.constants {
             let constant = diagnostics.keep(checker.constant(name, node));

@@ -25,7 +25,7 @@ struct Inputs {
 pub fn check_tool(unit: &Unit, all_diagnostics: &mut Diagnostics) -> Option<Tool> {
     let mut diagnostics = Diagnostics::default();
     let definitions = Definitions::new(&unit.spec, &unit.libraries, &mut diagnostics);
-    let mut checker = Checker::new(&definitions, &mut diagnostics);
+    let mut checker = Checker::new(unit, &definitions, &mut diagnostics);
     let tool = checker.tool(unit, &mut diagnostics);
 
     // After a mistake, warnings would only repeat it or miss what it hid.

@@ -153,6 +153,7 @@ impl Bounds {
         let limit = self.limits.get(&(*term, Side::of(coefficient)))?;
 
         let mut best = None;
+        let mut last_tried: Option<&Linear> = None;
         for relation in limit.relations.iter().rev() {
             if search.chain.len() == CHAIN || search.tries_left == 0 {
                 break;
@@ -160,9 +161,17 @@ impl Bounds {
             if search.chain.iter().any(|used| Rc::ptr_eq(used, relation)) {
                 continue;
             }
+            search.tries_left -= 1;
+            // A list of cases gives a run of relations that differ only in their constants.
+            if last_tried.is_some_and(|tried| {
+                tried.constant <= relation.constant && tried.terms == relation.terms
+            }) {
+                continue;
+            }
+            last_tried = Some(relation);
+
             let theirs = relation.coefficient(*term)?.abs();
             let without = form.times(&theirs).minus(&relation.times(&coefficient.abs()));
-            search.tries_left -= 1;
             search.chain.push(relation);
             let lowest = self.search(&without, search);
             search.chain.pop();

@@ -1,7 +1,7 @@
 //! Sums of terms with integer coefficients.
 
 use num_bigint::BigInt;
-use num_traits::Zero;
+use num_traits::{One, Zero};
 
 use super::Term;
 
@@ -57,7 +57,8 @@ impl Linear {
     }
 
     pub fn negated(&self) -> Self {
-        self.times(&BigInt::from(-1))
+        let terms = self.terms.iter().map(|(term, coefficient)| (*term, -coefficient));
+        Self { terms: terms.collect(), constant: -&self.constant }
     }
 
     pub fn offset(&self, by: impl Into<BigInt>) -> Self {
@@ -65,6 +66,9 @@ impl Linear {
     }
 
     pub fn times(&self, factor: &BigInt) -> Self {
+        if factor.is_one() {
+            return self.clone();
+        }
         let terms = self
             .terms
             .iter()

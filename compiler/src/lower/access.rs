@@ -6,7 +6,7 @@ use super::{Builder, Value};
 use crate::canonical;
 use crate::diagnostic::{Checked, Diagnostic};
 use crate::facts::{Condition, Linear, Operation};
-use crate::ir::{Builtin, KeyMatch, Kind};
+use crate::ir::{Builtin, Comparison, Expr, KeyMatch, Kind, Source, Statement};
 use crate::model::{Length, ListType, Range, Type, Unit};
 use crate::source::Name;
 
@@ -140,10 +140,37 @@ impl Builder {
         let item = item.ok_or_else(|| wanted.mismatch(&ty.item.to_string()))?;
         self.require_widths(&item)?;
 
-        let items = ListType { item: item.clone(), items: None, ..*ty }.into();
-        let arguments = vec![self.convert(&list.expr, &items), self.convert(&wanted.expr, &item)];
         let index = Type::integer(Range::new(0, ty.length.max.saturating_sub(1))).optional();
-        let position = Kind::Builtin(Builtin::Position, arguments).of(index);
+        let sought = self.convert(&wanted.expr, &item);
+        let position = if ty.item.same_layout(&item) || ty.item.is_never() || list.expr.is_literal()
+        {
+            let items = ListType { item, items: None, ..*ty }.into();
+            let arguments = vec![self.convert(&list.expr, &items), sought];
+            Kind::Builtin(Builtin::Position, arguments).of(index)
+        } else {
+            self.position_converting(&list.expr, &sought, index)
+        };
         Ok(self.derived(position, Operation::Builtin(Builtin::Position), &[list, wanted]))
+    }
+
+    /// Converts each item as it comes to it, since a converted list would be a copy for each search.
+    fn position_converting(&mut self, list: &Expr, wanted: &Expr, ty: Type) -> Expr {
+        let mut statements = Vec::new();
+        let list = self.share_expr("items", list, &mut statements);
+        let wanted = self.share_expr("wanted", wanted, &mut statements);
+        let [item, index, found] = ["item", "index", "found"].map(|name| self.variable(name));
+
+        let candidate = self.convert(&item.of(list.ty.as_list().item.clone()), &wanted.ty);
+        let is_wanted = Kind::Compare(Comparison::Equal, candidate, wanted).of(Type::Boolean);
+        let here = Kind::Present(index.of(ty.present().clone())).of(ty.clone());
+        let stop = vec![Statement::Assign(found.clone(), here), Statement::Break(item.clone())];
+        statements.push(Statement::LetMutable(found.clone(), Kind::Absent.of(ty.clone())));
+        statements.push(Statement::For {
+            item,
+            index: Some(index),
+            source: Source::Items(list),
+            body: vec![Statement::when(is_wanted, stop)],
+        });
+        Expr::block(statements, found.of(ty))
     }
 }

@@ -41,9 +41,6 @@ use crate::facts::{Condition, Knowledge, Terms};
 use crate::ir::{Statement, Variable};
 use crate::source::Span;
 
-/// Some seconds of work, where a real spec takes some thousandths.
-const MOST_EFFORT: usize = 20_000_000;
-
 #[derive(Default)]
 pub struct Builder {
     pub terms: Terms,
@@ -56,14 +53,15 @@ pub struct Builder {
     numbers_as_json: bool,
     variables: usize,
     effort: usize,
+    most_effort: usize,
     /// The constants that have been used as maps.
     tables: HashMap<(String, Keys), Value>,
     valid_patterns: HashSet<String>,
 }
 
 impl Builder {
-    pub fn new(numbers_as_json: bool) -> Self {
-        Self { numbers_as_json, ..Self::default() }
+    pub fn new(numbers_as_json: bool, most_effort: usize) -> Self {
+        Self { numbers_as_json, most_effort, ..Self::default() }
     }
 
     /// A variable whose value may depend on the inputs.
@@ -79,7 +77,7 @@ impl Builder {
     }
 
     pub fn is_exhausted(&self) -> bool {
-        self.effort + self.knowledge.effort() > MOST_EFFORT
+        self.effort + self.knowledge.effort() > self.most_effort
     }
 
     fn proves(&mut self, condition: &Condition) -> bool {

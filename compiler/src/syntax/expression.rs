@@ -363,6 +363,10 @@ impl<'a> Parser<'a> {
     }
 
     fn eat(&mut self, wanted: &str) -> Checked<bool> {
+        let rest = self.scalar.text.get(self.at..).unwrap_or_default();
+        if !rest.trim_start().starts_with(wanted) {
+            return Ok(false);
+        }
         let (next, place) = self.peek()?;
         if is(&next, wanted) {
             self.at = place.end;

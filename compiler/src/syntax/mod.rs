@@ -15,3 +15,4 @@ pub mod yaml;
 
 pub use lexer::{parse_date, parse_number};
 pub use spec::{parse_library, parse_spec};
+pub use yaml::require_few_tokens;

@@ -1,6 +1,8 @@
 //! The top level of a spec or a library. Each entry is read on its own, so that one mistake does
 //! not hide the next.
 
+use std::collections::HashSet;
+
 use super::ast::{
     Declaration, Definition, ErrorDefinition, Expr, ExprKind, Identity, NotProven, Outcome,
     OutcomeSign, Report, Shape, Shared, Spec, TypeKind, TypeSyntax,
@@ -343,10 +345,11 @@ fn built_in(key: &str, span: Span) -> (Name, Shape) {
 }
 
 fn default_output(shown: &[Name], span: Span) -> Checked<Shape> {
-    let mut members =
-        Vec::from(["verdict", "findings", "not_proven"].map(|key| built_in(key, span)));
+    const BUILT_IN: [&str; 3] = ["verdict", "findings", "not_proven"];
+    let mut members = Vec::from(BUILT_IN.map(|key| built_in(key, span)));
+    let mut keys = HashSet::from(BUILT_IN);
     for name in shown {
-        if members.iter().any(|(key, _)| key.text == name.text) {
+        if !keys.insert(&name.text) {
             return Err(Diagnostic::new(
                 "repeated-key",
                 name.span,

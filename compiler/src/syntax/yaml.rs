@@ -8,7 +8,7 @@ use granit_parser::{Event, Parser, ScalarStyle};
 
 use super::slips;
 use crate::diagnostic::{Checked, Diagnostic};
-use crate::source::{NESTING_VARIABLE, Name, Source, Span};
+use crate::source::{NESTING_VARIABLE, Name, SIZE_VARIABLE, Source, Span};
 
 #[derive(Clone, Debug)]
 pub struct Node {
@@ -124,7 +124,22 @@ fn align(text: &str, written: &str, base: usize) -> Vec<usize> {
     offsets
 }
 
-pub fn parse(file: usize, Source { text, max_nesting, .. }: &Source) -> Checked<Node> {
+/// `tokens` counts the file's own, and those of the files that it is compiled with.
+pub fn require_few_tokens(file: usize, source: &Source, tokens: usize) -> Checked<()> {
+    let most = source.allowance.tokens();
+    if tokens <= most {
+        return Ok(());
+    }
+    let message = format!(
+        "a spec with its libraries has at most {most} words and signs, a limit that \
+         {SIZE_VARIABLE} raises"
+    );
+    Err(Diagnostic::new("too-large", Span { file, start: 0, end: 0 }, message))
+}
+
+pub fn parse(file: usize, source: &Source) -> Checked<Node> {
+    require_few_tokens(file, source, source.tokens())?;
+    let Source { text, max_nesting, .. } = source;
     let start_of_file = Span { file, start: 0, end: 0 };
     let mut open: Vec<(bool, Span, Vec<Node>)> = Vec::new();
     let mut root = None;
