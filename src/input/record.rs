@@ -41,9 +41,22 @@ impl<'a, T: InputType<'a>> Field<T> {
     /// Reads and records it, with its key.
     #[inline(always)]
     pub(crate) fn read(&self, node: Node<'a>, reader: &mut Reader<'a, '_>) -> Option<T::Value> {
+        self.read_by(
+            #[inline(always)]
+            |reader| self.ty.read(node, reader),
+            reader,
+        )
+    }
+
+    #[inline(always)]
+    pub(crate) fn read_by<V>(
+        &self,
+        read: impl FnOnce(&mut Reader<'a, '_>) -> Option<V>,
+        reader: &mut Reader<'a, '_>,
+    ) -> Option<V> {
         reader.recorded.push_str(self.key);
         let first = reader.problems.count();
-        let value = self.ty.read(node, reader);
+        let value = read(reader);
         reader.recorded.push(',');
         if value.is_none() {
             reader.problems.place(first, self.step());

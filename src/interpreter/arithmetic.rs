@@ -1,7 +1,7 @@
 //! Arithmetic as closures. Each operation is the kernel's, tried first on 128 bits, which hold
 //! nearly every real amount.
 
-use rulemint_build::ir::{self, Arithmetic, Division, Expr, RoundingRule};
+use rulemint_build::ir::{self, Arithmetic, Division, Expr, Kind, RoundingRule};
 use rulemint_build::model::{Range, Type, Width};
 
 use super::constant::count_of;
@@ -10,7 +10,9 @@ use super::translator::{Mode, Translator};
 use super::value::Value;
 use super::wide::{InAnyWidth, in_width};
 use crate::Arena;
-use crate::numeric::{self, Int, Integer, Rounding, fitting};
+use crate::numeric::{self, Int, Integer, Rounding, U256, U512, fitting, try_cast};
+
+const STEPS_IN_256_BITS: u64 = 16;
 
 /// An operation on two counts.
 #[derive(Clone, Copy)]
@@ -18,6 +20,8 @@ enum Operation {
     Arithmetic(Arithmetic),
     Divide(Rounding),
 }
+
+const MULTIPLY: Operation = Operation::Arithmetic(Arithmetic::Multiply);
 
 impl Operation {
     /// `None` if the result does not fit the type.
@@ -37,18 +41,53 @@ impl Operation {
         })
     }
 
+    /// The result, which `limits` must hold. The path of narrow counts keeps all in registers.
     #[inline(always)]
-    fn on<'a>(self, left: Value<'a>, right: Value<'a>, arena: &'a Arena) -> Value<'a> {
+    fn on<'a>(
+        self,
+        left: Value<'a>,
+        right: Value<'a>,
+        limits: &Limits,
+        arena: &'a Arena,
+    ) -> Value<'a> {
         if let (Value::Narrow(left), Value::Narrow(right)) = (left, right)
-            && let Some(result) = self.apply(left.get(), right.get())
+            && let Some(result) = self.on_narrow(left.get(), right.get())
+            && limits.holds_narrow(result)
         {
             return Value::narrow(result);
         }
-        self.on_wide(left, right, arena)
+        self.on_any(left, right, limits, arena)
+    }
+
+    #[inline(always)]
+    fn on_narrow(self, left: i128, right: i128) -> Option<i128> {
+        // Testing a product of 128 bits for overflow costs more than making it.
+        if let Self::Arithmetic(Arithmetic::Multiply) = self
+            && let (Ok(left), Ok(right)) = (i64::try_from(left), i64::try_from(right))
+        {
+            return Some(i128::from(left) * i128::from(right));
+        }
+        self.apply(left, right)
     }
 
     #[inline(never)]
-    fn on_wide<'a>(self, left: Value<'a>, right: Value<'a>, arena: &'a Arena) -> Value<'a> {
+    fn on_any<'a>(
+        self,
+        left: Value<'a>,
+        right: Value<'a>,
+        limits: &Limits,
+        arena: &'a Arena,
+    ) -> Value<'a> {
+        if let (Some(left), Some(right)) = (left.to_u256(), right.to_u256()) {
+            arena.take_steps(STEPS_IN_256_BITS);
+            if let Self::Arithmetic(Arithmetic::Multiply) = self {
+                return limits.hold(Value::of_integer(U512::product(left, right), arena));
+            }
+            if let Some(result) = self.apply(left, right) {
+                return limits.hold(Value::of_integer(result, arena));
+            }
+        }
+
         let longer = left.limbs().max(right.limbs());
         let limbs = match self {
             Self::Arithmetic(Arithmetic::Add | Arithmetic::Subtract) => longer + 1,
@@ -56,7 +95,7 @@ impl Operation {
             _ => longer,
         };
         take_steps_for(limbs, arena);
-        in_width(limbs, WideOperation { operation: self, left, right, arena })
+        limits.hold(in_width(limbs, WideOperation { operation: self, left, right, arena }))
     }
 }
 
@@ -93,6 +132,9 @@ pub struct Limits {
 }
 
 impl Limits {
+    const NONE: Self =
+        Self { narrow: (i128::MIN, i128::MAX), width: Width { bits: u64::MAX, signed: true } };
+
     pub fn of(ty: &Type) -> Self {
         let width = ty.as_number().width;
         let Range { low, high } = Width { bits: width.bits.min(128), ..width }.range();
@@ -103,19 +145,26 @@ impl Limits {
 
     #[inline(always)]
     pub fn hold<'a>(&self, count: Value<'a>) -> Value<'a> {
-        match count {
-            Value::Narrow(narrow) if (self.narrow.0..=self.narrow.1).contains(&narrow.get()) => {
-                count
-            }
-            _ => fitting(self.hold_wide(count).then_some(count)),
-        }
+        let is_held = match count {
+            Value::Narrow(count) => self.holds_narrow(count.get()),
+            Value::Wide(limbs) => self.holds_wide(limbs),
+            _ => false,
+        };
+        fitting(is_held.then_some(()));
+        count
     }
 
-    fn hold_wide(&self, count: Value<'_>) -> bool {
-        let Value::Wide(limbs) = count else { return false };
+    #[inline(always)]
+    fn holds_narrow(&self, count: i128) -> bool {
+        (self.narrow.0..=self.narrow.1).contains(&count)
+    }
+
+    #[inline(always)]
+    fn holds_wide(&self, limbs: &[u64]) -> bool {
         // An unsigned count needs no limb for its sign.
         let needed = limbs.len() - usize::from(!self.width.signed && limbs.last() == Some(&0));
-        needed as u64 * 64 <= self.width.bits && (self.width.signed || !count.is_negative())
+        needed as u64 * 64 <= self.width.bits
+            && (self.width.signed || !Value::Wide(limbs).is_negative())
     }
 }
 
@@ -152,7 +201,7 @@ impl Translator {
                 Operand::code(move |frame| {
                     let left = left.get(frame)?;
                     let right = right.get(frame)?;
-                    Ok(limits.hold(Operation::Arithmetic($operation).on(left, right, frame.arena)))
+                    Ok(Operation::Arithmetic($operation).on(left, right, &limits, frame.arena))
                 })
             };
         }
@@ -160,15 +209,25 @@ impl Translator {
             Arithmetic::Add => closure!(Arithmetic::Add),
             Arithmetic::Subtract => closure!(Arithmetic::Subtract),
             Arithmetic::Multiply => closure!(Arithmetic::Multiply),
+            Arithmetic::Modulo => closure!(Arithmetic::Modulo),
+            Arithmetic::BitAnd => closure!(Arithmetic::BitAnd),
             _ => closure!(operation),
         }
     }
 
-    pub fn division(&mut self, division: &Division) -> Operand {
+    pub fn division(&mut self, division: &Division, ty: &Type) -> Operand {
         /// A division takes about as long as this many other operations.
         const STEPS: u64 = 4;
 
         self.operations += STEPS;
+        let limits = Limits::of(ty);
+        if self.mode == Mode::Plain
+            && let Kind::Arithmetic(Arithmetic::Multiply, left, right) =
+                &*self.relevant(&division.dividend).uncast().kind
+        {
+            return self.division_of_product([left, right], division, limits);
+        }
+
         let dividend = self.strict_operand(&division.dividend);
         let divisor = self.strict_operand(&division.divisor);
         let rule = self.rounding_rule(&division.rounding);
@@ -180,7 +239,35 @@ impl Translator {
             if let Some((places, recorder)) = explained_places.zip(frame.recorder.as_mut()) {
                 recorder.quotient(dividend, divisor, places);
             }
-            Ok(Operation::Divide(rule.rounding(frame)?).on(dividend, divisor, frame.arena))
+            let operation = Operation::Divide(rule.rounding(frame)?);
+            Ok(operation.on(dividend, divisor, &limits, frame.arena))
+        })
+    }
+
+    /// Nearly every rule has one, and its product is often the only wide number in it.
+    fn division_of_product(
+        &mut self,
+        factors: [&Expr; 2],
+        division: &Division,
+        limits: Limits,
+    ) -> Operand {
+        let [left, right] = factors.map(|factor| self.strict_operand(factor));
+        let divisor = self.strict_operand(&division.divisor);
+        let rule = self.rounding_rule(&division.rounding);
+        Operand::code(move |frame| {
+            let left = left.get(frame)?;
+            let right = right.get(frame)?;
+            let divisor = divisor.get(frame)?;
+            let rounding = rule.rounding(frame)?;
+            if let (Value::Narrow(left), Value::Narrow(right), Value::Narrow(divisor)) =
+                (left, right, divisor)
+                && let Some(product) = MULTIPLY.on_narrow(left.get(), right.get())
+            {
+                let quotient = numeric::round(product, divisor.get(), rounding);
+                return Ok(limits.hold(Value::narrow(quotient)));
+            }
+            let counts = [left, right, divisor];
+            Ok(multiply_and_divide(counts, rounding, &limits, frame.arena))
         })
     }
 
@@ -193,6 +280,27 @@ impl Translator {
     }
 }
 
+#[inline(never)]
+fn multiply_and_divide<'a>(
+    [left, right, divisor]: [Value<'a>; 3],
+    rounding: Rounding,
+    limits: &Limits,
+    arena: &'a Arena,
+) -> Value<'a> {
+    let (Some(left), Some(right), Some(divisor)) =
+        (left.to_u256(), right.to_u256(), divisor.to_u256())
+    else {
+        let product = MULTIPLY.on_any(left, right, &Limits::NONE, arena);
+        return Operation::Divide(rounding).on_any(product, divisor, limits, arena);
+    };
+    arena.take_steps(2 * STEPS_IN_256_BITS);
+    let product = U512::product(left, right);
+    limits.hold(match try_cast::<U256>(product) {
+        Some(product) => Value::of_integer(numeric::round(product, divisor, rounding), arena),
+        None => Value::of_integer(numeric::round(product, U512::cast(divisor), rounding), arena),
+    })
+}
+
 struct Rule {
     arms: Vec<(Test, Rounding)>,
     otherwise: Rounding,
@@ -202,7 +310,7 @@ impl Rule {
     #[inline(always)]
     fn rounding(&self, frame: &mut Frame<'_, '_>) -> Flow<Rounding> {
         for (condition, rounding) in &self.arms {
-            if condition(frame)? {
+            if condition.holds(frame)? {
                 return Ok(*rounding);
             }
         }
@@ -260,7 +368,6 @@ impl<'a> Function<'a> {
     fn limbs(self, width: Width) -> usize {
         let of_the_type = (width.bits as usize + usize::from(!width.signed)).div_ceil(64);
         match self {
-            Self::Absolute(Value::Narrow(count)) if count.get() != i128::MIN => 2,
             Self::Absolute(count) => count.limbs() + 1,
             Self::Power { base, exponent } => {
                 let bits = match base {

@@ -58,7 +58,7 @@ impl Promise {
         let is_within =
             |length: &Length, actual: usize| (length.min..=length.max).contains(&(actual as u64));
         match (self, value) {
-            (Self::Boolean, Value::Boolean(_))
+            (Self::Boolean, Value::True | Value::False)
             | (Self::Json, Value::Json(_))
             | (Self::Optional(_), Value::Absent) => true,
             (Self::Count(Some(range)), Value::Narrow(_) | Value::Wide(_)) => {

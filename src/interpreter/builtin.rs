@@ -10,7 +10,7 @@ use super::translator::Translator;
 use super::value::Value;
 use super::wide::{WithCount, with_count};
 use crate::builtin::{self, bytes, calendar, list, place_of_word, text};
-use crate::numeric::{Integer, fitting};
+use crate::numeric::{self, Integer, fitting};
 use crate::{Arena, Date};
 
 /// What a built-in costs besides going through its arguments, in steps.
@@ -24,7 +24,7 @@ impl Translator {
     pub fn builtin(&mut self, builtin: Builtin, arguments: &[Expr], ty: &Type) -> Operand {
         self.operations += STEPS_A_CALL;
         match builtin {
-            Builtin::Absolute => self.kernel(arguments, ty, |[count]| Function::Absolute(count)),
+            Builtin::Absolute => self.absolute(arguments, ty),
             Builtin::Power => self.kernel(arguments, ty, |[base, exponent]| Function::Power {
                 base,
                 exponent: exponent.natural(),
@@ -47,13 +47,13 @@ impl Translator {
                 self.bind(arguments, |arena, [whole]| Value::Text(text::trim(read(whole, arena))))
             }
             Builtin::Contains => self.bind(arguments, |arena, [whole, part]| {
-                Value::Boolean(text::contains(read(whole, arena), read(part, arena)))
+                Value::truth(text::contains(read(whole, arena), read(part, arena)))
             }),
             Builtin::StartsWith => self.bind(arguments, |arena, [whole, part]| {
-                Value::Boolean(text::starts_with(whole.text(), read(part, arena)))
+                Value::truth(text::starts_with(whole.text(), read(part, arena)))
             }),
             Builtin::EndsWith => self.bind(arguments, |arena, [whole, part]| {
-                Value::Boolean(text::ends_with(whole.text(), read(part, arena)))
+                Value::truth(text::ends_with(whole.text(), read(part, arena)))
             }),
             Builtin::Replace => self.bind(arguments, |arena, [whole, old, new]| {
                 Value::Text(text::replace(arena, slow(whole, arena), read(old, arena), new.text()))
@@ -165,7 +165,7 @@ impl Translator {
                 Value::optional(lookup(map, key, matching, arena))
             }),
             Builtin::HasKey(matching) => self.bind(arguments, move |arena, [map, key]| {
-                Value::Boolean(lookup(map, key, matching, arena).is_some())
+                Value::truth(lookup(map, key, matching, arena).is_some())
             }),
             Builtin::Worst => self.worst(arguments),
 
@@ -215,7 +215,11 @@ impl Translator {
         arguments: &[Expr],
         apply: impl for<'a> Fn(&'a Arena, [Value<'a>; N]) -> Value<'a> + Send + Sync + 'static,
     ) -> Operand {
-        let Ok(arguments) = <[Operand; N]>::try_from(self.operands(arguments)) else {
+        // Every built-in looks into its first argument, and so ends the run if that is absent.
+        let operands = arguments.iter().enumerate().map(|(place, argument)| {
+            if place == 0 { self.strict_operand(argument) } else { self.operand(argument) }
+        });
+        let Ok(arguments) = <[Operand; N]>::try_from(operands.collect::<Vec<_>>()) else {
             unreachable!("a built-in has the wrong number of arguments")
         };
         Operand::code(move |frame| {
@@ -244,12 +248,25 @@ impl Translator {
         &mut self,
         arguments: &[Expr],
         ty: &Type,
-        function: for<'a> fn([Value<'a>; N]) -> Function<'a>,
+        function: impl for<'a> Fn([Value<'a>; N]) -> Function<'a> + Send + Sync + 'static,
     ) -> Operand {
         self.operations += STEPS_A_CALENDAR_CALL;
         let width = ty.as_number().width;
         let limits = Limits::of(ty);
         self.bind(arguments, move |arena, values| limits.hold(function(values).call(width, arena)))
+    }
+
+    fn absolute(&mut self, arguments: &[Expr], ty: &Type) -> Operand {
+        let width = ty.as_number().width;
+        let limits = Limits::of(ty);
+        self.bind(arguments, move |arena, [count]| {
+            limits.hold(match count {
+                Value::Narrow(count) if count.get() != i128::MIN => {
+                    Value::narrow(numeric::abs(count.get()))
+                }
+                _ => Function::Absolute(count).call(width, arena),
+            })
+        })
     }
 
     fn add_quotient(&mut self, arguments: &[Expr], ty: &Type) -> Operand {
@@ -303,7 +320,7 @@ impl Translator {
         };
         match builtin {
             Builtin::Matches => self.bind(arguments, move |arena, [source, whole]| {
-                Value::Boolean(pattern(source, whole, arena).matches(whole.text()))
+                Value::truth(pattern(source, whole, arena).matches(whole.text()))
             }),
             Builtin::Find => self.bind(arguments, move |arena, [source, whole]| {
                 Value::optional(pattern(source, whole, arena).find(whole.text()).map(Value::Text))

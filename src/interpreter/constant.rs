@@ -51,7 +51,7 @@ impl Constants {
     fn build(&mut self, literal: &Expr) -> Value<'static> {
         match (&*literal.kind, &literal.ty) {
             (Kind::Number(count), _) => count_of(count),
-            (Kind::Boolean(truth), _) => Value::Boolean(*truth),
+            (Kind::Boolean(truth), _) => Value::truth(*truth),
             (Kind::Text(text), Type::Enum(definition)) => {
                 match definition.words.iter().position(|word| word == text) {
                     Some(place) => Value::size(place),

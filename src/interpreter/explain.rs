@@ -148,21 +148,21 @@ impl Translator {
             ir::Step::Begin(name) => {
                 let part =
                     Part { name: leak_text(name), steps: Vec::new(), omitted: 0, result: None };
-                Box::new(move |frame| {
+                Action::code(move |frame| {
                     frame.with_explanation(|recorder| recorder.0.parts.push(part.clone()));
                     Ok(())
                 })
             }
             ir::Step::Formula(formula) => {
                 let filling = self.filling(formula);
-                Box::new(move |frame| {
+                Action::code(move |frame| {
                     frame.record(|frame| filling.filled(frame).map(Step::Formula))
                 })
             }
             ir::Step::Named(name, value) => {
                 let name = leak_text(name);
                 let (value, shown) = self.shown_value(value);
-                Box::new(move |frame| {
+                Action::code(move |frame| {
                     frame.record(|frame| {
                         Ok(Step::Named(name, shown.text(value.get(frame)?, frame.arena)))
                     })
@@ -170,14 +170,14 @@ impl Translator {
             }
             ir::Step::Otherwise(case) => {
                 let case = self.case(case);
-                Box::new(move |frame| {
+                Action::code(move |frame| {
                     frame.decided(case);
                     frame.record(|_| Ok(Step::Otherwise))
                 })
             }
             ir::Step::Result(value) => {
                 let (value, shown) = self.shown_value(value);
-                Box::new(move |frame| {
+                Action::code(move |frame| {
                     let result = Some(shown.text(value.get(frame)?, frame.arena));
                     frame.with_explanation(|recorder| {
                         if let Some(part) = recorder.0.parts.last_mut() {
@@ -215,7 +215,7 @@ impl Translator {
                         frame.decided(case);
                     }
                     frame.record(|frame| Ok(Step::Condition(filling.filled(frame)?, holds)))?;
-                    Ok(Value::Boolean(holds))
+                    Ok(Value::truth(holds))
                 })
             }
         }

@@ -4,7 +4,7 @@ use rulemint_build::ir::{Arm, Comparison, Connective, Expr, Function, Kind};
 use rulemint_build::model::Type;
 
 use super::constant::{place_of, places_of};
-use super::frame::{Exit, Operand, Test, run_all};
+use super::frame::{Action, Counts, Exit, Operand, Orders, Test, run_all};
 use super::translator::{Mode, Translator};
 use super::value::Value;
 use crate::Refusal;
@@ -30,7 +30,7 @@ impl Translator {
             return Operand::Constant(self.constants.value(expr));
         }
         match &*expr.kind {
-            Kind::Variable(variable) => Operand::Slot(self.slot_of(variable)),
+            Kind::Variable(variable) => Operand::Slot(self.slot_of(variable), None),
             // A value has one form whatever its unit is, and whether or not it is optional.
             Kind::Present(inner) | Kind::Count(inner) | Kind::OfCount(inner) => self.operand(inner),
             Kind::Proven(optional) => self.proven(optional),
@@ -45,10 +45,10 @@ impl Translator {
             Kind::Arithmetic(operation, left, right) => {
                 self.arithmetic(*operation, left, right, &expr.ty)
             }
-            Kind::Divide(division) => self.division(division),
+            Kind::Divide(division) => self.division(division, &expr.ty),
             Kind::IsPresent(_) | Kind::Not(_) | Kind::Logic(..) | Kind::Compare(..) => {
                 let test = self.test(expr);
-                Operand::code(move |frame| test(frame).map(Value::Boolean))
+                Operand::code(move |frame| test.holds(frame).map(Value::truth))
             }
 
             Kind::Builtin(builtin, arguments) => self.builtin(*builtin, arguments, &expr.ty),
@@ -58,17 +58,17 @@ impl Translator {
             Kind::Call(function, arguments) => {
                 self.scoped(|translator| translator.call(function, arguments))
             }
-            Kind::Choice(arms, last) => self.choice(arms, last),
+            Kind::Choice(arms, last) => self.choice(Vec::new(), arms, last),
             Kind::Block(statements, result) => self.scoped(|translator| {
                 let actions = translator.statements(statements);
-                after(actions, translator.operand(result))
+                translator.after(actions, result)
             }),
             Kind::Refuse(error, message) => {
                 let code = self.error(*error);
                 let message = self.operand(message);
                 Operand::code(move |frame| {
                     frame.refusal = Some(Refusal::new(code, message.get(frame)?.text()));
-                    Err(Exit::REFUSED)
+                    Err(Exit)
                 })
             }
             Kind::Observed(observation, inner) => self.observed(observation, inner),
@@ -104,7 +104,7 @@ impl Translator {
     fn field(&mut self, record: &Expr, name: &str) -> Operand {
         let place = place_of(name, 0, record.ty.as_record());
         match self.strict_operand(record) {
-            Operand::Slot(slot) => Operand::Field { slot, place },
+            Operand::Slot(slot, None) => Operand::Slot(slot, Some(place)),
             record => Operand::code(move |frame| Ok(record.get(frame)?.part(place))),
         }
     }
@@ -130,22 +130,38 @@ impl Translator {
         for ((parameter, _), argument) in function.parameters.iter().zip(arguments) {
             match self.operand(argument) {
                 // Nothing outside the function can change while it runs.
-                Operand::Slot(slot) => self.alias(parameter, slot),
-                argument => {
-                    actions.push(super::statement::store(self.declare(parameter), argument))
-                }
+                Operand::Slot(slot, None) => self.alias(parameter, slot),
+                argument => actions.push(Action::Store(self.declare(parameter), argument)),
             }
         }
-        after(actions, self.operand(&function.body))
+        self.after(actions, &function.body)
     }
 
-    fn choice(&mut self, arms: &[Arm], last: &Expr) -> Operand {
+    fn after(&mut self, actions: Vec<Action>, result: &Expr) -> Operand {
+        if actions.is_empty() {
+            return self.operand(result);
+        }
+        if let Kind::Choice(arms, last) = &*self.relevant(result).kind
+            && self.mode != Mode::Checking
+        {
+            return self.choice(actions, arms, last);
+        }
+        let result = self.operand(result);
+        Operand::code(move |frame| {
+            run_all(&actions, frame)?;
+            result.get(frame)
+        })
+    }
+
+    /// Most choices follow a few actions, which then need no closure of their own.
+    fn choice(&mut self, actions: Vec<Action>, arms: &[Arm], last: &Expr) -> Operand {
         let arms: Vec<_> =
             arms.iter().map(|arm| (self.test(&arm.condition), self.operand(&arm.result))).collect();
         let last = self.operand(last);
         Operand::code(move |frame| {
+            run_all(&actions, frame)?;
             for (condition, result) in &arms {
-                if condition(frame)? {
+                if condition.holds(frame)? {
                     return result.get(frame);
                 }
             }
@@ -163,10 +179,10 @@ impl Translator {
         let condition = self.relevant(condition);
         match &*condition.kind {
             Kind::Not(inner) => self.test_for(inner, !truth),
-            Kind::IsPresent(optional) => {
-                let optional = self.operand(optional);
-                Box::new(move |frame| Ok(optional.get(frame)?.is_present() == truth))
-            }
+            Kind::IsPresent(optional) => match self.operand(optional) {
+                Operand::Slot(slot, None) => Test::Presence(slot, truth),
+                optional => Test::code(move |frame| Ok(optional.get(frame)?.is_present() == truth)),
+            },
             Kind::Logic(connective, operands) => self.logic(*connective, operands, truth),
             Kind::Compare(comparison, left, right) => self.comparison(
                 if truth { *comparison } else { comparison.opposite() },
@@ -175,7 +191,7 @@ impl Translator {
             ),
             _ => {
                 let value = self.strict_operand(&condition);
-                Box::new(move |frame| Ok(value.get(frame)?.boolean() == truth))
+                Test::code(move |frame| Ok(value.get(frame)?.boolean() == truth))
             }
         }
     }
@@ -184,9 +200,9 @@ impl Translator {
         let neutral = connective.neutral();
         let deciders: Vec<_> =
             operands.iter().map(|operand| self.test_for(operand, !neutral)).collect();
-        Box::new(move |frame| {
+        Test::code(move |frame| {
             for decides in &deciders {
-                if decides(frame)? {
+                if decides.holds(frame)? {
                     return Ok(neutral != truth);
                 }
             }
@@ -195,42 +211,23 @@ impl Translator {
     }
 
     fn comparison(&mut self, comparison: Comparison, left: &Expr, right: &Expr) -> Test {
-        let is_count = matches!(left.ty, Type::Number(_) | Type::Enum(_));
-        let operand_of = if is_count { Self::strict_operand } else { Self::operand };
-        let left = operand_of(self, left);
-        let right = operand_of(self, right);
-        // One bit for each of less, equal and greater.
-        let accepted: u8 = match comparison {
-            Comparison::Less => 0b001,
-            Comparison::Equal => 0b010,
-            Comparison::AtMost => 0b011,
-            Comparison::Greater => 0b100,
-            Comparison::NotEqual => 0b101,
-            Comparison::AtLeast => 0b110,
-        };
-        Box::new(move |frame| {
-            let order = match (left.get(frame)?, right.get(frame)?) {
-                (Value::Narrow(left), Value::Narrow(right)) => left.get().cmp(&right.get()),
-                (left, right) if is_count => super::wide::compare(left, right),
-                (left, right) => {
-                    left.go_through(frame.arena);
-                    if let Value::Json(_) | Value::Parts(_) = right {
-                        right.go_through(frame.arena);
-                    }
-                    left.cmp(&right)
-                }
-            };
-            Ok(accepted >> (order as i8 + 1) & 1 == 1)
+        let accepted = Orders::of(comparison);
+        if let Type::Number(_) | Type::Enum(_) = left.ty {
+            let left = self.strict_operand(left);
+            let right = self.strict_operand(right);
+            return Test::Counts(Box::new(Counts { left, right, accepted }));
+        }
+
+        let left = self.operand(left);
+        let right = self.operand(right);
+        Test::code(move |frame| {
+            let left = left.get(frame)?;
+            let right = right.get(frame)?;
+            left.go_through(frame.arena);
+            if let Value::Json(_) | Value::Parts(_) = right {
+                right.go_through(frame.arena);
+            }
+            Ok(accepted.has(left.cmp(&right)))
         })
     }
-}
-
-fn after(actions: Vec<super::frame::Action>, result: Operand) -> Operand {
-    if actions.is_empty() {
-        return result;
-    }
-    Operand::code(move |frame| {
-        run_all(&actions, frame)?;
-        result.get(frame)
-    })
 }

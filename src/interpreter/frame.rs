@@ -1,10 +1,14 @@
 //! What closures run on, and the three kinds of closure.
 
 use std::cell::Cell;
+use std::cmp::Ordering;
+
+use rulemint_build::ir::Comparison;
 
 use super::explain::Recorder;
 use super::gather::Gathering;
 use super::value::Value;
+use super::wide;
 use crate::findings::KeptFindings;
 use crate::input::Problems;
 use crate::{Arena, Refusal};
@@ -23,8 +27,12 @@ pub struct Frame<'a, 'stage> {
     pub problems: Problems,
     pub findings: Option<&'stage mut KeptFindings<'a>>,
     pub recorder: Option<&'stage mut Recorder>,
-    /// Set on the way out with [`Exit::REFUSED`].
+    /// On the way out with an [`Exit`], one of these is set: the refusal, or the slot of the item
+    /// whose loop ends.
     pub refusal: Option<Refusal>,
+    pub ending_loop: Option<usize>,
+    /// What a closure gave, if that is no narrow count.
+    pub result: Flow<Value<'a>>,
 }
 
 impl<'a> Frame<'a, '_> {
@@ -39,6 +47,8 @@ impl<'a> Frame<'a, '_> {
             findings: None,
             recorder: None,
             refusal: None,
+            ending_loop: None,
+            result: Err(Exit),
         }
     }
 
@@ -61,29 +71,91 @@ impl<'a> Frame<'a, '_> {
     }
 }
 
-/// Why closures are left early: a refusal, or the end of the loop whose item is in this slot.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Exit(pub u32);
-
-impl Exit {
-    pub const REFUSED: Self = Self(u32::MAX);
-}
+/// Closures are left early. The frame says why, which keeps their results small.
+#[derive(Clone, Copy)]
+pub struct Exit;
 
 pub type Flow<T> = Result<T, Exit>;
 
-pub type Code = Box<dyn for<'a> Fn(&mut Frame<'a, '_>) -> Flow<Value<'a>> + Send + Sync>;
-/// A condition, whose result needs no trip through memory.
-pub type Test = Box<dyn Fn(&mut Frame<'_, '_>) -> Flow<bool> + Send + Sync>;
-pub type Action = Box<dyn Fn(&mut Frame<'_, '_>) -> Flow<()> + Send + Sync>;
+/// It returns a narrow count, which comes back in registers, or else [`ELSEWHERE`].
+type Code = Box<dyn Fn(&mut Frame<'_, '_>) -> i128 + Send + Sync>;
 
-/// How to get a value. Most operands are there already, and need no call.
+/// Says that a closure's result is in the frame.
+const ELSEWHERE: i128 = i128::MIN;
+
+/// A condition, whose result needs no trip through memory.
+pub enum Test {
+    /// Whether the presence of what is in a slot has this truth.
+    Presence(usize, bool),
+    Counts(Box<Counts>),
+    Code(Box<dyn Fn(&mut Frame<'_, '_>) -> Flow<bool> + Send + Sync>),
+}
+
+impl Test {
+    pub fn code(code: impl Fn(&mut Frame<'_, '_>) -> Flow<bool> + Send + Sync + 'static) -> Self {
+        Self::Code(Box::new(code))
+    }
+
+    #[inline(always)]
+    pub fn holds(&self, frame: &mut Frame<'_, '_>) -> Flow<bool> {
+        match self {
+            Self::Presence(slot, truth) => Ok(frame.get(*slot).is_present() == *truth),
+            Self::Counts(counts) => {
+                let order = wide::compare(counts.left.get(frame)?, counts.right.get(frame)?);
+                Ok(counts.accepted.has(order))
+            }
+            Self::Code(code) => code(frame),
+        }
+    }
+}
+
+/// A comparison of two counts.
+pub struct Counts {
+    pub left: Operand,
+    pub right: Operand,
+    pub accepted: Orders,
+}
+
+/// One bit for each of less, equal and greater.
+#[derive(Clone, Copy)]
+pub struct Orders(u8);
+
+impl Orders {
+    pub fn of(comparison: Comparison) -> Self {
+        Self(match comparison {
+            Comparison::Less => 0b001,
+            Comparison::Equal => 0b010,
+            Comparison::AtMost => 0b011,
+            Comparison::Greater => 0b100,
+            Comparison::NotEqual => 0b101,
+            Comparison::AtLeast => 0b110,
+        })
+    }
+
+    #[inline(always)]
+    pub fn has(self, order: Ordering) -> bool {
+        self.0 >> (order as i8 + 1) & 1 == 1
+    }
+}
+
+pub enum Action {
+    /// Sets a slot. This is the commonest, and needs no call.
+    Store(usize, Operand),
+    Code(Box<dyn Fn(&mut Frame<'_, '_>) -> Flow<()> + Send + Sync>),
+}
+
+impl Action {
+    pub fn code(code: impl Fn(&mut Frame<'_, '_>) -> Flow<()> + Send + Sync + 'static) -> Self {
+        Self::Code(Box::new(code))
+    }
+}
+
+/// How to get a value. Most operands are there already, and need no call. A fourth kind would turn
+/// each `match` into an indirect jump.
+#[repr(u8)]
 pub enum Operand {
-    Slot(usize),
-    /// A field of the record in a slot.
-    Field {
-        slot: usize,
-        place: usize,
-    },
+    /// What is in a slot, or the field at this place in that.
+    Slot(usize, Option<usize>),
     Constant(Value<'static>),
     Code(Code),
 }
@@ -92,16 +164,25 @@ impl Operand {
     pub fn code(
         code: impl for<'a> Fn(&mut Frame<'a, '_>) -> Flow<Value<'a>> + Send + Sync + 'static,
     ) -> Self {
-        Self::Code(Box::new(code))
+        Self::Code(Box::new(move |frame| match code(frame) {
+            Ok(Value::Narrow(count)) if count.get() != ELSEWHERE => count.get(),
+            result => {
+                frame.result = result;
+                ELSEWHERE
+            }
+        }))
     }
 
     #[inline(always)]
     pub fn get<'a>(&self, frame: &mut Frame<'a, '_>) -> Flow<Value<'a>> {
         match self {
-            Self::Slot(slot) => Ok(frame.get(*slot)),
-            Self::Field { slot, place } => Ok(frame.get(*slot).part(*place)),
+            Self::Slot(slot, None) => Ok(frame.get(*slot)),
+            Self::Slot(slot, Some(place)) => Ok(frame.get(*slot).part(*place)),
             Self::Constant(value) => Ok(*value),
-            Self::Code(code) => code(frame),
+            Self::Code(code) => match code(frame) {
+                ELSEWHERE => frame.result,
+                count => Ok(Value::narrow(count)),
+            },
         }
     }
 }
@@ -109,7 +190,13 @@ impl Operand {
 #[inline(always)]
 pub fn run_all(actions: &[Action], frame: &mut Frame<'_, '_>) -> Flow<()> {
     for action in actions {
-        action(frame)?;
+        match action {
+            Action::Store(slot, value) => {
+                let value = value.get(frame)?;
+                frame.set(*slot, value);
+            }
+            Action::Code(code) => code(frame)?,
+        }
     }
     Ok(())
 }

@@ -109,7 +109,7 @@ impl Translator {
     pub fn push(&mut self, keys: &[SortKey], item: &Expr) -> Action {
         if keys.is_empty() {
             let item = self.operand(item);
-            return Box::new(move |frame| {
+            return Action::code(move |frame| {
                 let item = item.get(frame)?;
                 frame.push(Value::Absent, item);
                 Ok(())
@@ -118,7 +118,7 @@ impl Translator {
         self.operations += COMPARISONS_AN_ITEM * keys.len() as u64;
         let keys = Keys(keys.iter().map(|key| (self.operand(&key.value), key.descends)).collect());
         let item = self.operand(item);
-        Box::new(move |frame| {
+        Action::code(move |frame| {
             let key = keys.get(frame)?;
             let item = item.get(frame)?;
             key.go_through(frame.arena);
@@ -129,7 +129,7 @@ impl Translator {
 
     pub fn push_present(&mut self, item: &Expr) -> Action {
         let item = self.operand(item);
-        Box::new(move |frame| {
+        Action::code(move |frame| {
             let item = item.get(frame)?;
             if item.is_present() {
                 frame.push(Value::Absent, item);

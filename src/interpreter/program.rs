@@ -265,7 +265,7 @@ impl<'a> Stages<'a> for Program {
             tally.count_verdict(check, verdict.is_present().then(|| verdict.natural() as usize));
         }
         for (index, amount) in self.totals.iter().chain(&self.at_stake).enumerate() {
-            if finished((amount.is_present)(frame)) {
+            if finished(amount.is_present.holds(frame)) {
                 let is_at_stake = index == self.totals.len();
                 with_count(finished(amount.count.get(frame)), Added { tally, index, is_at_stake });
             }

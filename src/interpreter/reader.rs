@@ -105,18 +105,32 @@ impl<'a> InputType<'a> for TypeReader {
 
     #[inline(always)]
     fn read(&self, node: Node<'a>, reader: &mut Reader<'a, '_>) -> Option<Value<'a>> {
-        match self {
-            Self::U64(counts) => counts.read(node, reader),
-            _ => self.read_any(node, reader),
-        }
+        let mut value = Value::Unusable;
+        self.read_into(&mut value, node, reader)?;
+        Some(value)
     }
 }
 
 impl TypeReader {
+    /// Returning the commonest value would take it through memory in other pieces than it has.
+    #[inline(always)]
+    fn read_into<'a>(
+        &self,
+        value: &mut Value<'a>,
+        node: Node<'a>,
+        reader: &mut Reader<'a, '_>,
+    ) -> Option<()> {
+        match self {
+            Self::U64(counts) => *value = Value::narrow(counts.read_count(node, reader)?),
+            _ => *value = self.read_any(node, reader)?,
+        }
+        Some(())
+    }
+
     fn read_any<'a>(&self, node: Node<'a>, reader: &mut Reader<'a, '_>) -> Option<Value<'a>> {
         let arena = reader.arena;
         match self {
-            Self::Boolean => BooleanType.read(node, reader).map(Value::Boolean),
+            Self::Boolean => BooleanType.read(node, reader).map(Value::truth),
             Self::Json => JsonType.read(node, reader).map(Value::Json),
             Self::Address => AddressType.read(node, reader).map(Value::Bytes),
             Self::U64(counts) => counts.read(node, reader),
@@ -194,16 +208,15 @@ impl RecordReader {
         let mut is_usable = true;
         for FieldReader { field, if_absent } in &self.fields {
             let node = fields.take(field, matches!(if_absent, IfAbsent::Problem), reader);
-            let value = match (node, if_absent) {
+            let value = fitting(values.get_mut(field.position));
+            match (node, if_absent) {
                 (Some(Some(node)), _) | (Some(None), &IfAbsent::Read(node)) => {
-                    field.read(node, reader)
+                    let read =
+                        field.read_by(|reader| field.ty.read_into(value, node, reader), reader);
+                    is_usable &= read.is_some();
                 }
-                (Some(None), _) => Some(Value::Absent),
-                (None, _) => None,
-            };
-            match value {
-                Some(value) => *fitting(values.get_mut(field.position)) = value,
-                None => is_usable = false,
+                (Some(None), _) => *value = Value::Absent,
+                (None, _) => is_usable = false,
             }
         }
         fields.close(reader);

@@ -3,20 +3,12 @@
 use rulemint_build::ir::{Expr, Source, Statement, Variable};
 
 use super::constant::leak_text;
-use super::frame::{Action, Exit, Flow, Frame, Operand, run_all};
+use super::frame::{Action, Exit, Flow, Frame, run_all};
 use super::translator::{Mode, Translator};
 use super::value::Value;
 use crate::Fault;
 use crate::findings::Findings;
 use crate::numeric::Integer;
-
-pub fn store(slot: usize, value: Operand) -> Action {
-    Box::new(move |frame| {
-        let value = value.get(frame)?;
-        frame.set(slot, value);
-        Ok(())
-    })
-}
 
 /// One time round a loop.
 struct Round {
@@ -44,10 +36,8 @@ impl Round {
             if let Some((name, recorder)) = self.explained.zip(frame.recorder.as_mut()) {
                 recorder.item(name, index);
             }
-            match run_all(&self.body, frame) {
-                Ok(()) => {}
-                Err(exit) if exit == Exit(self.item as u32) => break,
-                Err(exit) => return Err(exit),
+            if run_all(&self.body, frame).is_err() {
+                return frame.ending_loop.take_if(|item| *item == self.item).map(drop).ok_or(Exit);
             }
         }
         Ok(())
@@ -76,33 +66,38 @@ impl Translator {
         Some(match statement {
             Statement::Let(variable, value) | Statement::LetMutable(variable, value) => {
                 let value = self.operand(value);
-                store(self.declare(variable), value)
+                Action::Store(self.declare(variable), value)
             }
             Statement::Assign(variable, value) => {
-                store(self.slot_of(variable), self.operand(value))
+                Action::Store(self.slot_of(variable), self.operand(value))
             }
             Statement::Evaluate(value) => {
                 let value = self.operand(value);
-                Box::new(move |frame| value.get(frame).map(drop))
+                Action::code(move |frame| value.get(frame).map(drop))
             }
             Statement::Expect(condition) => {
-                let holds = self.test(condition);
-                Box::new(move |frame| if holds(frame)? { Ok(()) } else { dead_branch_taken() })
+                let condition = self.test(condition);
+                Action::code(
+                    move |frame| if condition.holds(frame)? { Ok(()) } else { dead_branch_taken() },
+                )
             }
             Statement::If { condition, then, otherwise } => {
-                let holds = self.test(condition);
+                let condition = self.test(condition);
                 let then = self.scoped_statements(then);
                 let otherwise = self.scoped_statements(otherwise);
-                Box::new(move |frame| {
-                    run_all(if holds(frame)? { &then } else { &otherwise }, frame)
+                Action::code(move |frame| {
+                    run_all(if condition.holds(frame)? { &then } else { &otherwise }, frame)
                 })
             }
             Statement::For { item, index, source, body } => {
                 self.each(item, index.as_ref(), source, body)
             }
             Statement::Break(item) => {
-                let exit = Exit(self.slot_of(item) as u32);
-                Box::new(move |_| Err(exit))
+                let slot = self.slot_of(item);
+                Action::code(move |frame| {
+                    frame.ending_loop = Some(slot);
+                    Err(Exit)
+                })
             }
             Statement::Push { keys, item } => self.push(keys, item),
             Statement::PushPresent(item) => self.push_present(item),
@@ -111,7 +106,7 @@ impl Translator {
             Statement::Raise(error, message) => {
                 let code = self.error(*error);
                 let message = self.operand(message);
-                Box::new(move |frame| {
+                Action::code(move |frame| {
                     let message = message.get(frame)?.text();
                     frame.arena.take_room::<u8>(if frame.problems.is_full() {
                         0
@@ -138,13 +133,15 @@ impl Translator {
             Source::Items(list) => {
                 let list = self.strict_operand(list);
                 let round = self.round(item, index, body);
-                Box::new(move |frame| round.run_on(list.get(frame)?.parts().iter().copied(), frame))
+                Action::code(move |frame| {
+                    round.run_on(list.get(frame)?.parts().iter().copied(), frame)
+                })
             }
             Source::Numbers { low, high } => {
                 let low = self.strict_operand(low);
                 let high = self.strict_operand(high);
                 let round = self.round(item, index, body);
-                Box::new(move |frame| match (low.get(frame)?, high.get(frame)?) {
+                Action::code(move |frame| match (low.get(frame)?, high.get(frame)?) {
                     (Value::Narrow(low), Value::Narrow(high)) => {
                         round.run_on((low.get()..=high.get()).map(Value::narrow), frame)
                     }
@@ -178,7 +175,7 @@ impl Translator {
         let check = leak_text(check);
         let verdict = leak_text(verdict);
         let message = self.strict_operand(message);
-        Box::new(move |frame| {
+        Action::code(move |frame| {
             if frame.findings.as_ref().is_some_and(|findings| findings.wanted()) {
                 let message = message.get(frame)?.text();
                 // A long message that is there already is copied for a person each time.

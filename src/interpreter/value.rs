@@ -4,17 +4,21 @@
 use std::cmp::Ordering;
 
 use super::wide;
-use crate::Arena;
 use crate::builtin::list::Keyed;
 use crate::builtin::{Entry, Json};
+use crate::{Arena, Fault};
 
+/// Every part is a whole word. Were one smaller, each copy would be made in pieces, and a load that
+/// spans two recent stores stalls the processor.
 #[derive(Clone, Copy, Debug)]
+#[repr(u64)]
 pub enum Value<'a> {
     /// An optional that is present is just its content.
     Absent,
     /// An input that has a problem. No formula ever sees one.
     Unusable,
-    Boolean(bool),
+    False,
+    True,
     /// The count in a number, a date or an instant, or a word's place in its enum.
     Narrow(Narrow),
     /// A count that is not `Narrow`: two's complement in as few limbs as hold it.
@@ -49,6 +53,11 @@ impl<'a> Value<'a> {
         Self::Narrow(Narrow { low: count as u64, high: (count >> 64) as i64 })
     }
 
+    #[inline(always)]
+    pub fn truth(truth: bool) -> Self {
+        if truth { Self::True } else { Self::False }
+    }
+
     /// A length, a position or a word's place.
     #[inline(always)]
     pub fn size(size: usize) -> Self {
@@ -72,7 +81,11 @@ impl<'a> Value<'a> {
 
     #[inline(always)]
     pub fn boolean(self) -> bool {
-        if let Self::Boolean(truth) = self { truth } else { self.is_not("true or false") }
+        match self {
+            Self::True => true,
+            Self::False => false,
+            _ => self.is_not("true or false"),
+        }
     }
 
     /// A count whose type is at most 64 bits wide, or an instant.
@@ -113,11 +126,16 @@ impl<'a> Value<'a> {
         self.parts().get(place).copied().unwrap_or_else(|| self.is_not("a record with that field"))
     }
 
-    #[cold]
-    #[inline(never)]
+    /// The value itself is not passed on, so that it can stay in registers.
+    #[inline(always)]
     pub fn is_not(self, wanted: &str) -> ! {
-        let found = if self.is_present() { "something else" } else { "absent" };
-        crate::Fault::Internal(format!("a value that was proved to be {wanted} is {found}")).raise()
+        #[cold]
+        #[inline(never)]
+        fn raise(wanted: &str, is_present: bool) -> ! {
+            let found = if is_present { "something else" } else { "absent" };
+            Fault::Internal(format!("a value that was proved to be {wanted} is {found}")).raise()
+        }
+        raise(wanted, self.is_present())
     }
 
     /// About how many steps it takes to go through all of it. Those steps are taken.
@@ -130,7 +148,7 @@ impl<'a> Value<'a> {
             Self::Json(json) => arena.take_steps(json.as_str().len() as u64),
             Self::Parts(parts) => go_through_all(parts, arena),
             Self::Descending(key) => go_through_all(std::slice::from_ref(key), arena),
-            Self::Absent | Self::Unusable | Self::Boolean(_) | Self::Narrow(_) => {}
+            Self::Absent | Self::Unusable | Self::True | Self::False | Self::Narrow(_) => {}
         }
     }
 
@@ -138,7 +156,9 @@ impl<'a> Value<'a> {
     fn compare_unlike_narrow(&self, other: &Self) -> Ordering {
         match (self, other) {
             (Self::Text(left), Self::Text(right)) => left.cmp(right),
-            (Self::Boolean(left), Self::Boolean(right)) => left.cmp(right),
+            (Self::True | Self::False, Self::True | Self::False) => {
+                self.boolean().cmp(&other.boolean())
+            }
             (Self::Bytes(left), Self::Bytes(right)) => left.cmp(right),
             (Self::Parts(left), Self::Parts(right)) => left.cmp(right),
             (Self::Descending(left), Self::Descending(right)) => right.cmp(left),

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 
 use super::value::Value;
 use crate::Arena;
-use crate::numeric::{Int, Integer, Uint, fitting, try_cast};
+use crate::numeric::{Int, Integer, U256, Uint, fitting, try_cast};
 
 /// Something that the kernel can do in any of its wide types.
 pub trait InAnyWidth {
@@ -48,25 +48,31 @@ impl<'a> Value<'a> {
         Int::with_limbs(limbs)
     }
 
+    /// The commonest wide type, if it holds the count.
+    #[inline(always)]
+    pub fn to_u256(self) -> Option<U256> {
+        let limbs = match self {
+            Self::Narrow(count) => return try_cast(count.get()),
+            Self::Wide(&[a, b, c]) if c >> 63 == 0 => [a, b, c, 0],
+            Self::Wide(&[a, b, c, d]) if d >> 63 == 0 => [a, b, c, d],
+            Self::Wide(&[a, b, c, d, 0]) => [a, b, c, d],
+            _ => return None,
+        };
+        Some(U256::from_limbs(limbs))
+    }
+
     /// A count that is not negative, in a kernel type that holds it.
     pub fn to_uint<const BITS: usize, const LIMBS: usize>(self) -> Uint<BITS, LIMBS> {
         Uint::cast(self.to_int::<BITS, LIMBS>())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn of_integer<T: Integer>(count: T, arena: &'a Arena) -> Self {
         if let Some(narrow) = try_cast::<i128>(count) {
             return Self::narrow(narrow);
         }
-        let limbs = count.limbs();
-        let limbs = limbs.as_ref();
         let sign = if count.below_zero() { u64::MAX } else { 0 };
-        let top = limbs.iter().rposition(|limb| *limb != sign);
-        // One limb more is needed where the top one would give the wrong sign.
-        let length = top.map_or(0, |top| {
-            top + 1 + usize::from(limbs.get(top).is_some_and(|top| (top ^ sign) >> 63 == 1))
-        });
-        Self::Wide(arena.filled(length, |place| limbs.get(place).copied().unwrap_or(sign)))
+        Self::Wide(trimmed(count.limbs().as_ref(), sign, arena))
     }
 
     #[inline]
@@ -78,20 +84,43 @@ impl<'a> Value<'a> {
     }
 }
 
+/// The fewest limbs that hold these, above which all are `sign`.
+#[inline]
+fn trimmed<'a>(limbs: &[u64], sign: u64, arena: &'a Arena) -> &'a [u64] {
+    let top = limbs.iter().rposition(|limb| *limb != sign);
+    // One limb more is needed where the top one would give the wrong sign.
+    let length = top.map_or(0, |top| {
+        top + 1 + usize::from(limbs.get(top).is_some_and(|top| (top ^ sign) >> 63 == 1))
+    });
+    arena.filled(length, |place| limbs.get(place).copied().unwrap_or(sign))
+}
+
 #[inline]
 fn sign_of(limbs: &[u64]) -> u64 {
     limbs.last().map_or(0, |top| (top.cast_signed() >> 63).cast_unsigned())
 }
 
-/// The order of two counts, of which at least one is wide.
+/// The order of two counts.
+#[inline(always)]
 pub fn compare(left: Value<'_>, right: Value<'_>) -> Ordering {
-    let by_sign = right.is_negative().cmp(&left.is_negative());
-    let by_length = left.limbs().cmp(&right.limbs());
-    let by_length = if left.is_negative() { by_length.reverse() } else { by_length };
-    by_sign.then(by_length).then_with(|| match (left, right) {
-        (Value::Wide(left), Value::Wide(right)) => left.iter().rev().cmp(right.iter().rev()),
-        _ => Ordering::Equal,
-    })
+    let against_any_narrow =
+        |limbs| if sign_of(limbs) == 0 { Ordering::Greater } else { Ordering::Less };
+    match (left, right) {
+        (Value::Narrow(left), Value::Narrow(right)) => left.get().cmp(&right.get()),
+        (Value::Wide(left), Value::Narrow(_)) => against_any_narrow(left),
+        (Value::Narrow(_), Value::Wide(right)) => against_any_narrow(right).reverse(),
+        (Value::Wide(left), Value::Wide(right)) => compare_limbs(left, right),
+        (Value::Narrow(_) | Value::Wide(_), _) => right.is_not("a number"),
+        _ => left.is_not("a number"),
+    }
+}
+
+#[inline(never)]
+fn compare_limbs(left: &[u64], right: &[u64]) -> Ordering {
+    let by_length = left.len().cmp(&right.len());
+    let by_length = if sign_of(left) == 0 { by_length } else { by_length.reverse() };
+    let by_sign = sign_of(right).cmp(&sign_of(left));
+    by_sign.then(by_length).then_with(|| left.iter().rev().cmp(right.iter().rev()))
 }
 
 /// Something that is done with one count, in whichever kernel type holds it.

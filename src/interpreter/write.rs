@@ -46,9 +46,21 @@ impl WithCount for Number<'_> {
 }
 
 impl Speller {
+    /// The two commonest are tested first, which is faster than a jump by table.
     #[inline(always)]
-    pub fn write(self, value: Value<'_>, arena: &Arena, out: &mut String) {
-        match self {
+    pub fn write(&self, value: Value<'_>, arena: &Arena, out: &mut String) {
+        match (self, value) {
+            (Self::Text, Value::Text(text)) => text.show(out),
+            (Self::Number { places, shown }, Value::Narrow(count)) => {
+                Places(count.get(), *places, *shown).show(out);
+            }
+            _ => self.write_any(value, arena, out),
+        }
+    }
+
+    #[inline(never)]
+    fn write_any(&self, value: Value<'_>, arena: &Arena, out: &mut String) {
+        match *self {
             Self::Boolean => value.boolean().show(out),
             Self::Number { places, shown } => {
                 if let Value::Wide(limbs) = value {
@@ -66,39 +78,75 @@ impl Speller {
     }
 }
 
-/// One thing to append.
-enum Part {
-    Literal(&'static str),
+/// A literal, which may be empty, and what follows it.
+struct Part {
+    literal: &'static str,
+    then: Then,
+}
+
+enum Then {
     Spelling(Speller, Operand),
+    Json(Json),
+    Nothing,
+}
+
+enum Json {
     String(Operand),
     Number(Speller, Operand),
     Close(char),
 }
 
-#[inline(always)]
-fn write_all(parts: &[Part], frame: &mut Frame<'_, '_>) -> Flow<()> {
-    for part in parts {
-        match part {
-            Part::Literal(text) => frame.out.push_str(text),
-            Part::Spelling(speller, value) => {
-                speller.write(value.get(frame)?, frame.arena, &mut frame.out)
+#[derive(Default)]
+struct Parts(Vec<Part>);
+
+impl Parts {
+    fn add_literal(&mut self, literal: &str) {
+        self.0.push(Part { literal: leak_text(literal), then: Then::Nothing });
+    }
+
+    fn add(&mut self, then: Then) {
+        match self.0.last_mut() {
+            Some(last @ Part { then: Then::Nothing, .. }) => last.then = then,
+            _ => self.0.push(Part { literal: "", then }),
+        }
+    }
+
+    #[inline(always)]
+    fn write(&self, frame: &mut Frame<'_, '_>) -> Flow<()> {
+        for Part { literal, then } in &self.0 {
+            frame.out.push_str(literal);
+            match then {
+                Then::Spelling(speller, value) => {
+                    speller.write(value.get(frame)?, frame.arena, &mut frame.out);
+                }
+                Then::Json(json) => json.write(frame)?,
+                Then::Nothing => {}
             }
-            Part::String(text) => {
+            frame.arena.require_room(frame.out.len());
+        }
+        Ok(())
+    }
+}
+
+impl Json {
+    #[inline(never)]
+    fn write(&self, frame: &mut Frame<'_, '_>) -> Flow<()> {
+        match self {
+            Self::String(text) => {
                 let text = text.get(frame)?.text();
                 frame.arena.require_room(frame.out.len() + text.len());
                 json::write_string(&mut frame.out, text);
             }
-            Part::Number(speller, value) => {
+            Self::Number(speller, value) => {
                 let value = value.get(frame)?;
                 let start = frame.out.len();
                 speller.write(value, frame.arena, &mut frame.out);
                 json::keep_number_exact(&mut frame.out, start);
             }
-            Part::Close(bracket) => json::close(&mut frame.out, *bracket),
+            Self::Close(bracket) => json::close(&mut frame.out, *bracket),
         }
-        frame.arena.require_room(frame.out.len());
+        Ok(())
     }
-    Ok(())
 }
 
 /// The text that `write` appends to the frame's, which is left as it was.
@@ -133,17 +181,20 @@ impl Translator {
         }
     }
 
-    fn spelling(&mut self, value: &Expr) -> Part {
+    fn add_spelling(&mut self, value: &Expr, parts: &mut Parts) {
         self.operations += STEPS_A_PART;
         match (&*value.kind, &value.ty) {
-            (Kind::Text(text), Type::Text { .. }) => Part::Literal(leak_text(text)),
-            _ => Part::Spelling(self.speller(&value.ty), self.strict_operand(value)),
+            (Kind::Text(text), Type::Text { .. }) => parts.add_literal(text),
+            _ => parts.add(Then::Spelling(self.speller(&value.ty), self.strict_operand(value))),
         }
     }
 
     pub fn spell(&mut self, values: &[Expr]) -> Operand {
-        let parts: Vec<_> = values.iter().map(|value| self.spelling(value)).collect();
-        Operand::code(move |frame| apart(frame, |frame| write_all(&parts, frame)))
+        let mut parts = Parts::default();
+        for value in values {
+            self.add_spelling(value, &mut parts);
+        }
+        Operand::code(move |frame| apart(frame, |frame| parts.write(frame)))
     }
 
     pub fn written(&mut self, statements: &[Statement]) -> Operand {
@@ -153,20 +204,23 @@ impl Translator {
 
     /// A run of `Write` statements, as one closure.
     pub fn writes(&mut self, statements: &[Statement]) -> Action {
-        let mut parts = Vec::new();
+        let mut parts = Parts::default();
         for statement in statements {
             let Statement::Write(piece) = statement else { continue };
             self.operations += STEPS_A_PART;
-            parts.push(match piece {
-                Piece::Literal(text) => Part::Literal(leak_text(text)),
-                Piece::Spelling(value) => self.spelling(value),
-                Piece::String(text) => Part::String(self.strict_operand(text)),
-                Piece::Number(value) => {
-                    Part::Number(self.speller(&value.ty), self.strict_operand(value))
+            match piece {
+                Piece::Literal(text) => parts.add_literal(text),
+                Piece::Spelling(value) => self.add_spelling(value, &mut parts),
+                Piece::String(text) => {
+                    parts.add(Then::Json(Json::String(self.strict_operand(text))))
                 }
-                Piece::Close(bracket) => Part::Close(*bracket),
-            });
+                Piece::Number(value) => {
+                    let number = Json::Number(self.speller(&value.ty), self.strict_operand(value));
+                    parts.add(Then::Json(number));
+                }
+                Piece::Close(bracket) => parts.add(Then::Json(Json::Close(*bracket))),
+            }
         }
-        Box::new(move |frame| write_all(&parts, frame))
+        Action::code(move |frame| parts.write(frame))
     }
 }

@@ -13,6 +13,7 @@ constants:
   barred: {KP: null, IR: 1}
   allowed: ['0xAB', '0x00']
   owners: {'0xAB': 1}
+  signs: [-1, 100]
   shares: {red: 1, green: 2}
   cells: [{from: 2024-01-01, cap: null, tags: []}, {from: 2025-01-01, cap: 1.5, tags: [a, b]}]
   grid: {x: {low: [1], high: [2, 300]}, y: {low: [], high: [-4]}}

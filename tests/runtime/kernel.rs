@@ -84,12 +84,14 @@ fn rounded(dividend: &BigInt, divisor: &BigInt, mode: Rounding) -> BigInt {
     .clone()
 }
 
-/// A fault unwinds, where an overflow in a debug build would panic with a message.
+/// The panic must be the kernel's own, since only a debug build has one for every overflow.
 fn unless_faulted<T: Integer>(work: impl FnOnce() -> T) -> Option<BigInt> {
     match std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)) {
         Ok(result) => Some(big(result)),
         Err(cause) => {
-            assert!(matches!(cause.downcast_ref(), Some(rulemint::Fault::Internal(_))));
+            let text = cause.downcast_ref::<String>().map(String::as_str);
+            let text = text.or(cause.downcast_ref::<&str>().copied());
+            assert!(text.unwrap().contains("was proved"), "{text:?}");
             None
         }
     }

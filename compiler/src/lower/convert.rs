@@ -110,7 +110,9 @@ impl Builder {
             }
             (Kind::Block(setup, result), _) => Kind::Block(setup.clone(), self.convert(result, to)),
             (Kind::Constant(name, value), _) => {
-                Kind::Constant(name.clone(), self.convert(value, to))
+                // Where no run gets to, the facts may say that an item is what it is not.
+                let converted = Some(self.convert(value, to)).filter(Expr::is_literal)?;
+                Kind::Constant(name.clone(), converted)
             }
             (Kind::Absent, _) => Kind::Absent,
             (Kind::Present(inner), _) => Kind::Present(self.convert(inner, to.present())),

@@ -91,14 +91,29 @@ impl Builder {
         self.fraction(value, &mut setup).value().after(setup).at(value.span())
     }
 
+    /// Both operands worked out, where the right can refuse. The facts already hold what that rules
+    /// out, so until it has run the left may not be taken apart by them.
+    fn past_refusals(
+        &mut self,
+        left: &Value,
+        right: &Value,
+        setup: &mut Vec<Statement>,
+    ) -> [Value; 2] {
+        if !right.expr.can_refuse() {
+            return [left.clone(), right.clone()];
+        }
+        [self.share("left", left, setup), self.share("right", right, setup).at(right.span())]
+    }
+
     pub(super) fn over_one_denominator(
         &mut self,
         left: &Value,
         right: &Value,
         setup: &mut Vec<Statement>,
     ) -> Checked<Common> {
-        let left = self.fraction(left, setup);
-        let right = self.fraction(right, setup);
+        let [left, right] = self.past_refusals(left, right, setup);
+        let left = self.fraction(&left, setup);
+        let right = self.fraction(&right, setup);
         let left_under = self.share("divisor", &left.under, setup);
         let right_under = self.share("divisor", &right.under, setup);
         let ratio = Fraction { over: left_under.clone(), under: right_under }.reduced();
@@ -124,6 +139,7 @@ impl Builder {
                 under: self.multiply(&common.under, &common.factor)?,
             }
         } else {
+            let [left, right] = &self.past_refusals(left, right, &mut setup);
             let left = self.fraction(left, &mut setup);
             let right = match operator {
                 Operator::Divide => self.reciprocal(right, &mut setup)?,

@@ -93,7 +93,7 @@ const LAWS: &[Law] = &[
     ),
     law(
         "refusal_in_presence",
-        "(if $rare1 then $refuse else $item) is present and not [$rare1][0]",
+        "(if $rare1 then $refuse else [$item]) is present and not [$rare1][0]",
     ),
 ];
 
@@ -110,7 +110,8 @@ impl Generator {
     /// A law is a fragment, so that shrinking changes its operands and never the law itself.
     pub fn add_law(&mut self) {
         let table = self.tables.first().cloned();
-        let word = self.atom(|ty| matches!(ty, Type::Word(_)));
+        // A value may have an enum of only some of the words, and then another is just a name.
+        let word = self.inputs().into_iter().find(|input| matches!(input.ty, Type::Word(_)));
         match self.dice.below(100) {
             0..70 if let Some(table) = table => self.add_table_law(&table),
             0..20 if let Some(word) = word => self.add_word_law(word),
