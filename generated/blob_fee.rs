@@ -140,11 +140,11 @@ fn compute<'a>(
     let fraction: u64 = proven(list::lookup(UPDATE_FRACTIONS, fork.word()));
     let blob_base_fee: u128 = {
         let unchecked: U256 = {
-            let mut total: U512 = U512::cast(0_u64);
+            let mut total: U512 = U512::ZERO;
             let mut term: U256 = U256::cast(fraction);
             let mut index: u64 = 1_u64;
             'each_step: for step in 1_u64..=300_u64 {
-                if term <= U256::cast(0_u64) {
+                if term <= U256::ZERO {
                     break 'each_step;
                 }
                 let next_total: U512 = total.plus(U512::cast(term));
@@ -178,7 +178,7 @@ fn compute<'a>(
                 term = next_term;
                 index = next_index;
             }
-            if term > U256::cast(0_u64) {
+            if term > U256::ZERO {
                 return Err(
                     Refusal::new(
                         &errors::FEE_TOO_LARGE,

@@ -941,11 +941,6 @@ fn remainder_of<'a>(characters: &'a str, arena: &'a Arena) -> u64 {
     remainder
 }
 
-/// The spec's error codes.
-mod errors {
-    use super::ErrorCode;
-}
-
 /// The inputs one by one. One that is unusable is `None`.
 #[derive(Clone, Copy, Default)]
 struct Draft<'a> {

@@ -143,7 +143,7 @@ fn compute<'a>(
             .copied()
         {
             let taxable: Decimal<I256, 2> = {
-                let mut total: I256 = I256::cast(0_u64);
+                let mut total: I256 = I256::ZERO;
                 for item in arena.counted(nets.value.iter().copied()) {
                     total = total.plus(item.units);
                 }
@@ -171,7 +171,7 @@ fn compute<'a>(
         items.finish()
     };
     let net_total: Decimal<I256, 2> = {
-        let mut total: I256 = I256::cast(0_u64);
+        let mut total: I256 = I256::ZERO;
         for entry in vat.iter().copied() {
             total = total.plus(entry.taxable.units);
         }
@@ -185,7 +185,7 @@ fn compute<'a>(
             .units
             .plus(
                 {
-                    let mut total: I256 = I256::cast(0_u64);
+                    let mut total: I256 = I256::ZERO;
                     for entry in vat.iter().copied() {
                         total = total.plus(entry.tax.units);
                     }
@@ -259,11 +259,6 @@ fn compute<'a>(
         difference,
         claim,
     })
-}
-
-/// The spec's error codes.
-mod errors {
-    use super::ErrorCode;
 }
 
 /// The inputs one by one. One that is unusable is `None`.

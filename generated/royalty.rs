@@ -184,11 +184,6 @@ fn compute<'a>(
     })
 }
 
-/// The spec's error codes.
-mod errors {
-    use super::ErrorCode;
-}
-
 /// The inputs one by one. One that is unusable is `None`.
 #[derive(Clone, Copy, Default)]
 struct Draft<'a> {

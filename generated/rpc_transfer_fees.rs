@@ -203,10 +203,9 @@ fn compute<'a>(
         let found: Option<Json<'_>> = transaction.member(r#""result""#);
         if let Some(found) = found { found } else { transaction }
     };
-    let failed: bool = {
-        let found: Option<Json<'_>> = confirmed.member(r#""meta""#);
-        if let Some(found) = found { found.member(r#""err""#) } else { None::<Json<'_>> }
-    }
+    let failed: bool = confirmed
+        .member(r#""meta""#)
+        .and_then(|found| found.member(r#""err""#))
         .is_some();
     let calls: &[Json<'_>] = if failed {
         const { &[] as &[Json<'_>] }
@@ -215,27 +214,17 @@ fn compute<'a>(
     };
     let before: &[Entry<&str, u64>] = self::balances(
         confirmed,
-        {
-            let found: Option<Json<'_>> = confirmed.member(r#""meta""#);
-            if let Some(found) = found {
-                found.member(r#""preTokenBalances""#)
-            } else {
-                None::<Json<'_>>
-            }
-        },
+        confirmed
+            .member(r#""meta""#)
+            .and_then(|found| found.member(r#""preTokenBalances""#)),
         mint_address,
         arena,
     )?;
     let after: &[Entry<&str, u64>] = self::balances(
         confirmed,
-        {
-            let found: Option<Json<'_>> = confirmed.member(r#""meta""#);
-            if let Some(found) = found {
-                found.member(r#""postTokenBalances""#)
-            } else {
-                None::<Json<'_>>
-            }
-        },
+        confirmed
+            .member(r#""meta""#)
+            .and_then(|found| found.member(r#""postTokenBalances""#)),
         mint_address,
         arena,
     )?;
@@ -243,14 +232,7 @@ fn compute<'a>(
         let mut items = arena.list();
         for call in calls.iter().copied() {
             if self::word_2(
-                {
-                    let found: Option<Json<'_>> = call.member(r#""info""#);
-                    if let Some(found) = found {
-                        found.member(r#""mint""#)
-                    } else {
-                        None::<Json<'_>>
-                    }
-                },
+                call.member(r#""info""#).and_then(|found| found.member(r#""mint""#)),
                 arena,
             ) == mint_address
                 && {
@@ -261,93 +243,45 @@ fn compute<'a>(
                 items
                     .push(TransfersItem {
                         source: self::word_2(
-                            {
-                                let found: Option<Json<'_>> = call.member(r#""info""#);
-                                if let Some(found) = found {
-                                    found.member(r#""source""#)
-                                } else {
-                                    None::<Json<'_>>
-                                }
-                            },
+                            call
+                                .member(r#""info""#)
+                                .and_then(|found| found.member(r#""source""#)),
                             arena,
                         ),
                         destination: self::word_2(
-                            {
-                                let found: Option<Json<'_>> = call.member(r#""info""#);
-                                if let Some(found) = found {
-                                    found.member(r#""destination""#)
-                                } else {
-                                    None::<Json<'_>>
-                                }
-                            },
+                            call
+                                .member(r#""info""#)
+                                .and_then(|found| found.member(r#""destination""#)),
                             arena,
                         ),
                         amount: self::units(
-                            {
-                                let found: Option<Json<'_>> = {
-                                    let found: Option<Json<'_>> = call.member(r#""info""#);
-                                    if let Some(found) = found {
-                                        found.member(r#""tokenAmount""#)
-                                    } else {
-                                        None::<Json<'_>>
-                                    }
-                                };
-                                if let Some(found) = found {
-                                    found.member(r#""amount""#)
-                                } else {
-                                    None::<Json<'_>>
-                                }
-                            },
+                            call
+                                .member(r#""info""#)
+                                .and_then(|found| found.member(r#""tokenAmount""#))
+                                .and_then(|found| found.member(r#""amount""#)),
                             arena,
                         )?,
                         fee: self::fee_on(
                             self::units_2(
-                                {
-                                    let found: Option<Json<'_>> = {
-                                        let found: Option<Json<'_>> = call.member(r#""info""#);
-                                        if let Some(found) = found {
-                                            found.member(r#""tokenAmount""#)
-                                        } else {
-                                            None::<Json<'_>>
-                                        }
-                                    };
-                                    if let Some(found) = found {
-                                        found.member(r#""amount""#)
-                                    } else {
-                                        None::<Json<'_>>
-                                    }
-                                },
+                                call
+                                    .member(r#""info""#)
+                                    .and_then(|found| found.member(r#""tokenAmount""#))
+                                    .and_then(|found| found.member(r#""amount""#)),
                                 arena,
                             ),
                             self::schedule_in(epoch, schedules.older, schedules.newer),
                         ),
-                        declared_fee: if {
-                            let found: Option<Json<'_>> = call.member(r#""info""#);
-                            if let Some(found) = found {
-                                found.member(r#""feeAmount""#)
-                            } else {
-                                None::<Json<'_>>
-                            }
-                        }
+                        declared_fee: if call
+                            .member(r#""info""#)
+                            .and_then(|found| found.member(r#""feeAmount""#))
                             .is_some()
                         {
                             Some(
                                 self::units(
-                                    {
-                                        let found: Option<Json<'_>> = {
-                                            let found: Option<Json<'_>> = call.member(r#""info""#);
-                                            if let Some(found) = found {
-                                                found.member(r#""feeAmount""#)
-                                            } else {
-                                                None::<Json<'_>>
-                                            }
-                                        };
-                                        if let Some(found) = found {
-                                            found.member(r#""amount""#)
-                                        } else {
-                                            None::<Json<'_>>
-                                        }
-                                    },
+                                    call
+                                        .member(r#""info""#)
+                                        .and_then(|found| found.member(r#""feeAmount""#))
+                                        .and_then(|found| found.member(r#""amount""#)),
                                     arena,
                                 )?,
                             )
@@ -397,14 +331,9 @@ fn compute<'a>(
                 let mut items = arena.list();
                 for call in calls.iter().copied() {
                     if self::word_2(
-                        {
-                            let found: Option<Json<'_>> = call.member(r#""info""#);
-                            if let Some(found) = found {
-                                found.member(r#""mint""#)
-                            } else {
-                                None::<Json<'_>>
-                            }
-                        },
+                        call
+                            .member(r#""info""#)
+                            .and_then(|found| found.member(r#""mint""#)),
                         arena,
                     ) == mint_address
                         && {
@@ -418,23 +347,18 @@ fn compute<'a>(
                         items
                             .push(ChangesItem {
                                 account: self::word_2(
-                                    {
-                                        let found: Option<Json<'_>> = call.member(r#""info""#);
-                                        if let Some(found) = found {
-                                            found.member(r#""account""#)
-                                        } else {
-                                            None::<Json<'_>>
-                                        }
-                                    },
+                                    call
+                                        .member(r#""info""#)
+                                        .and_then(|found| found.member(r#""account""#)),
                                     arena,
                                 ),
-                                change: i128::from({
-                                        let found: Option<i64> = list::lookup(
-                                            DIRECTIONS,
-                                            self::word_2(call.member(r#""type""#), arena),
-                                        );
-                                        if let Some(found) = found { found } else { 0_i64 }
-                                    })
+                                change: i128::from(
+                                        list::lookup(
+                                                DIRECTIONS,
+                                                self::word_2(call.member(r#""type""#), arena),
+                                            )
+                                            .unwrap_or(0_i64),
+                                    )
                                     .times(i128::from(self::stated(call, arena)?)),
                             });
                     }
@@ -500,15 +424,9 @@ fn compute<'a>(
                         }
                         total
                     },
-                    actual: i128::from({
-                            let found: Option<u64> = list::lookup(after, each.key);
-                            if let Some(found) = found { found } else { 0_u64 }
-                        })
+                    actual: i128::from(list::lookup(after, each.key).unwrap_or(0_u64))
                         .minus(
-                            i128::from({
-                                let found: Option<u64> = list::lookup(before, each.key);
-                                if let Some(found) = found { found } else { 0_u64 }
-                            }),
+                            i128::from(list::lookup(before, each.key).unwrap_or(0_u64)),
                         ),
                 });
         }
@@ -522,7 +440,7 @@ fn compute<'a>(
         total
     };
     let unaccounted: I256 = {
-        let mut total: I256 = I256::cast(0_u64);
+        let mut total: I256 = I256::ZERO;
         for each in accounts.iter().copied() {
             if list::lookup(unstated, each.account).is_none() {
                 total = total.plus(I256::cast(each.actual.minus(each.expected)));
@@ -616,10 +534,8 @@ fn compute<'a>(
         }
         least.finish()
     };
-    let verdict: Verdict = {
-        let found: Option<Verdict> = worst::<Verdict>(&[balance, declared_fee]);
-        if let Some(found) = found { found } else { Verdict::Undetermined }
-    };
+    let verdict: Verdict = worst::<Verdict>(&[balance, declared_fee])
+        .unwrap_or(Verdict::Undetermined);
     Ok(Output {
         verdict,
         schedules,
@@ -644,16 +560,14 @@ fn compute<'a>(
 #[inline]
 fn any_items<'a>(json: Option<Json<'a>>, arena: &'a Arena) -> &'a [Json<'a>] {
     let found: Option<&[Json<'_>]> = if let Some(json) = json {
-        let found: Option<&[Json<'_>]> = json.items(arena);
-        if let Some(found) = found {
-            if list::length(found) <= 1_000_000_u64 {
-                Some(found)
-            } else {
-                None::<&[Json<'_>]>
-            }
-        } else {
-            None::<&[Json<'_>]>
-        }
+        json.items(arena)
+            .and_then(|found| {
+                if list::length(found) <= 1_000_000_u64 {
+                    Some(found)
+                } else {
+                    None::<&[Json<'_>]>
+                }
+            })
     } else {
         None::<&[Json<'_>]>
     };
@@ -664,12 +578,14 @@ fn any_items<'a>(json: Option<Json<'a>>, arena: &'a Arena) -> &'a [Json<'a>] {
 #[inline]
 fn word_2<'a>(json: Option<Json<'a>>, arena: &'a Arena) -> &'a str {
     let found: Option<&str> = if let Some(json) = json {
-        let found: Option<&str> = json.text(arena);
-        if let Some(found) = found {
-            if text::length(found) <= 100_000_u64 { Some(found) } else { None::<&str> }
-        } else {
-            None::<&str>
-        }
+        json.text(arena)
+            .and_then(|found| {
+                if text::length(found) <= 100_000_u64 {
+                    Some(found)
+                } else {
+                    None::<&str>
+                }
+            })
     } else {
         None::<&str>
     };
@@ -690,13 +606,9 @@ fn fee_schedule<'a>(
                 None::<Json<'_>>
             };
             let found_2: Option<u64> = if let Some(found) = found {
-                let found_2: Option<&str> = found.text(arena);
-                if let Some(found_2) = found_2 {
-                    let found_3: Option<u64> = number_in::<u64>(found_2);
-                    if let Some(found_3) = found_3 { Some(found_3) } else { None::<u64> }
-                } else {
-                    None::<u64>
-                }
+                found
+                    .text(arena)
+                    .and_then(|found_2| number_in::<u64>(found_2).map(|found_3| found_3))
             } else {
                 None::<u64>
             };
@@ -714,13 +626,9 @@ fn fee_schedule<'a>(
         maximum_fee: {
             let found: Option<Json<'_>> = proven(fee).member(r#""maximumFee""#);
             let found_2: Option<u64> = if let Some(found) = found {
-                let found_2: Option<&str> = found.text(arena);
-                if let Some(found_2) = found_2 {
-                    let found_3: Option<u64> = number_in::<u64>(found_2);
-                    if let Some(found_3) = found_3 { Some(found_3) } else { None::<u64> }
-                } else {
-                    None::<u64>
-                }
+                found
+                    .text(arena)
+                    .and_then(|found_2| number_in::<u64>(found_2).map(|found_3| found_3))
             } else {
                 None::<u64>
             };
@@ -739,17 +647,18 @@ fn fee_schedule<'a>(
             let found: Option<Json<'_>> = proven(fee)
                 .member(r#""transferFeeBasisPoints""#);
             let found_2: Option<u64> = if let Some(found) = found {
-                let found_2: Option<&str> = found.text(arena);
-                if let Some(found_2) = found_2 {
-                    let found_3: Option<u64> = number_in::<u64>(found_2);
-                    if let Some(found_3) = found_3 {
-                        if found_3 <= 10_000_u64 { Some(found_3) } else { None::<u64> }
-                    } else {
-                        None::<u64>
-                    }
-                } else {
-                    None::<u64>
-                }
+                found
+                    .text(arena)
+                    .and_then(|found_2| {
+                        number_in::<u64>(found_2)
+                            .and_then(|found_3| {
+                                if found_3 <= 10_000_u64 {
+                                    Some(found_3)
+                                } else {
+                                    None::<u64>
+                                }
+                            })
+                    })
             } else {
                 None::<u64>
             };
@@ -783,8 +692,7 @@ fn fee_schedules<'a>(
         if let Some(found_2) = found_2 {
             found_2
         } else {
-            let found_3: Option<Json<'_>> = response.member(r#""value""#);
-            if let Some(found_3) = found_3 { found_3 } else { response }
+            response.member(r#""value""#).unwrap_or(response)
         }
     };
     let config: Option<Json<'_>> = {
@@ -792,28 +700,11 @@ fn fee_schedules<'a>(
         'each_each: for each in arena
             .counted(
                 self::any_items(
-                        {
-                            let found: Option<Json<'_>> = {
-                                let found: Option<Json<'_>> = {
-                                    let found: Option<Json<'_>> = account.member(r#""data""#);
-                                    if let Some(found) = found {
-                                        found.member(r#""parsed""#)
-                                    } else {
-                                        None::<Json<'_>>
-                                    }
-                                };
-                                if let Some(found) = found {
-                                    found.member(r#""info""#)
-                                } else {
-                                    None::<Json<'_>>
-                                }
-                            };
-                            if let Some(found) = found {
-                                found.member(r#""extensions""#)
-                            } else {
-                                None::<Json<'_>>
-                            }
-                        },
+                        account
+                            .member(r#""data""#)
+                            .and_then(|found| found.member(r#""parsed""#))
+                            .and_then(|found| found.member(r#""info""#))
+                            .and_then(|found| found.member(r#""extensions""#)),
                         arena,
                     )
                     .iter()
@@ -830,29 +721,18 @@ fn fee_schedules<'a>(
     };
     Ok(FeeSchedules {
         older: self::fee_schedule(
-            {
-                let found: Option<Json<'_>> = if let Some(config) = config {
-                    config.member(r#""state""#)
-                } else {
-                    None::<Json<'_>>
-                };
-                if let Some(found) = found {
-                    found.member(r#""olderTransferFee""#)
-                } else {
-                    None::<Json<'_>>
-                }
-            },
+            if let Some(config) = config {
+                config.member(r#""state""#)
+            } else {
+                None::<Json<'_>>
+            }
+                .and_then(|found| found.member(r#""olderTransferFee""#)),
             arena,
         )?,
         newer: self::fee_schedule(
-            {
-                let found: Option<Json<'_>> = proven(config).member(r#""state""#);
-                if let Some(found) = found {
-                    found.member(r#""newerTransferFee""#)
-                } else {
-                    None::<Json<'_>>
-                }
-            },
+            proven(config)
+                .member(r#""state""#)
+                .and_then(|found| found.member(r#""newerTransferFee""#)),
             arena,
         )?,
     })
@@ -865,16 +745,14 @@ fn items<'a>(
     arena: &'a Arena,
 ) -> Result<&'a [Json<'a>], Refusal> {
     let found: Option<&[Json<'_>]> = if let Some(json) = json {
-        let found: Option<&[Json<'_>]> = json.items(arena);
-        if let Some(found) = found {
-            if list::length(found) <= 1_000_000_u64 {
-                Some(found)
-            } else {
-                None::<&[Json<'_>]>
-            }
-        } else {
-            None::<&[Json<'_>]>
-        }
+        json.items(arena)
+            .and_then(|found| {
+                if list::length(found) <= 1_000_000_u64 {
+                    Some(found)
+                } else {
+                    None::<&[Json<'_>]>
+                }
+            })
     } else {
         None::<&[Json<'_>]>
     };
@@ -903,14 +781,9 @@ fn token_calls<'a>(
         for group in arena
             .counted(
                 self::items(
-                        {
-                            let found: Option<Json<'_>> = confirmed.member(r#""meta""#);
-                            if let Some(found) = found {
-                                found.member(r#""innerInstructions""#)
-                            } else {
-                                None::<Json<'_>>
-                            }
-                        },
+                        confirmed
+                            .member(r#""meta""#)
+                            .and_then(|found| found.member(r#""innerInstructions""#)),
                         arena,
                     )?
                     .iter()
@@ -937,22 +810,10 @@ fn token_calls<'a>(
                         arena,
                         &[
                             self::items(
-                                {
-                                    let found: Option<Json<'_>> = {
-                                        let found: Option<Json<'_>> = confirmed
-                                            .member(r#""transaction""#);
-                                        if let Some(found) = found {
-                                            found.member(r#""message""#)
-                                        } else {
-                                            None::<Json<'_>>
-                                        }
-                                    };
-                                    if let Some(found) = found {
-                                        found.member(r#""instructions""#)
-                                    } else {
-                                        None::<Json<'_>>
-                                    }
-                                },
+                                confirmed
+                                    .member(r#""transaction""#)
+                                    .and_then(|found| found.member(r#""message""#))
+                                    .and_then(|found| found.member(r#""instructions""#)),
                                 arena,
                             )?,
                             inner,
@@ -968,45 +829,27 @@ fn token_calls<'a>(
                 for call in arena
                     .counted(
                         {
-                            let found: Option<Json<'_>> = {
-                                let found: Option<Json<'_>> = {
-                                    let found: Option<Json<'_>> = each.member(r#""parsed""#);
-                                    if let Some(found) = found {
-                                        found.member(r#""info""#)
-                                    } else {
-                                        None::<Json<'_>>
-                                    }
-                                };
-                                if let Some(found) = found {
-                                    found.member(r#""instructions""#)
-                                } else {
-                                    None::<Json<'_>>
-                                }
-                            };
+                            let found: Option<Json<'_>> = each
+                                .member(r#""parsed""#)
+                                .and_then(|found| found.member(r#""info""#))
+                                .and_then(|found| found.member(r#""instructions""#));
                             let found_2: Option<&[Json<'_>]> = if let Some(found) = found {
-                                let found_2: Option<&[Json<'_>]> = found.items(arena);
-                                if let Some(found_2) = found_2 {
-                                    if list::length(found_2) <= 1_000_000_u64 {
-                                        Some(found_2)
-                                    } else {
-                                        None::<&[Json<'_>]>
-                                    }
-                                } else {
-                                    None::<&[Json<'_>]>
-                                }
+                                found
+                                    .items(arena)
+                                    .and_then(|found_2| {
+                                        if list::length(found_2) <= 1_000_000_u64 {
+                                            Some(found_2)
+                                        } else {
+                                            None::<&[Json<'_>]>
+                                        }
+                                    })
                             } else {
                                 None::<&[Json<'_>]>
                             };
                             if let Some(found_2) = found_2 {
                                 found_2
                             } else {
-                                arena
-                                    .list_of([
-                                        {
-                                            let found_3: Option<Json<'_>> = each.member(r#""parsed""#);
-                                            if let Some(found_3) = found_3 { found_3 } else { each }
-                                        },
-                                    ])
+                                arena.list_of([each.member(r#""parsed""#).unwrap_or(each)])
                             }
                         }
                             .iter()
@@ -1025,13 +868,7 @@ fn token_calls<'a>(
 #[inline]
 fn units<'a>(json: Option<Json<'a>>, arena: &'a Arena) -> Result<u64, Refusal> {
     let found: Option<u64> = if let Some(json) = json {
-        let found: Option<&str> = json.text(arena);
-        if let Some(found) = found {
-            let found_2: Option<u64> = number_in::<u64>(found);
-            if let Some(found_2) = found_2 { Some(found_2) } else { None::<u64> }
-        } else {
-            None::<u64>
-        }
+        json.text(arena).and_then(|found| number_in::<u64>(found).map(|found_2| found_2))
     } else {
         None::<u64>
     };
@@ -1062,22 +899,10 @@ fn balances<'a>(
         for key in arena
             .counted(
                 self::items(
-                        {
-                            let found: Option<Json<'_>> = {
-                                let found: Option<Json<'_>> = confirmed
-                                    .member(r#""transaction""#);
-                                if let Some(found) = found {
-                                    found.member(r#""message""#)
-                                } else {
-                                    None::<Json<'_>>
-                                }
-                            };
-                            if let Some(found) = found {
-                                found.member(r#""accountKeys""#)
-                            } else {
-                                None::<Json<'_>>
-                            }
-                        },
+                        confirmed
+                            .member(r#""transaction""#)
+                            .and_then(|found| found.member(r#""message""#))
+                            .and_then(|found| found.member(r#""accountKeys""#)),
                         arena,
                     )?
                     .iter()
@@ -1088,16 +913,15 @@ fn balances<'a>(
                 .push({
                     let found: Option<Json<'_>> = key.member(r#""pubkey""#);
                     let found_2: Option<&str> = if let Some(found) = found {
-                        let found_2: Option<&str> = found.text(arena);
-                        if let Some(found_2) = found_2 {
-                            if text::length(found_2) <= 100_000_u64 {
-                                Some(found_2)
-                            } else {
-                                None::<&str>
-                            }
-                        } else {
-                            None::<&str>
-                        }
+                        found
+                            .text(arena)
+                            .and_then(|found_2| {
+                                if text::length(found_2) <= 100_000_u64 {
+                                    Some(found_2)
+                                } else {
+                                    None::<&str>
+                                }
+                            })
                     } else {
                         None::<&str>
                     };
@@ -1120,14 +944,9 @@ fn balances<'a>(
         for held in arena.counted(self::items(listed, arena)?.iter().copied()) {
             if self::word_2(held.member(r#""mint""#), arena) == mint {
                 let item: u64 = self::units(
-                    {
-                        let found: Option<Json<'_>> = held.member(r#""uiTokenAmount""#);
-                        if let Some(found) = found {
-                            found.member(r#""amount""#)
-                        } else {
-                            None::<Json<'_>>
-                        }
-                    },
+                    held
+                        .member(r#""uiTokenAmount""#)
+                        .and_then(|found| found.member(r#""amount""#)),
                     arena,
                 )?;
                 pairs
@@ -1230,14 +1049,9 @@ fn stated<'a>(call: Json<'a>, arena: &'a Arena) -> Result<u64, Refusal> {
     Ok(
         self::units(
             {
-                let found: Option<Json<'_>> = {
-                    let found: Option<Json<'_>> = call.member(r#""info""#);
-                    if let Some(found) = found {
-                        found.member(r#""tokenAmount""#)
-                    } else {
-                        None::<Json<'_>>
-                    }
-                };
+                let found: Option<Json<'_>> = call
+                    .member(r#""info""#)
+                    .and_then(|found| found.member(r#""tokenAmount""#));
                 let found_2: Option<Json<'_>> = if let Some(found) = found {
                     found.member(r#""amount""#)
                 } else {
@@ -1246,12 +1060,8 @@ fn stated<'a>(call: Json<'a>, arena: &'a Arena) -> Result<u64, Refusal> {
                 if let Some(found_2) = found_2 {
                     Some(found_2)
                 } else {
-                    let found_3: Option<Json<'_>> = call.member(r#""info""#);
-                    if let Some(found_3) = found_3 {
-                        found_3.member(r#""amount""#)
-                    } else {
-                        None::<Json<'_>>
-                    }
+                    call.member(r#""info""#)
+                        .and_then(|found_3| found_3.member(r#""amount""#))
                 }
             },
             arena,
@@ -1270,22 +1080,13 @@ fn unstated_accounts<'a>(call: Json<'a>, arena: &'a Arena) -> &'a [Json<'a>] {
                 let mut items = arena.list();
                 items
                     .extend(
-                        if {
-                            let found: Option<Json<'_>> = call.member(r#""info""#);
-                            if let Some(found) = found {
-                                found.member(r#""feeRecipient""#)
-                            } else {
-                                None::<Json<'_>>
-                            }
-                        }
+                        if call
+                            .member(r#""info""#)
+                            .and_then(|found| found.member(r#""feeRecipient""#))
                             .is_some()
                         {
-                            let found: Option<Json<'_>> = call.member(r#""info""#);
-                            if let Some(found) = found {
-                                found.member(r#""feeRecipient""#)
-                            } else {
-                                None::<Json<'_>>
-                            }
+                            call.member(r#""info""#)
+                                .and_then(|found| found.member(r#""feeRecipient""#))
                         } else {
                             None::<Json<'_>>
                         },

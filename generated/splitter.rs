@@ -114,7 +114,7 @@ fn compute<'a>(
 ) -> Result<Output<'a>, Refusal> {
     let Input { total_received, payees, .. } = *input;
     for (index, payee) in (0_u64..).zip(payees.iter().copied()) {
-        if bytes::to_integer::<U256>(payee.account) == U256::cast(0_u64) {
+        if bytes::to_integer::<U256>(payee.account) == U256::ZERO {
             return Err(
                 Refusal::new(
                     &errors::ZERO_ADDRESS,
@@ -130,7 +130,7 @@ fn compute<'a>(
     }
     let total_shares: U256 = {
         let unchecked: U512 = {
-            let mut total: U512 = U512::cast(0_u64);
+            let mut total: U512 = U512::ZERO;
             for payee in payees.iter().copied() {
                 total = total.plus(U512::cast(payee.shares));
             }
@@ -175,7 +175,7 @@ fn compute<'a>(
                     due: {
                         let unchecked: I512 = I512::cast(share)
                             .minus(I512::cast(payee.released));
-                        if unchecked >= I512::cast(0_u64) {
+                        if unchecked >= I512::ZERO {
                             U256::cast(unchecked)
                         } else {
                             return Err(
@@ -201,7 +201,7 @@ fn compute<'a>(
     let dust: I512 = I512::cast(total_received)
         .minus(
             I512::cast({
-                let mut total: U512 = U512::cast(0_u64);
+                let mut total: U512 = U512::ZERO;
                 for payout in payouts.iter().copied() {
                     total = total.plus(U512::cast(payout.due));
                 }
@@ -210,17 +210,14 @@ fn compute<'a>(
         )
         .minus(
             I512::cast({
-                let mut total: U512 = U512::cast(0_u64);
+                let mut total: U512 = U512::ZERO;
                 for payee in payees.iter().copied() {
                     total = total.plus(U512::cast(payee.released));
                 }
                 total
             }),
         );
-    let verdict: Verdict = {
-        let found: Option<Verdict> = worst::<Verdict>(&[]);
-        if let Some(found) = found { found } else { Verdict::Undetermined }
-    };
+    let verdict: Verdict = worst::<Verdict>(&[]).unwrap_or(Verdict::Undetermined);
     Ok(Output {
         verdict,
         total_shares,
@@ -363,7 +360,7 @@ impl<'a> Draft<'a> {
         }
         if let Some(payees) = self.payees {
             for (index, payee) in (0_u64..).zip(payees.iter().copied()) {
-                if payee.shares == U256::cast(0_u64) {
+                if payee.shares == U256::ZERO {
                     problems
                         .raise(
                             &errors::ZERO_SHARES,

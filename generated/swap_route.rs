@@ -276,10 +276,7 @@ fn compute<'a>(
             &[list::reverse(arena, proven(inputs_from_end)), arena.list_of([amount])],
         )
     };
-    let verdict: Verdict = {
-        let found: Option<Verdict> = worst::<Verdict>(&[]);
-        if let Some(found) = found { found } else { Verdict::Undetermined }
-    };
+    let verdict: Verdict = worst::<Verdict>(&[]).unwrap_or(Verdict::Undetermined);
     Ok(Output {
         verdict,
         whole,
@@ -453,7 +450,7 @@ impl<'a> Draft<'a> {
             }
         }
         if let Some(amount) = self.amount {
-            if amount == U256::cast(0_u64) {
+            if amount == U256::ZERO {
                 problems
                     .raise(&errors::ZERO_AMOUNT, "amount is 0, which a router rejects");
             }

@@ -350,10 +350,8 @@ fn compute<'a>(
         }
         least.finish()
     };
-    let verdict: Verdict = {
-        let found: Option<Verdict> = worst::<Verdict>(&[declared_fee, credit]);
-        if let Some(found) = found { found } else { Verdict::Undetermined }
-    };
+    let verdict: Verdict = worst::<Verdict>(&[declared_fee, credit])
+        .unwrap_or(Verdict::Undetermined);
     Ok(Output {
         verdict,
         terms,

@@ -179,10 +179,7 @@ fn compute<'a>(
             if rounding == Rounding2::Down { Rounding::Down } else { Rounding::Up },
         ),
     );
-    let verdict: Verdict = {
-        let found: Option<Verdict> = worst::<Verdict>(&[]);
-        if let Some(found) = found { found } else { Verdict::Undetermined }
-    };
+    let verdict: Verdict = worst::<Verdict>(&[]).unwrap_or(Verdict::Undetermined);
     Ok(Output {
         verdict,
         lower,

@@ -109,7 +109,7 @@ fn compute<'a>(
 ) -> Result<Output, Refusal> {
     let Input { total_allocation, released, start, duration, cliff, at, claimed, .. } = *input;
     let vested: U256 = if at < start.plus(cliff) {
-        U256::cast(0_u64)
+        U256::ZERO
     } else if u128::from(at) >= u128::from(start).plus(u128::from(duration)) {
         total_allocation
     } else if U512::product(total_allocation, at.minus(start)) >= TWO_TO_THE_256 {
@@ -128,7 +128,7 @@ fn compute<'a>(
         U256::mul_div(total_allocation, at.minus(start), duration, Rounding::Floor)
     };
     let releasable: U256 = U256::cast(
-        Ord::max(I512::cast(vested).minus(I512::cast(released)), I512::cast(0_u64)),
+        Ord::max(I512::cast(vested).minus(I512::cast(released)), I512::ZERO),
     );
     let difference: Option<I512> = if let Some(claimed) = claimed {
         Some(I512::cast(claimed).minus(I512::cast(releasable)))

@@ -25,6 +25,7 @@ impl Printer<'_> {
     fn body(&mut self, expr: &Expr) -> String {
         let expr = expr.unexplained();
         match &*expr.kind {
+            Kind::Block(..) if let Some(code) = self.optional_method(&expr) => code,
             Kind::Block(statements, result) => {
                 self.scoped(|printer| printer.statements(statements) + &printer.body(result))
             }
@@ -94,6 +95,7 @@ impl Printer<'_> {
             Kind::Written(statements) => self.written(statements),
             Kind::Call(function, arguments) => self.call(function, arguments),
             Kind::Choice(arms, last) => self.choice(arms, last),
+            Kind::Block(..) if let Some(code) = self.optional_method(expr) => code,
             Kind::Block(..) | Kind::Gather(..) => format!("{{ {} }}", self.body(expr)),
             Kind::Refuse(error, message) => {
                 format!(
@@ -268,7 +270,7 @@ impl Printer<'_> {
 }
 
 /// Whether some code reads a variable, and only ever for its content.
-fn only_unwraps<'a>(nodes: impl IntoIterator<Item = Node<'a>>, id: usize) -> bool {
+pub(super) fn only_unwraps<'a>(nodes: impl IntoIterator<Item = Node<'a>>, id: usize) -> bool {
     let is_the_variable =
         |expr: &Expr| matches!(&*expr.kind, Kind::Variable(variable) if variable.id == id);
     let mut reads = 0;

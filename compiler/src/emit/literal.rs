@@ -1,7 +1,7 @@
 //! Literals as Rust. Every one carries its type, so that nothing rests on inference.
 
 use num_bigint::BigInt;
-use num_traits::Signed;
+use num_traits::{Signed, Zero};
 
 use super::module::{borrows, integer_path, integer_type, variant_names};
 use super::names::Case;
@@ -73,6 +73,9 @@ impl Printer<'_> {
         let ty = integer_type(width);
         if width.bits <= 128 {
             return format!("{}_{ty}", grouped_digits(value));
+        }
+        if value.is_zero() && !self.in_constant {
+            return format!("{}::ZERO", integer_path(width));
         }
         let own_width = Width::of(&Range::point(value.clone()));
         if own_width.bits <= 128 && !self.in_constant {

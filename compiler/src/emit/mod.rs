@@ -10,6 +10,7 @@ mod layout;
 mod literal;
 mod module;
 mod names;
+mod optional;
 mod printer;
 mod statement;
 mod tool;
