@@ -113,21 +113,6 @@ fn compute<'a>(
     findings: &mut impl Findings<'a>,
 ) -> Result<Output<'a>, Refusal> {
     let Input { total_received, payees, .. } = *input;
-    for (index, payee) in (0_u64..).zip(payees.iter().copied()) {
-        if bytes::to_integer::<U256>(payee.account) == U256::ZERO {
-            return Err(
-                Refusal::new(
-                    &errors::ZERO_ADDRESS,
-                    arena
-                        .join((
-                            "payees[",
-                            index,
-                            "].account is the zero address, which a splitter rejects",
-                        )),
-                ),
-            );
-        }
-    }
     let total_shares: U256 = {
         let unchecked: U512 = {
             let mut total: U512 = U512::ZERO;
@@ -369,6 +354,22 @@ impl<'a> Draft<'a> {
                                     "payees[",
                                     index,
                                     "].shares is 0, and each payee needs at least one",
+                                )),
+                        );
+                }
+            }
+        }
+        if let Some(payees) = self.payees {
+            for (index, payee) in (0_u64..).zip(payees.iter().copied()) {
+                if bytes::to_integer::<U256>(payee.account) == U256::ZERO {
+                    problems
+                        .raise(
+                            &errors::ZERO_ADDRESS,
+                            arena
+                                .join((
+                                    "payees[",
+                                    index,
+                                    "].account is the zero address, which a splitter rejects",
                                 )),
                         );
                 }

@@ -30,7 +30,15 @@ const LARGE_WITH_A_BAD_NOTE: &str = r#"{"total": 100, "parts": 1, "note": "perha
 
 #[test]
 fn an_error_that_stands_on_the_inputs_alone_comes_with_their_problems() {
-    for when in ["total > 9", "parts > 0 and total / parts > 9", "total / (parts + 1) > 9"] {
+    for when in [
+        "total > 9",
+        "parts > 0 and total / parts > 9",
+        "total / (parts + 1) > 9",
+        "total / max(parts, 1) > 9",
+        "bit_and(parts, 1) > 0",
+        "(parts as u128) > 0",
+        "to_integer(to_bytes(parts, 8)) > 0",
+    ] {
         assert_eq!(codes(when, LARGE_WITH_A_BAD_NOTE), ["LARGE", "INVALID_INPUT"], "{when}");
     }
 }
@@ -41,4 +49,12 @@ fn an_error_that_needs_a_value_or_another_error_comes_later() {
         assert_eq!(codes(when, LARGE_WITH_A_BAD_NOTE), ["INVALID_INPUT"], "{when}");
         assert_eq!(codes(when, LARGE), ["LARGE"], "{when}");
     }
+}
+
+#[test]
+fn a_shipped_tool_lists_both_faults_of_one_payee() {
+    let payee = format!(r#"{{"account": "0x{}", "shares": "0"}}"#, "0".repeat(40));
+    let record = format!(r#"{{"payees": [{payee}], "total_received": "100"}}"#);
+    let errors = &crate::receipt("splitter", &record)["output_payload"]["errors"];
+    assert_eq!([&errors[0]["code"], &errors[1]["code"]], ["ZERO_SHARES", "ZERO_ADDRESS"]);
 }

@@ -4,6 +4,9 @@
 //!
 //! It knows only the plainest guards. That it never gets cleverer is what keeps receipts the same.
 
+mod assured;
+mod magnitude;
+
 use std::collections::{BTreeSet, HashMap};
 
 use num_traits::{Signed, Zero};
@@ -14,63 +17,9 @@ use crate::source::Name;
 use crate::syntax::ast::{
     Cases, Clause, Comparison, ErrorDefinition, Expr, ExprKind, Operator, Piece,
 };
+use crate::syntax::yaml::Node;
 
-/// The built-in functions that have a result for any arguments.
-const TOTAL: [&str; 52] = [
-    "floor",
-    "ceil",
-    "round",
-    "abs",
-    "cap",
-    "places",
-    "json_number",
-    "grouped",
-    "signed",
-    "text",
-    "len",
-    "concat",
-    "reverse",
-    "list",
-    "sum",
-    "count",
-    "any",
-    "all",
-    "sort",
-    "distinct",
-    "group",
-    "object",
-    "upper",
-    "lower",
-    "trim",
-    "contains",
-    "starts_with",
-    "ends_with",
-    "replace",
-    "split",
-    "characters",
-    "join",
-    "matches",
-    "find_all",
-    "substitute",
-    "sha256",
-    "keccak256",
-    "hex",
-    "canonical_json",
-    "year",
-    "month",
-    "day",
-    "weekday",
-    "day_of_year",
-    "days_in_month",
-    "days_in_year",
-    "format_date",
-    "date",
-    "timestamp",
-    "min",
-    "max",
-    "slice",
-];
-/// Those whose result is absent where there is none.
+/// The built-in functions whose result is absent where there is none.
 const OPTIONAL: [&str; 8] =
     ["first", "last", "min", "max", "find", "position", "date", "add_months"];
 const MOST_NESTED_CALLS: usize = 32;
@@ -89,6 +38,14 @@ struct Local<'a> {
     name: &'a str,
     inputs: Inputs,
     declared: Option<&'a Declared>,
+    /// The list whose items it numbers.
+    index_of: Option<&'a Expr>,
+}
+
+impl<'a> Local<'a> {
+    fn new(name: &'a Name, inputs: Inputs) -> Self {
+        Self { name: &name.text, inputs, declared: None, index_of: None }
+    }
 }
 
 /// A name with the fields that follow it.
@@ -109,6 +66,7 @@ enum Guard {
 pub struct Reliance<'a> {
     definitions: &'a Definitions<'a>,
     inputs: HashMap<&'a str, &'a DeclaredField>,
+    constants: HashMap<&'a str, &'a Node>,
     functions: HashMap<&'a str, Function>,
     calls: usize,
     formula: Formula<'a>,
@@ -125,9 +83,11 @@ struct Formula<'a> {
 impl<'a> Reliance<'a> {
     pub fn new(definitions: &'a Definitions<'a>, inputs: &'a [Option<DeclaredField>]) -> Self {
         let inputs = inputs.iter().flatten().map(|input| (input.name.as_str(), input)).collect();
+        let constants = definitions.constants.iter().map(|(name, node)| (name.text.as_str(), node));
         Self {
             definitions,
             inputs,
+            constants: constants.collect(),
             functions: HashMap::new(),
             calls: 0,
             formula: Formula::default(),
@@ -164,7 +124,7 @@ impl<'a> Reliance<'a> {
         self.calls += 1;
         for parameter in &function.parameters {
             let inputs = Inputs::from([parameter.text.clone()]);
-            self.formula.locals.push(Local { name: &parameter.text, inputs, declared: None });
+            self.formula.locals.push(Local::new(parameter, inputs));
         }
         self.value(&function.formula);
         let can_refuse =
@@ -226,6 +186,10 @@ impl<'a> Reliance<'a> {
                 self.values(arguments);
                 return self.is_total(name, arguments);
             }
+            ExprKind::As(number, ty) => {
+                self.value(number);
+                return self.fits(number, ty);
+            }
             ExprKind::Cases(cases) => return self.cases(cases),
             ExprKind::Let(locals, body) => {
                 for (name, formula) in locals {
@@ -257,7 +221,7 @@ impl<'a> Reliance<'a> {
                 }
                 true
             }
-            Operator::Power => matches!(right.kind, ExprKind::Number { .. }),
+            Operator::Power => self.is_plain_exponent(right),
             Operator::Add => !self.is_moment(left),
             Operator::Subtract => !self.is_moment(left) || self.is_moment(right),
             _ => true,
@@ -281,8 +245,7 @@ impl<'a> Reliance<'a> {
                 self.values([&**left, right])
             }
             ExprKind::Call(name, arguments)
-                if OPTIONAL.contains(&name.text.as_str())
-                    && self.function(&name.text).is_none() =>
+                if OPTIONAL.contains(&name.text.as_str()) && !self.is_own_function(name) =>
             {
                 self.values(arguments);
             }
@@ -317,7 +280,9 @@ impl<'a> Reliance<'a> {
     fn for_clause(&mut self, item: &'a Name, index: Option<&'a Name>, source: &'a Expr) {
         self.value(source);
         let inputs = self.inputs_in(source);
-        if let ExprKind::Binary(Operator::Range, ..) = source.kind {
+        if let ExprKind::Binary(Operator::Range, low, high) = &source.kind
+            && !self.is_short_range(low, high)
+        {
             self.formula.relied_on.extend(inputs.clone());
         }
         let declared = match self.path(source).and_then(|path| path.declared) {
@@ -325,19 +290,16 @@ impl<'a> Reliance<'a> {
             _ => None,
         };
         if let Some(index) = index {
-            self.formula.locals.push(Local {
-                name: &index.text,
-                inputs: inputs.clone(),
-                declared: None,
-            });
+            let local = Local { index_of: Some(source), ..Local::new(index, inputs.clone()) };
+            self.formula.locals.push(local);
         }
-        self.formula.locals.push(Local { name: &item.text, inputs, declared });
+        self.formula.locals.push(Local { declared, ..Local::new(item, inputs) });
     }
 
     fn define(&mut self, name: &'a Name, formula: &'a Expr) {
         self.value(formula);
         let inputs = self.inputs_in(formula);
-        self.formula.locals.push(Local { name: &name.text, inputs, declared: None });
+        self.formula.locals.push(Local::new(name, inputs));
     }
 
     /// A condition, which from here on has this truth.
@@ -376,57 +338,6 @@ impl<'a> Reliance<'a> {
             }
             _ => {}
         }
-    }
-
-    fn is_total(&mut self, name: &Name, arguments: &[Expr]) -> bool {
-        if let Some(function) = self.function(&name.text) {
-            return function == Function::Total;
-        }
-        match (name.text.as_str(), arguments) {
-            ("first" | "last" | "min" | "max", [list]) => self.has_items(list, 1),
-            ("date", [_, _, _]) => false,
-            ("slice", [_, places @ ..]) => {
-                places.iter().all(|place| matches!(place.kind, ExprKind::Number { .. }))
-            }
-            (name, _) => TOTAL.contains(&name),
-        }
-    }
-
-    fn is_nonzero(&self, syntax: &Expr) -> bool {
-        match &syntax.kind {
-            ExprKind::Binary(Operator::Multiply, left, right) => {
-                self.is_nonzero(left) && self.is_nonzero(right)
-            }
-            _ if let Some(list) = measured(syntax) => self.has_items(list, 1),
-            _ => match self.path(syntax) {
-                Some(Path { declared: Some(Declared::Number { number, .. }), .. })
-                    if !number.range.has_zero() =>
-                {
-                    true
-                }
-                Some(path) if self.formula.guards.contains(&Guard::Nonzero(path.text.clone())) => {
-                    true
-                }
-                _ => self.inputs_in(syntax).is_empty(),
-            },
-        }
-    }
-
-    fn is_in_bounds(&self, collection: &Expr, key: &Expr) -> bool {
-        match (&key.kind, self.path(key).and_then(|path| path.declared)) {
-            (ExprKind::Number { units, .. }, _) => u32::try_from(units)
-                .is_ok_and(|index| self.has_items(collection, u64::from(index) + 1)),
-            (_, Some(Declared::Enum(_))) => self.inputs_in(collection).is_empty(),
-            _ => false,
-        }
-    }
-
-    fn has_items(&self, list: &Expr, count: u64) -> bool {
-        let Some(path) = self.path(list) else { return false };
-        let is_guarded = count == 1
-            && self.formula.guards.contains(&Guard::Nonzero(format!("len({})", path.text)));
-        is_guarded
-            || matches!(path.declared, Some(Declared::List { length, keyed: false, .. }) if length.min >= count)
     }
 
     /// Whether it may be a date or a timestamp.
@@ -476,6 +387,14 @@ impl<'a> Reliance<'a> {
         let is_optional = field.is_some_and(|field| field.presence == Presence::Optional);
         let optional = if is_optional { Some(text.clone()) } else { outer };
         Some(Path { text, declared: field.map(|field| &field.declared), optional })
+    }
+
+    fn is_own_function(&self, name: &Name) -> bool {
+        self.definitions.functions.contains_key(name.text.as_str())
+    }
+
+    fn is_index(&self, name: &str) -> bool {
+        self.local(name).is_some_and(|local| local.index_of.is_some())
     }
 
     fn local(&self, name: &str) -> Option<&Local<'a>> {
