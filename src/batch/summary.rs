@@ -121,9 +121,12 @@ impl Discrepancy {
     /// explaining it goes past a limit.
     #[must_use]
     pub fn replay(&self, tool: &dyn Tool) -> Option<Run> {
+        self.run_again(tool, Run::with_detail())
+    }
+
+    fn run_again(&self, tool: &dyn Tool, mut run: Run) -> Option<Run> {
         let parameters =
             Document::parse(self.parameters.as_ref()?.as_bytes(), limits::RECEIPT_NESTING).ok()?;
-        let mut run = Run::with_detail();
         run.try_execute(tool, parameters.root()).ok()?;
         Some(run)
     }
@@ -131,7 +134,7 @@ impl Discrepancy {
     /// Why it failed.
     #[must_use]
     pub fn message(&self, tool: &dyn Tool) -> String {
-        self.replay(tool)
+        self.run_again(tool, Run::with_findings(false))
             .as_ref()
             .and_then(Run::detail)
             .map_or(Self::TOO_LARGE, |detail| &detail.message)

@@ -1,5 +1,7 @@
 //! Inputs that hold many values of one type: lists, and objects keyed by data.
 
+use std::collections::BTreeSet;
+
 use super::problem::{Shortened, Step};
 use super::scalar::within;
 use super::{InputType, Problems, Reader, is_absent};
@@ -100,6 +102,15 @@ pub struct MapType<T> {
     pub max: usize,
 }
 
+fn twice_once_trimmed<'a>(members: &[(&'a str, Node<'a>)]) -> Option<&'a str> {
+    if members.iter().all(|(key, _)| key.trim().len() == key.len()) {
+        return None;
+    }
+    let mut seen = BTreeSet::new();
+    members.iter().map(|(key, _)| key.trim()).find(|key| !seen.insert(*key))
+}
+
+/// A rule sees the keys trimmed, and they are recorded as they were given.
 impl<'a, T: InputType<'a, Value: 'a>> InputType<'a> for MapType<T> {
     type Value = &'a [Entry<&'a str, T::Value>];
 
@@ -108,10 +119,9 @@ impl<'a, T: InputType<'a, Value: 'a>> InputType<'a> for MapType<T> {
             return reader.reject(node, "is not an object");
         }
         let present = node.children().filter(|(_, member)| !is_absent(*member));
-        let mut members: Vec<_> = present.map(|(key, member)| (key.trim(), member)).collect();
+        let mut members: Vec<_> = present.collect();
         members.sort_unstable_by(|(left, _), (right, _)| json::key_order(left, right));
-        if let Some([(key, _), _]) = members.array_windows().find(|[left, right]| left.0 == right.0)
-        {
+        if let Some(key) = twice_once_trimmed(&members) {
             let cause = format_args!("has the key {} twice, with different spaces", Shortened(key));
             return reader.reject(node, cause);
         }
@@ -122,7 +132,9 @@ impl<'a, T: InputType<'a, Value: 'a>> InputType<'a> for MapType<T> {
             let first = reader.problems.count();
             json::write_string(reader.recorded, key);
             reader.recorded.push(':');
-            entries.extend(self.item.read(member, reader).map(|value| Entry { key, value }));
+            entries.extend(
+                self.item.read(member, reader).map(|value| Entry { key: key.trim(), value }),
+            );
             reader.recorded.push(',');
             bad.add(first, Step::Field { name: key, position, code: None }, reader.problems);
         }

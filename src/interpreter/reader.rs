@@ -16,6 +16,9 @@ use crate::input::{
 use crate::json::Node;
 use crate::numeric::{I256, I512, Int, Integer, U256, fitting};
 
+/// Up to this many keys of one length are tried in turn.
+const FEW_KEYS: usize = 4;
+
 /// Holds the widest input that a spec may declare.
 type Widest = Int<8256, 129>;
 
@@ -225,15 +228,30 @@ impl RecordReader {
 
     #[inline(always)]
     fn slot_of(&self, key: &[u8]) -> usize {
-        let found = match self.keys_by_length.get(key.len()).map(Vec::as_slice) {
-            Some([only]) => Some(only).filter(|(known, _)| *known == key),
-            Some(keys) => keys
-                .binary_search_by_key(&key, |(known, _)| known)
+        let keys = self.keys_by_length.get(key.len()).map_or(&[][..], Vec::as_slice);
+        let found = if keys.len() <= FEW_KEYS {
+            keys.iter().find(|(known, _)| is_same_key(known, key))
+        } else {
+            keys.binary_search_by_key(&key, |(known, _)| known)
                 .ok()
-                .and_then(|place| keys.get(place)),
-            None => None,
+                .and_then(|place| keys.get(place))
         };
         found.map_or(usize::MAX, |(_, slot)| *slot)
+    }
+}
+
+/// For keys of one length. Most fit two overlapping pieces, which compare with no call.
+#[inline(always)]
+fn is_same_key(known: &[u8], key: &[u8]) -> bool {
+    fn has_same_ends<const PIECE: usize>(known: &[u8], key: &[u8]) -> bool {
+        known.first_chunk::<PIECE>() == key.first_chunk()
+            && known.last_chunk::<PIECE>() == key.last_chunk()
+    }
+    match key.len() {
+        4..8 => has_same_ends::<4>(known, key),
+        8..16 => has_same_ends::<8>(known, key),
+        16..=32 => has_same_ends::<16>(known, key),
+        _ => known == key,
     }
 }
 

@@ -48,6 +48,7 @@ fn a_spec_that_multiplies_the_compilers_work_is_refused() {
         format!("functions:\n  f0(x): x\n{calls}values: {{v: f28(a)}}"),
         format!("values:\n  v0: a\n{records}"),
         format!("types:\n  t0: u8\n{types}values: {{v: a as t60}}"),
+        format!("constants: {{zeros: [{}]}}", "0, ".repeat(1_000_000)),
     ] {
         run(&sections).shows(1, "too-large");
     }

@@ -153,7 +153,8 @@ impl Builder {
         Ok(self.derived(position, Operation::Builtin(Builtin::Position), &[list, wanted]))
     }
 
-    /// Converts each item as it comes to it, since a converted list would be a copy for each search.
+    /// Converts each item as it comes to it, since a converted list would be a copy for each
+    /// search.
     fn position_converting(&mut self, list: &Expr, wanted: &Expr, ty: Type) -> Expr {
         let mut statements = Vec::new();
         let list = self.share_expr("items", list, &mut statements);

@@ -6,7 +6,8 @@ use crate::model::{Declared, Length, Range};
 use crate::source::Name;
 use crate::syntax::ast::{Expr, ExprKind, Operator, TypeKind, TypeSyntax};
 
-/// A greater exponent or shift, or longer bytes, may need an error to keep the result narrow enough.
+/// A greater exponent or shift, or longer bytes, may need an error to keep the result narrow
+/// enough.
 const LARGEST_GROWTH: u64 = 4096;
 const WIDEST_PADDING: u64 = 1_000_000;
 const LONGEST_RANGE: u64 = 100_000_000;
