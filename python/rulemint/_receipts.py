@@ -94,6 +94,7 @@ def verify(
     Args:
         receipt: A receipt, a list of them, or their JSON or JSON Lines.
         rules: Specs to replay with besides the built-in tools: a path, a folder, what `load` gave, or a list of them.
+            With any, a receipt that cannot be replayed fails.
         signer: A did:key that must have signed each.
         require_replay: Whether a receipt fails if its tool is not here.
         hash_only: Whether to replay nothing.

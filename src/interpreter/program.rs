@@ -361,7 +361,7 @@ mod tests {
         for (formula, number) in [
             ("floor(100 / a)", "0"),
             ("100 mod a", "-3"),
-            ("a as u8", "256"),
+            ("a as u8 otherwise 0", "256"),
             ("'[1, 2][a - 1] otherwise 0'", "0"),
             ("if a > 0 then 1 else 2", "0"),
             ("shift_left(1, a)", "100000"),

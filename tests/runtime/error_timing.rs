@@ -39,7 +39,7 @@ fn an_error_that_stands_on_the_inputs_alone_comes_with_their_problems() {
         "(parts as u128) > 0",
         "to_integer(to_bytes(parts, 8)) > 0",
     ] {
-        assert_eq!(codes(when, LARGE_WITH_A_BAD_NOTE), ["LARGE", "INVALID_INPUT"], "{when}");
+        assert_eq!(codes(when, LARGE_WITH_A_BAD_NOTE), ["INVALID_INPUT", "LARGE"], "{when}");
     }
 }
 

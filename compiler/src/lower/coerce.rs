@@ -36,7 +36,11 @@ impl Builder {
     ) -> Checked<Value> {
         let value = &self.refine_type(value.clone());
         if target.contains(value.ty()) {
-            return Ok(self.widen(value, target));
+            let widened = self.widen(value, target);
+            return match target {
+                Type::Number(target) => self.watch_ends(&widened, &target.range),
+                _ => Ok(widened),
+            };
         }
         match (value.ty(), target) {
             (Type::Number(from), Type::Number(to))
@@ -76,6 +80,27 @@ impl Builder {
             (Type::Number(_), _) => self.convert_value(value, &target.spelt_like(value.ty())),
             _ => self.convert_value(value, target),
         }
+    }
+
+    /// Holds a number to the ends that were proved for it, where its width would not.
+    fn watch_ends(&mut self, number: &Value, range: &Range) -> Checked<Value> {
+        let Type::Number(ty) = number.ty() else { return Ok(number.clone()) };
+        let held = ty.width.range();
+        if number.expr.is_fixed() || range.contains(&held) {
+            return Ok(number.clone());
+        }
+
+        let mut setup = Vec::new();
+        let number = self.share("proved", number, &mut setup);
+        let ends = [
+            (Comparison::AtLeast, &range.low, &held.low),
+            (Comparison::AtMost, &range.high, &held.high),
+        ];
+        for (comparison, end, _) in ends.into_iter().filter(|(_, end, held)| end != held) {
+            let end = Value::integer(end.clone());
+            setup.extend(self.compare_counts(comparison, &number.count(), &end)?.expected());
+        }
+        Ok(number.after(setup))
     }
 
     /// A quotient or a finer decimal fits only where nothing is left over.

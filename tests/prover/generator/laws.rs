@@ -55,7 +55,10 @@ const LAWS: &[Law] = &[
         "list_position",
         "all(($list1[position($list1, e) otherwise 0] otherwise e) == e for e in $list1)",
     ),
-    law("list_index", "(($list1[$whole1]) is present) == any(i == $whole1 for e at i in $list1)"),
+    law(
+        "list_index",
+        "(($list1[$whole1]) is present) == any(i == $whole1 and e is present for e at i in $list1)",
+    ),
     law("list_least", "canonical_json(min($list1)) == canonical_json(first(sort($list1)))"),
     law("list_last", "canonical_json(last($list1)) == canonical_json(first(reverse($list1)))"),
     law("list_pick", "(`first|last|min|max`($list1) is present) == any(true for e in $list1)"),
