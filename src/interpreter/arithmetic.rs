@@ -67,6 +67,12 @@ impl Operation {
         {
             return Some(i128::from(left) * i128::from(right));
         }
+        // Nearly every count is positive, and dividing with a sign takes two library calls.
+        if let Self::Divide(_) | Self::Arithmetic(Arithmetic::Multiply | Arithmetic::Modulo) = self
+            && let (Ok(left), Ok(right)) = (u128::try_from(left), u128::try_from(right))
+        {
+            return i128::try_from(self.apply(left, right)?).ok();
+        }
         self.apply(left, right)
     }
 
@@ -262,8 +268,9 @@ impl Translator {
             if let (Value::Narrow(left), Value::Narrow(right), Value::Narrow(divisor)) =
                 (left, right, divisor)
                 && let Some(product) = MULTIPLY.on_narrow(left.get(), right.get())
+                && let Some(quotient) =
+                    Operation::Divide(rounding).on_narrow(product, divisor.get())
             {
-                let quotient = numeric::round(product, divisor.get(), rounding);
                 return Ok(limits.hold(Value::narrow(quotient)));
             }
             let counts = [left, right, divisor];

@@ -141,6 +141,8 @@ impl Orders {
 pub enum Action {
     /// Sets a slot. This is the commonest, and needs no call.
     Store(usize, Operand),
+    /// Runs the first actions if the test holds, and else the second.
+    Branch(Test, Vec<Action>, Vec<Action>),
     Code(Box<dyn Fn(&mut Frame<'_, '_>) -> Flow<()> + Send + Sync>),
 }
 
@@ -195,8 +197,19 @@ pub fn run_all(actions: &[Action], frame: &mut Frame<'_, '_>) -> Flow<()> {
                 let value = value.get(frame)?;
                 frame.set(*slot, value);
             }
+            Action::Branch(test, then, otherwise) => {
+                let taken = if test.holds(frame)? { then } else { otherwise };
+                if !taken.is_empty() {
+                    run_branch(taken, frame)?;
+                }
+            }
             Action::Code(code) => code(frame)?,
         }
     }
     Ok(())
+}
+
+#[inline(never)]
+fn run_branch(actions: &[Action], frame: &mut Frame<'_, '_>) -> Flow<()> {
+    run_all(actions, frame)
 }

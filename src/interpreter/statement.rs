@@ -85,9 +85,7 @@ impl Translator {
                 let condition = self.test(condition);
                 let then = self.scoped_statements(then);
                 let otherwise = self.scoped_statements(otherwise);
-                Action::code(move |frame| {
-                    run_all(if condition.holds(frame)? { &then } else { &otherwise }, frame)
-                })
+                Action::Branch(condition, then, otherwise)
             }
             Statement::For { item, index, source, body } => {
                 self.each(item, index.as_ref(), source, body)

@@ -114,7 +114,9 @@ impl Parts {
     #[inline(always)]
     fn write(&self, frame: &mut Frame<'_, '_>) -> Flow<()> {
         for Part { literal, then } in &self.0 {
-            frame.out.push_str(literal);
+            if !literal.is_empty() {
+                frame.out.push_str(literal);
+            }
             match then {
                 Then::Spelling(speller, value) => {
                     speller.write(value.get(frame)?, frame.arena, &mut frame.out);
