@@ -1,12 +1,12 @@
 //! Bounds on terms and linear relations between them, and the search that bounds a sum from these.
 
 use std::cell::Cell;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use num_bigint::BigInt;
 use num_integer::Integer;
-use num_traits::Signed;
+use num_traits::{One, Signed};
 
 use super::{Linear, Term};
 
@@ -15,7 +15,7 @@ const CHAIN: usize = 4;
 const TRIES: usize = 200;
 
 /// Which way a fact bounds a term.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy)]
 enum Side {
     Below,
     Above,
@@ -36,6 +36,23 @@ struct Limit {
     relations: Vec<Rc<Linear>>,
 }
 
+/// Two for each term, in the order of the terms.
+#[derive(Default)]
+struct Limits(Vec<Limit>);
+
+impl Limits {
+    fn get(&self, Term(term): Term, side: Side) -> Option<&Limit> {
+        self.0.get(2 * term + side as usize)
+    }
+
+    #[expect(clippy::indexing_slicing, reason = "it has just been made long enough")]
+    fn get_mut(&mut self, Term(term): Term, side: Side) -> &mut Limit {
+        let place = 2 * term + side as usize;
+        self.0.resize_with(self.0.len().max(place + 1), Limit::default);
+        &mut self.0[place]
+    }
+}
+
 enum Undo {
     End(Term, Side, Option<BigInt>),
     Relation(Term, Side),
@@ -44,7 +61,7 @@ enum Undo {
 
 #[derive(Default)]
 pub(super) struct Bounds {
-    limits: HashMap<(Term, Side), Limit>,
+    limits: Limits,
     /// Each relation that a limit has.
     related: HashSet<(Term, Rc<Linear>)>,
     /// Sums that are not zero, each with both signs.
@@ -68,13 +85,9 @@ impl Bounds {
     pub fn restore(&mut self, mark: usize) {
         for undo in self.undo.drain(mark..).rev() {
             match undo {
-                Undo::End(term, side, end) => {
-                    self.limits.entry((term, side)).or_default().end = end
-                }
+                Undo::End(term, side, end) => self.limits.get_mut(term, side).end = end,
                 Undo::Relation(term, side) => {
-                    if let Some(relation) =
-                        self.limits.entry((term, side)).or_default().relations.pop()
-                    {
+                    if let Some(relation) = self.limits.get_mut(term, side).relations.pop() {
                         self.related.remove(&(term, relation));
                     }
                 }
@@ -144,14 +157,34 @@ impl Bounds {
         self.lowest(&form.negated()).map(|negated| -negated)
     }
 
-    /// Removes the newest term, by its own bound or by a relation, and keeps the best result.
+    /// Removes each term from the newest on, by its own bound or by a relation, and keeps the best
+    /// result.
     fn search<'b>(&'b self, form: &Linear, search: &mut Search<'b>) -> Option<BigInt> {
-        let Some(((term, coefficient), older)) = form.terms.split_last() else {
-            return Some(form.constant.clone());
-        };
-        self.effort.update(|effort| effort + 1 + (form.constant.bits() / 512) as usize);
-        let limit = self.limits.get(&(*term, Side::of(coefficient)))?;
+        let limbs = form.constant.bits() as usize / 512;
+        self.effort.update(|effort| effort + (1 + form.terms.len() / 3) * (1 + limbs));
 
+        let mut best = None;
+        let mut terms = form.terms.as_slice();
+        let mut constant = form.constant.clone();
+        while let Some(((term, coefficient), older)) = terms.split_last() {
+            let Some(limit) = self.limits.get(*term, Side::of(coefficient)) else { return best };
+            best = best.max(self.by_relations(terms, &constant, limit, search));
+            let Some(end) = &limit.end else { return best };
+            constant += coefficient * end;
+            terms = older;
+        }
+        best.max(Some(constant))
+    }
+
+    /// The best bound that comes of putting one of the newest term's relations in its place.
+    fn by_relations<'b>(
+        &'b self,
+        terms: &[(Term, BigInt)],
+        constant: &BigInt,
+        limit: &'b Limit,
+        search: &mut Search<'b>,
+    ) -> Option<BigInt> {
+        let (term, coefficient) = terms.last()?;
         let mut best = None;
         let mut last_tried: Option<&Linear> = None;
         for relation in limit.relations.iter().rev() {
@@ -171,20 +204,21 @@ impl Bounds {
             last_tried = Some(relation);
 
             let theirs = relation.coefficient(*term)?.abs();
-            let without = form.times(&theirs).minus(&relation.times(&coefficient.abs()));
+            let mut without = Linear { terms: terms.to_vec(), constant: constant.clone() };
+            if !theirs.is_one() {
+                without = without.times(&theirs);
+            }
+            without.add_multiple(relation, &-coefficient.abs());
             search.chain.push(relation);
             let lowest = self.search(&without, search);
             search.chain.pop();
             best = best.max(lowest.map(|lowest| Integer::div_ceil(&lowest, &theirs)));
         }
-
-        let Some(end) = &limit.end else { return best };
-        let rest = Linear { terms: older.to_vec(), constant: &form.constant + coefficient * end };
-        best.max(self.search(&rest, search))
+        best
     }
 
     fn tighten(&mut self, term: Term, side: Side, end: &BigInt) {
-        let limit = self.limits.entry((term, side)).or_default();
+        let limit = self.limits.get_mut(term, side);
         let is_tighter = limit.end.as_ref().is_none_or(|known| match side {
             Side::Below => known < end,
             Side::Above => known > end,
@@ -196,7 +230,7 @@ impl Bounds {
 
     fn relate(&mut self, term: Term, side: Side, relation: &Rc<Linear>) {
         if self.related.insert((term, relation.clone())) {
-            self.limits.entry((term, side)).or_default().relations.push(relation.clone());
+            self.limits.get_mut(term, side).relations.push(relation.clone());
             self.undo.push(Undo::Relation(term, side));
         }
     }

@@ -40,20 +40,27 @@ impl Linear {
     }
 
     pub fn plus(&self, other: &Self) -> Self {
-        let mut terms = self.terms.clone();
-        for (term, coefficient) in &other.terms {
-            match terms.iter_mut().find(|(known, _)| known == term) {
-                Some((_, sum)) => *sum += coefficient,
-                None => terms.push((*term, coefficient.clone())),
-            }
-        }
-        terms.retain(|(_, coefficient)| !coefficient.is_zero());
-        terms.sort_by_key(|(term, _)| *term);
-        Self { terms, constant: &self.constant + &other.constant }
+        let mut sum = self.clone();
+        sum.add_multiple(other, &BigInt::one());
+        sum
     }
 
     pub fn minus(&self, other: &Self) -> Self {
-        self.plus(&other.negated())
+        let mut difference = self.clone();
+        difference.add_multiple(other, &-BigInt::one());
+        difference
+    }
+
+    pub(super) fn add_multiple(&mut self, other: &Self, factor: &BigInt) {
+        for (term, coefficient) in &other.terms {
+            match self.terms.iter_mut().find(|(known, _)| known == term) {
+                Some((_, sum)) => *sum += coefficient * factor,
+                None => self.terms.push((*term, coefficient * factor)),
+            }
+        }
+        self.terms.retain(|(_, coefficient)| !coefficient.is_zero());
+        self.terms.sort_by_key(|(term, _)| *term);
+        self.constant += &other.constant * factor;
     }
 
     pub fn negated(&self) -> Self {
