@@ -36,8 +36,8 @@ fn an_error_that_stands_on_the_inputs_alone_comes_with_their_problems() {
         "total / (parts + 1) > 9",
         "total / max(parts, 1) > 9",
         "bit_and(parts, 1) > 0",
-        "(parts as u128) > 0",
-        "to_integer(to_bytes(parts, 8)) > 0",
+        "(parts as u128) == 1",
+        "to_integer(to_bytes(parts, 8)) == 1",
     ] {
         assert_eq!(codes(when, LARGE_WITH_A_BAD_NOTE), ["INVALID_INPUT", "LARGE"], "{when}");
     }
