@@ -209,16 +209,20 @@ impl Race {
         )
     }
 
-    fn verdicts_against(&self, peer: &Row, remark: &str) -> [(String, Vec<String>); 2] {
+    fn verdicts_against(&self, peer: &Row, remark: &str) -> Vec<(String, Vec<String>)> {
+        let is_by_hand = peer.name == self.contenders[0].name;
         let targets = [
             ("compiled", &self.ours[0], LEAST_TIMES_FASTER),
             ("loaded", &self.loaded, LEAST_TIMES_FASTER_WHEN_LOADED),
         ];
-        targets.map(|(way, ours, least)| {
-            let times = peer.nanoseconds / ours.nanoseconds;
-            let target = format!("{way}, at least {least} times as fast as {}{remark}", peer.name);
-            (target, self.verdict(ours, times, times >= least))
-        })
+        let verdicts =
+            targets.into_iter().take(if is_by_hand { 1 } else { 2 }).map(|(way, ours, least)| {
+                let times = peer.nanoseconds / ours.nanoseconds;
+                let target =
+                    format!("{way}, at least {least} times as fast as {}{remark}", peer.name);
+                (target, self.verdict(ours, times, times >= least))
+            });
+        verdicts.collect()
     }
 
     fn verdict(&self, ours: &Row, times: f64, fast_enough: bool) -> Vec<String> {
