@@ -77,8 +77,10 @@ pub struct Exit;
 
 pub type Flow<T> = Result<T, Exit>;
 
+type Closure<T> = Box<dyn Fn(&mut Frame<'_, '_>) -> T + Send + Sync>;
+
 /// It returns a narrow count, which comes back in registers, or else [`ELSEWHERE`].
-type Code = Box<dyn Fn(&mut Frame<'_, '_>) -> i128 + Send + Sync>;
+type Code = Closure<i128>;
 
 /// Says that a closure's result is in the frame.
 const ELSEWHERE: i128 = i128::MIN;
@@ -88,7 +90,7 @@ pub enum Test {
     /// Whether the presence of what is in a slot has this truth.
     Presence(usize, bool),
     Counts(Box<Counts>),
-    Code(Box<dyn Fn(&mut Frame<'_, '_>) -> Flow<bool> + Send + Sync>),
+    Code(Closure<Flow<bool>>),
 }
 
 impl Test {
@@ -143,7 +145,7 @@ pub enum Action {
     Store(usize, Operand),
     /// Runs the first actions if the test holds, and else the second.
     Branch(Test, Vec<Action>, Vec<Action>),
-    Code(Box<dyn Fn(&mut Frame<'_, '_>) -> Flow<()> + Send + Sync>),
+    Code(Closure<Flow<()>>),
 }
 
 impl Action {
