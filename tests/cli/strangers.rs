@@ -38,6 +38,13 @@ fn a_long_spec_runs() {
 }
 
 #[test]
+fn a_lookup_by_a_wider_number_does_not_copy_the_map() {
+    let map = "  m: object(i for x at i in xs by i)";
+    let found = "  v: count(x for x at i in xs where m[i + a] is present)";
+    run(&format!("values:\n{map}\n{found}\noutput: [v]")).shows(0, r#""v":"8991""#);
+}
+
+#[test]
 fn a_spec_that_multiplies_the_compilers_work_is_refused() {
     let calls = lines(28, |this, before| format!("  f{this}(x): f{before}(x) + f{before}(x + 1)"));
     let records =

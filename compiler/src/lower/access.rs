@@ -2,7 +2,7 @@
 
 use num_traits::Signed;
 
-use super::{Builder, Value};
+use super::{Builder, Lowering, Value};
 use crate::canonical;
 use crate::diagnostic::{Checked, Diagnostic};
 use crate::facts::{Condition, Linear, Operation};
@@ -78,16 +78,19 @@ impl Builder {
         let joined = joined.ok_or_else(|| key.mismatch(&keys.to_string()))?;
         self.require_widths(&joined)?;
 
-        let entries =
-            self.convert(&map.expr, &Type::map(joined.clone(), values.clone(), list.length));
-        let arguments = vec![entries, self.convert(&key.expr, &joined)];
         let (builtin, ty) = match wanted {
             // Where no cell is empty, a key is there just if its value is, and a guard on one
             // serves for the other.
             Wanted::Presence if values.is_optional() => (Builtin::HasKey(matching), Type::Boolean),
             _ => (Builtin::Lookup(matching), values.clone().optional()),
         };
-        let expr = Kind::Builtin(builtin, arguments).of(ty);
+        let expr = if keys.unit().is_some() && !keys.same_layout(&joined) {
+            self.lookup_if_it_fits(builtin, map, &key, keys, ty)?
+        } else {
+            let entries =
+                self.convert(&map.expr, &Type::map(joined.clone(), values.clone(), list.length));
+            Kind::Builtin(builtin, vec![entries, self.convert(&key.expr, &joined)]).of(ty)
+        };
         let mut found = self.derived(expr, Operation::Builtin(builtin), &[map, &key]);
         if !values.is_optional() && self.has_every_word(list, key.ty()) {
             found = found.present_if(Condition::Known(true));
@@ -99,6 +102,29 @@ impl Builder {
         } else {
             found
         })
+    }
+
+    /// Brings a number to the type of the map's keys, since a converted map would be a copy for
+    /// each lookup. One that does not fit is no key.
+    fn lookup_if_it_fits(
+        &mut self,
+        builtin: Builtin,
+        map: &Value,
+        key: &Value,
+        keys: &Type,
+        ty: Type,
+    ) -> Checked<Expr> {
+        let mut setup = Vec::new();
+        let entries = self.share_expr("entries", &map.expr, &mut setup);
+        let key = self.share("key", key, &mut setup);
+        let fitted = self.scoped(|builder| builder.coerce_to(&key, keys, Diagnostic::echo()))?;
+        let fitted = self.convert(&fitted.expr, &keys.clone().optional());
+        let fitted = self.share_expr("fitted", &fitted, &mut setup);
+
+        let found = Kind::Builtin(builtin, vec![entries, fitted.proven()]).of(ty.clone());
+        let missing =
+            if ty.is_optional() { Kind::Absent.of(ty.clone()) } else { Expr::boolean(false) };
+        Ok(Expr::block(setup, Expr::either(fitted.is_present(), found, missing, ty)))
     }
 
     /// The key as a map with keys of this type has it. A table's keys are YAML keys, which are

@@ -28,7 +28,7 @@ impl Builder {
         })
     }
 
-    fn coerce_to(
+    pub(super) fn coerce_to(
         &mut self,
         value: &Value,
         target: &Type,
