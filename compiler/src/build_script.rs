@@ -120,10 +120,8 @@ struct FolderCache(PathBuf);
 impl FolderCache {
     /// What another build of the compiler left is dropped.
     fn open(folder: &Path) -> io::Result<Self> {
-        let (stamp, compiler) = (
-            folder.join("compiler"),
-            format!("{:?}", fs::metadata(env::current_exe()?)?.modified()?),
-        );
+        let stamp = folder.join("compiler");
+        let compiler = format!("{:?}", fs::metadata(env::current_exe()?)?.modified()?);
         if fs::read_to_string(&stamp).ok() != Some(compiler.clone()) {
             fs::create_dir_all(folder)
                 .and_then(|()| fs::remove_dir_all(folder))

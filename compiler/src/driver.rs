@@ -22,15 +22,6 @@ pub fn check(sources: &Sources) -> Vec<Diagnostic> {
     })
 }
 
-/// The id and the short name of each spec that can be read.
-#[must_use]
-pub fn tool_names(sources: &Sources) -> Vec<[String; 2]> {
-    on_a_deep_stack(STACK_BYTES, || {
-        let units = parse_units(sources, &mut Diagnostics::default()).into_iter();
-        units.map(|unit| [unit.spec.identity.id.text, unit.spec.identity.name.text]).collect()
-    })
-}
-
 /// What `back_end` makes of the first spec.
 ///
 /// # Errors

@@ -41,7 +41,7 @@ mod unit;
 #[cfg(feature = "emit")]
 pub use build_script::compile;
 pub use diagnostic::Diagnostic;
-pub use driver::{check, lower, tool_names};
+pub use driver::{check, lower};
 #[cfg(feature = "emit")]
 #[doc(hidden)]
 pub use export::export;

@@ -95,10 +95,8 @@ impl Batch {
             signer: issuing.signer.clone().filter(|_| !self.sign_manifest_only),
             ..issuing.clone()
         };
-        let (issuer, columns) = (
-            Issuer::with(spec, &for_each_receipt),
-            Columns::new(spec, mapping.kept(), self.files.len() > 1, false),
-        );
+        let issuer = Issuer::with(spec, &for_each_receipt);
+        let columns = Columns::new(spec, mapping.kept(), self.files.len() > 1, false);
         let only = match self.main_output() {
             None => &[],
             Some(_) if self.only.is_empty() => Outcome::ALL.as_slice(),

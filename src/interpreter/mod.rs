@@ -59,7 +59,8 @@ fn explaining(spec: &Spec) -> Key {
     (Mode::Explaining, files.collect())
 }
 
-fn sources_of(spec: &Spec) -> Sources {
+/// The texts that a tool was made from.
+pub(crate) fn sources_of(spec: &Spec) -> Sources {
     let mut sources = Sources::default();
     for file in spec.files {
         let source = Source::compiled_before(file.path, file.text);

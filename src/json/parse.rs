@@ -264,10 +264,8 @@ impl Parser<'_> {
     fn may_repeat(&self, object: usize, key: Span) -> bool {
         const FEW: usize = 64;
         let Self { text, slots, .. } = self;
-        let (mut earlier, key) = (
-            Children { text, slots: slots.get(object + 1..).unwrap_or_default() },
-            key.of(text).as_bytes(),
-        );
+        let mut earlier = Children { text, slots: slots.get(object + 1..).unwrap_or_default() };
+        let key = key.of(text).as_bytes();
         earlier.slots.len() > FEW
             || std::iter::from_fn(|| earlier.next_key()).any(|other| other == key)
     }

@@ -100,24 +100,9 @@ impl SpecOnDisk {
             {
                 let _cut_short = file.take(START_BYTES as u64).read_to_end(&mut bytes);
             }
-            Start { is_partial: bytes.len() == START_BYTES, text: decode(bytes) }
+            // A byte order mark is followed, so that a spec in UTF-16 still claims its name.
+            let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+            Start { is_partial: bytes.len() == START_BYTES, text: text.into_owned() }
         })
     }
-}
-
-/// As UTF-16 if a byte order mark says so, or else as UTF-8, with whatever is invalid replaced.
-fn decode(bytes: Vec<u8>) -> String {
-    let unit = match bytes.as_slice() {
-        [0xff, 0xfe, ..] => u16::from_le_bytes,
-        [0xfe, 0xff, ..] => u16::from_be_bytes,
-        _ => {
-            return String::from_utf8(bytes).unwrap_or_else(|invalid| {
-                String::from_utf8_lossy(invalid.as_bytes()).into_owned()
-            });
-        }
-    };
-
-    let (pairs, _odd_byte) = bytes.as_chunks();
-    let units: Vec<_> = pairs.iter().skip(1).copied().map(unit).collect();
-    String::from_utf16_lossy(&units)
 }

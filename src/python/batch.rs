@@ -58,8 +58,9 @@ pub fn batch<'py>(
     table: &Bound<'py, PyAny>,
     settings: Settings,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let (python, job, stop) =
-        (table.py(), Job::new(tool_of(tool)?, &settings)?, AtomicBool::new(false));
+    let python = table.py();
+    let job = Job::new(tool_of(tool)?, &settings)?;
+    let stop = AtomicBool::new(false);
     let table = match table.extract() {
         Ok(path) => Table::File(path),
         Err(_) => Table::Stream(Box::new(RecordBatchStreamReader::from_pyarrow_bound(table)?)),
@@ -147,10 +148,8 @@ impl Job {
             }
         };
         let Self { tool, issuer, columns, only, jobs, .. } = self;
-        let (batch, schema) = (
-            Batch { tool: *tool, issuer, only, columns: Some(columns), jobs: *jobs },
-            export::schema(columns),
-        );
+        let batch = Batch { tool: *tool, issuer, only, columns: Some(columns), jobs: *jobs };
+        let schema = export::schema(columns);
         let (mut chunks, mut blocks, mut summary) =
             (Vec::new(), Vec::new(), Summary::new(tool.spec()));
         let join = |blocks: &[RecordBatch]| {

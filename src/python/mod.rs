@@ -107,7 +107,8 @@ fn run(
     thread_local! {
         static MEMORY: RefCell<Option<(Document, Run, values::Strings)>> = const { RefCell::new(None) };
     }
-    let (tool, issuing) = (loaded::tool_of(tool)?, issuing(at, key)?);
+    let tool = loaded::tool_of(tool)?;
+    let issuing = issuing(at, key)?;
     // Taken and not borrowed, since reading a value can call Python code that calls this again.
     let (mut document, mut run, mut strings) = MEMORY.take().unwrap_or_default();
     values::read_record(&mut document, parameters, ValueKind::Record(tool.spec().inputs))?;

@@ -94,10 +94,8 @@ pub async fn report(
             options.add(&key, &value).map_err(Problem::bad_request)?
         }
     }
-    let (typed, mapping) = (
-        options.as_typed(),
-        Arc::new(Mapping::new(tool.spec(), options).map_err(Problem::bad_request)?),
-    );
+    let typed = options.as_typed();
+    let mapping = Arc::new(Mapping::new(tool.spec(), options).map_err(Problem::bad_request)?);
     let upload = app.bodies.upload(body).await?;
     let page = off_thread(move || {
         let (issuer, mut summary) =

@@ -37,10 +37,8 @@ pub async fn serve(
         .await
         .map_err(|error| crate::source::named(&address.to_string(), error))?;
     let (mut stop, graceful) = (pin!(told_to_stop()?), GracefulShutdown::new());
-    let (places, lingering) = (
-        Arc::new(Semaphore::new(limits.connections as usize)),
-        Arc::new(Semaphore::new(MOST_LINGERING)),
-    );
+    let places = Arc::new(Semaphore::new(limits.connections as usize));
+    let lingering = Arc::new(Semaphore::new(MOST_LINGERING));
     let mut http = hyper::server::conn::http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(limits.patience).max_buf_size(BUFFER_BYTES);
     listening(listener.local_addr()?);

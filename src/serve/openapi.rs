@@ -45,11 +45,9 @@ fn query(name: &str, description: &str, schema: &Value) -> Value {
 fn tool_paths(spec: &Spec) -> [(String, Value); 4] {
     let (path, id) =
         (format!("/tools/{}", spec.name), |verb: &str| format!("{verb}_{}", spec.mcp_name));
-    let (object, text, texts) = (
-        json!({"type": "object"}),
-        json!({"type": "string"}),
-        json!({"type": "array", "items": {"type": "string"}}),
-    );
+    let object = json!({"type": "object"});
+    let text = json!({"type": "string"});
+    let texts = json!({"type": "array", "items": {"type": "string"}});
     let input = || {
         (
             "requestBody",

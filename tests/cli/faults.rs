@@ -93,10 +93,8 @@ fn a_disk_that_fills_on_the_way_leaves_the_earlier_file() {
     folder.write("in.jsonl", format!("{RIGHT}\n").repeat(3000));
     for name in ["out.jsonl", "out.csv", "out.xlsx", "out.parquet"] {
         folder.write(name, "earlier");
-        let (mut shell, script) = (
-            std::process::Command::new("sh"),
-            r#"trap '' XFSZ; ulimit -f 64; "$0" batch royalty in.jsonl -o "$1""#,
-        );
+        let mut shell = std::process::Command::new("sh");
+        let script = r#"trap '' XFSZ; ulimit -f 64; "$0" batch royalty in.jsonl -o "$1""#;
         shell
             .args(["-c", script, env!("CARGO_BIN_EXE_rulemint"), name])
             .current_dir(folder.path(""));

@@ -77,10 +77,8 @@ fn a_missing_or_misspelt_column_stops_the_run_once() {
 
 #[test]
 fn an_option_that_names_nothing_stops_the_run() {
-    let (table, json) = (
-        "sale_price,royalty_fraction_bps\n1000,250",
-        r#"{"sale_price":1,"royalty_fraction_bps":1}"#,
-    );
+    let table = "sale_price,royalty_fraction_bps\n1000,250";
+    let json = r#"{"sale_price":1,"royalty_fraction_bps":1}"#;
     royalty("in.csv", table, "--map claimed_royalty_amount=paid")
         .shows(2, "there is no column paid");
     royalty("in.csv", table, "--keep id").shows(2, "there is no column id");
@@ -127,10 +125,8 @@ fn a_column_is_offered_only_for_an_input_that_it_shares_a_word_with() {
 
 #[test]
 fn a_key_that_is_no_input_is_named() {
-    let (folder, sale) = (
-        Folder::new(),
-        r#"{"sale_price":1,"royalty_fraction_bps":1,"claim":9,"id":7,"none":null}"#,
-    );
+    let folder = Folder::new();
+    let sale = r#"{"sale_price":1,"royalty_fraction_bps":1,"claim":9,"id":7,"none":null}"#;
     royalty("in.jsonl", sale, "--keep id")
         .shows(0, "not used, since royalty has no such input: claim\n");
     folder

@@ -123,10 +123,8 @@ fn workbook(sheets: &[&str], principal: f64) -> Vec<u8> {
     let mut workbook = Workbook::new();
     workbook.add_worksheet().set_name("Cover").unwrap().write(0, 0, "Loans").unwrap();
     for name in sheets {
-        let (sheet, date) = (
-            workbook.add_worksheet().set_name(*name).unwrap(),
-            ExcelDateTime::from_ymd(2026, 4, 3).unwrap(),
-        );
+        let sheet = workbook.add_worksheet().set_name(*name).unwrap();
+        let date = ExcelDateTime::from_ymd(2026, 4, 3).unwrap();
         sheet
             .write(0, 0, "March")
             .unwrap()
@@ -194,10 +192,9 @@ fn a_workbook_that_is_empty_too_large_or_false_about_its_size_is_refused() {
 
 #[test]
 fn a_workbook_gives_the_sheet_that_has_the_columns() {
-    let (folder, terms) = (
-        Folder::new(),
-        "--set day_count=ACT/360 --set annual_rate=0.05 --map start_date=start --map end_date=end",
-    );
+    let folder = Folder::new();
+    let terms =
+        "--set day_count=ACT/360 --set annual_rate=0.05 --map start_date=start --map end_date=end";
     let text = "principal,start,end\n19.99,2026-01-31,2026-04-03";
     assert_same("accrued-interest", workbook(&["March"], 19.99), text, terms);
     let two = workbook(&["March", "April"], 19.99);

@@ -14,10 +14,8 @@ use rulemint::{Outcome, Timestamp, tools};
 /// The line and the two kept cells of each row of results.
 fn kept_cells(table: Vec<u8>) -> Vec<(u64, String, String)> {
     let (tool, keep) = (tools::royalty::TOOL, vec!["first".to_owned(), "last".to_owned()]);
-    let (issuer, columns) = (
-        Issuer::new(tool.spec(), Timestamp::UNIX_EPOCH),
-        Columns::new(tool.spec(), &keep, false, false),
-    );
+    let issuer = Issuer::new(tool.spec(), Timestamp::UNIX_EPOCH);
+    let columns = Columns::new(tool.spec(), &keep, false, false);
     let mapping =
         Arc::new(Mapping::new(tool.spec(), Options { keep, ..Options::default() }).unwrap());
     let source = Source::open(

@@ -8,7 +8,7 @@ use crate::diagnostic::{Checked, Diagnostic};
 use crate::ir::Comparison;
 use crate::model::{NumberType, Type, Unit};
 
-const MOST_PLACES: u32 = 9000;
+const MOST_KEPT_PLACES: u32 = 9000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Operator {
@@ -161,8 +161,9 @@ impl Builder {
     }
 
     fn allowed_places(&self, places: u64) -> Checked<u32> {
-        u32::try_from(places).ok().filter(|places| *places <= MOST_PLACES).ok_or_else(|| {
-            let message = format!("this has more than the limit of {MOST_PLACES} decimal places");
+        u32::try_from(places).ok().filter(|places| *places <= MOST_KEPT_PLACES).ok_or_else(|| {
+            let message =
+                format!("this has more than the limit of {MOST_KEPT_PLACES} decimal places");
             Diagnostic::new("too-wide", self.site, message).help("round a part of it")
         })
     }

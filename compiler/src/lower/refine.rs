@@ -88,10 +88,6 @@ impl Builder {
 
     fn refined_length(&mut self, sequence: &Symbol, length: Length) -> Length {
         let term = self.length_term(sequence);
-        let range = self.knowledge.refine(&Linear::term(term), &length.range());
-        Length::new(
-            range.low.try_into().unwrap_or(length.min),
-            range.high.try_into().unwrap_or(length.max),
-        )
+        Length::of(&self.knowledge.refine(&Linear::term(term), &length.range()))
     }
 }

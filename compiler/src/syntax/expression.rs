@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::ast::{
     Cases, Clause, Comparison, Each, Expr, ExprKind, Operator, Piece, TypeKind, TypeSyntax, Written,
 };
-use super::lexer::{Token, token};
+use super::lexer::{Token, from_next_token, token};
 use super::slips::check_comma;
 use super::yaml::Scalar;
 use crate::diagnostic::{Checked, Diagnostic};
@@ -363,8 +363,7 @@ impl<'a> Parser<'a> {
     }
 
     fn eat(&mut self, wanted: &str) -> Checked<bool> {
-        let rest = self.scalar.text.get(self.at..).unwrap_or_default();
-        if !rest.trim_start().starts_with(wanted) {
+        if !from_next_token(self.scalar, self.at).starts_with(wanted) {
             return Ok(false);
         }
         let (next, place) = self.peek()?;

@@ -80,10 +80,8 @@ pub fn formula(node: &Node) -> Checked<Expr> {
 pub fn check(name: &Name, node: &Node) -> Checked<Expr> {
     let listed = |node: &Node| {
         cases(node.sequence("a list of cases")?, node.span, &grammar::CHECK_CASE, |case, _| {
-            let (verdict, message) = (
-                case.required("verdict")?.word("a verdict")?,
-                template(case.required("message")?)?,
-            );
+            let verdict = case.required("verdict")?.word("a verdict")?;
+            let message = template(case.required("message")?)?;
             Ok(ExprKind::Finding { check: name.text.clone(), verdict, message: Box::new(message) }
                 .at(case.span))
         })

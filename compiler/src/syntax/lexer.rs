@@ -36,9 +36,14 @@ pub enum Token<'a> {
     End,
 }
 
+/// The parser only ever stands at the end of a token, so `at` is a boundary.
+pub fn from_next_token(scalar: &Scalar, at: usize) -> &str {
+    scalar.text[at..].trim_start()
+}
+
 /// The first token from `at` on, and its place in the scalar.
 pub fn token(scalar: &Scalar, at: usize) -> Checked<(Token<'_>, Range<usize>)> {
-    let rest = scalar.text.get(at..).unwrap_or_default().trim_start();
+    let rest = from_next_token(scalar, at);
     let start = scalar.text.len() - rest.len();
     let mistake = |length: usize, message: &str| {
         Diagnostic::new("syntax", scalar.span_of(start..start + length), message)

@@ -31,10 +31,9 @@ fn with_arguments_as_text(message: &[u8]) -> Cow<'_, [u8]> {
     let rewritten = Document::parse(message, limits::RECEIPT_NESTING).ok().and_then(|document| {
         let root = document.root();
         root.get("method").and_then(Node::as_str).filter(|method| *method == "tools/call")?;
-        let (whole, arguments) = (
-            root.source(),
-            Some(root.get("params")?.get("arguments")?.source()).filter(|it| !it.is_empty())?,
-        );
+        let whole = root.source();
+        let arguments =
+            Some(root.get("params")?.get("arguments")?.source()).filter(|it| !it.is_empty())?;
         let start = arguments.as_ptr().addr() - whole.as_ptr().addr();
         let mut out = format!(r#"{}{{"{SOURCE_KEY}":"#, whole.get(..start)?);
         json::write_string(&mut out, arguments);
@@ -52,10 +51,8 @@ impl OverHttp {
         let config = StreamableHttpServerConfig::default()
             .with_legacy_session_mode(false)
             .with_json_response(true);
-        let (config, calls) = (
-            config.disable_allowed_hosts().with_max_request_body_bytes(usize::MAX),
-            Calls::new(Arc::clone(service)),
-        );
+        let config = config.disable_allowed_hosts().with_max_request_body_bytes(usize::MAX);
+        let calls = Calls::new(Arc::clone(service));
         Self(StreamableHttpService::new(move || Ok(calls.clone()), Arc::default(), config))
     }
 }

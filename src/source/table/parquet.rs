@@ -16,10 +16,8 @@ const ITEM_BYTES: u64 = 8;
 
 pub fn parquet(name: &str, file: File, mapping: &Arc<Mapping>) -> io::Result<Source> {
     let builder = ParquetRecordBatchReaderBuilder::try_new(file)?;
-    let (mut table, rows) = (
-        ArrowTable::new(builder.schema(), mapping)?,
-        builder.metadata().file_metadata().num_rows(),
-    );
+    let mut table = ArrowTable::new(builder.schema(), mapping)?;
+    let rows = builder.metadata().file_metadata().num_rows();
     let projection = ProjectionMask::roots(builder.parquet_schema(), table.project());
     let mut groups = builder.metadata().row_groups().iter();
     let widest = groups.try_fold(1, |widest, group| {
@@ -39,10 +37,8 @@ fn row_bytes(group: &RowGroupMetaData, projection: &ProjectionMask) -> io::Resul
     for (_, column) in
         group.columns().iter().enumerate().filter(|(leaf, _)| projection.leaf_included(*leaf))
     {
-        let (what, unpacked) = (
-            format!("the column {}", column.column_path()),
-            column.uncompressed_size().unsigned_abs(),
-        );
+        let what = format!("the column {}", column.column_path());
+        let unpacked = column.uncompressed_size().unsigned_abs();
         let items =
             column.num_values().unsigned_abs().saturating_sub(rows).saturating_mul(ITEM_BYTES);
         // A column may be a single page, and a row is decoded whole.

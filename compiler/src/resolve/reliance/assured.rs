@@ -6,6 +6,9 @@ use crate::model::{Declared, Length, Range};
 use crate::source::Name;
 use crate::syntax::ast::{Expr, ExprKind, Operator, TypeKind, TypeSyntax};
 
+// These are not the checker's limits, even where they are equal. Those may be raised, and a change
+// here would change receipts.
+
 /// A greater exponent or shift, or longer bytes, may need an error to keep the result narrow
 /// enough.
 const LARGEST_GROWTH: u64 = 4096;

@@ -149,7 +149,8 @@ impl<'a> Reliance<'a> {
 
     /// A formula that must have a value.
     fn value(&mut self, syntax: &'a Expr) {
-        let (locals, guards) = (self.formula.locals.len(), self.formula.guards.len());
+        let locals = self.formula.locals.len();
+        let guards = self.formula.guards.len();
         if !self.has_value(syntax) {
             self.formula.relied_on.extend(self.inputs_in(syntax));
         }
